@@ -1,0 +1,109 @@
+:- module(pybridge_cache, [use_cache/1, stop_caching/0]).
+:- set_module(base(system)).
+
+/** <module> Compiled copies of the library and of pysolve's own modules
+
+Loading library(clpfd) from source takes ten times as long as loading its
+.qlf file. Each cached file has a checksum beside it that covers the source
+and the compiled code, so a stale, damaged or half-written entry is compiled
+again. Where the cache cannot be written, the source is loaded.
+
+This module is loaded before the cache works, so it uses no library.
+*/
+
+:- dynamic cache_folder/1, caching/0, compiling/1.
+:- multifile user:prolog_load_file/2.
+
+%!  use_cache(+Folder) is det.
+%
+%   From now on, load compiled files from Folder, and add to them.
+
+use_cache(Folder) :-
+    assertz(cache_folder(Folder)),
+    assertz(caching).
+
+%!  stop_caching is det.
+%
+%   Add nothing more: a user's operators, flags and expansions would leak
+%   into the compiled code.
+
+stop_caching :-
+    retractall(caching).
+
+user:prolog_load_file(Module:Spec, Options) :-
+    memberchk(must_be_module(true), Options),
+    cache_folder(Folder),
+    absolute_file_name(Spec, Source,
+                       [extensions([pl]), access(read), file_errors(fail)]),
+    \+ source_file_property(Source, modified(_)),
+    \+ compiling(Source),
+    cached_name(Folder, Source, Cached),
+    sig_atomic(load_or_compile(Module:Source, Cached, Options)).
+
+cached_name(Folder, Source, Cached) :-
+    shipped(Source),
+    current_prolog_flag(version, Version),
+    current_prolog_flag(compiled_at, Build),
+    variant_sha1(Source-Version-Build, Hash),
+    file_base_name(Source, Base),
+    atomic_list_concat([Folder, /, Base, -, Hash, '.qlf'], Cached).
+
+shipped(Source) :-
+    (   current_prolog_flag(home, Root)
+    ;   module_property(pybridge_cache, file(Here)),
+        file_directory_name(Here, Bridge),
+        file_directory_name(Bridge, Root)
+    ),
+    sub_atom(Source, 0, _, _, Root),
+    !.
+
+load_or_compile(Module:Source, Cached, Options) :-
+    exists_file(Cached),
+    catch(open(Cached, read, In, [type(binary)]), error(_, _), fail),
+    call_cleanup(( intact(Source, Cached, In),
+                   seek(In, 0, bof, _),
+                   load_files(Module:Source, [stream(In), format(qlf)|Options])
+                 ),
+                 close(In)),
+    !.
+load_or_compile(Module:Source, Cached, Options) :-
+    caching,
+    access_file(Cached, write),
+    setup_call_cleanup(
+        assertz(compiling(Source)),
+        catch(compile(Module:Source, Cached, Options), error(_, _), fail),
+        retractall(compiling(Source))).
+
+% qcompile/2 writes beside the source; this is the option that it uses to do so.
+compile(Module:Source, Cached, Options) :-
+    current_prolog_flag(pid, Pid),
+    atomic_list_concat([Cached, Pid], '.', Draft),
+    load_files(Module:Source, ['$qlf'(Draft)|Options]),
+    setup_call_cleanup(open(Draft, read, In, [type(binary)]),
+                       checksum(Source, In, Sum),
+                       close(In)),
+    rename_file(Draft, Cached),
+    atom_concat(Cached, '.sum', SumFile),
+    setup_call_cleanup(open(SumFile, write, Out), write(Out, Sum), close(Out)).
+
+intact(Source, Cached, In) :-
+    atom_concat(Cached, '.sum', SumFile),
+    catch(file_bytes(SumFile, Stored), error(_, _), fail),
+    checksum(Source, In, Sum),
+    atom_string(Sum, Stored).
+
+checksum(Source, In, Sum) :-
+    stream_bytes(In, Compiled),
+    file_bytes(Source, Text),
+    variant_hash(Text-Compiled, Sum).
+
+file_bytes(File, Bytes) :-
+    setup_call_cleanup(open(File, read, In, [type(binary)]),
+                       stream_bytes(In, Bytes),
+                       close(In)).
+
+% Peeking copies the buffer whole, where reading goes byte by byte.
+stream_bytes(In, Bytes) :-
+    seek(In, 0, eof, Size),
+    seek(In, 0, bof, _),
+    peek_string(In, Size, Bytes).

@@ -1,0 +1,201 @@
+:- module(pybridge_codec, [encode/3, build/2]).
+:- set_module(base(system)).
+:- set_prolog_flag(optimise, true).
+
+/** <module> Terms to and from Python
+
+A reply is a JSON array of tokens in postfix order, followed by the text of
+all its atoms, strings and long numbers, end to end. Nothing needs escaping,
+and neither side recurses on the C stack. A token is Size<<4 + Tag:
+
+    0 the integer Size          5 string        } Size is the length
+    1 atom, of length Size      7 float         } of the text; a ratio
+    2 compound of arity Size,   8 ratio         } is two numbers in
+      after its name and args   9 blob          } hexadecimal
+    3 list of Size items       10 reserved name }
+    4 tuple of Size items       6 variable number Size
+
+A list of small integers is a nested JSON array, which both sides handle in
+C. pybridge/engine/decoder.py reads this format.
+*/
+
+:- dynamic named_blob/2.
+
+%!  encode(+Term, +Known:list, -Reply:string) is det.
+%
+%   Reply holds Term and its constraints, as (Goal, Variables) pairs. The
+%   Nth of Known, if it is unbound, is variable number N, counted from 0. A
+%   cycle is a variable with the constraint Variable = Subterm.
+
+encode(Term0, Known0, Reply) :-
+    plain(Term0-Known0, Term-Known, Constraints),
+    term_variables(Term-Constraints, Variables),
+    number_variables(Known, 0, Next),
+    number_variables(Variables, Next, _),
+    term(Term, Tokens, Tokens1, Texts, Texts1),
+    term(Constraints, Tokens1, [], Texts1, []),
+    format(string(Json), '~w', [Tokens]),
+    atomics_to_string([Json|Texts], Reply).
+
+plain(Term, Term, []) :-
+    term_attvars(Term, []),
+    acyclic_term(Term),
+    !.
+plain(Term0, Term, Constraints) :-
+    copy_term(Term0, Term1, Goals1),
+    (   acyclic_term(Term1-Goals1)
+    ->  Term = Term1,
+        Goals = Goals1
+    ;   without_cycles(Term1-Goals1, Term-Goals2, Cycles),
+        append(Cycles, Goals2, Goals)
+    ),
+    maplist(constraint, Goals, Constraints).
+
+% Factoring names every repeated subterm; those outside a cycle are put back.
+without_cycles(Term, Skeleton, Cycles) :-
+    term_factorized(Term, Skeleton, Equations),
+    exclude(solved, Equations, Cycles).
+
+solved(Variable = Value) :-
+    unify_with_occurs_check(Variable, Value).
+
+constraint(Goal, (Goal, Variables)) :-
+    term_variables(Goal, Variables).
+
+number_variables([], N, N).
+number_variables([Term|Terms], N0, N) :-
+    (   var(Term),
+        \+ attvar(Term)
+    ->  put_attr(Term, pybridge_codec, N0)
+    ;   true
+    ),
+    N1 is N0 + 1,
+    number_variables(Terms, N1, N).
+
+% term(+Term, -Tokens, ?TokensTail, -Texts, ?TextsTail)
+term(Term, Ks0, Ks, Ts0, Ts) :-
+    (   integer(Term), Term < 1<<50, Term > -(1<<50)
+    ->  Token is Term * 16,
+        Ks0 = [Token|Ks], Ts0 = Ts
+    ;   compound(Term)
+    ->  compound(Term, Ks0, Ks, Ts0, Ts)
+    ;   atom(Term)
+    ->  text(Term, 1, Ks0, Ks, Ts0, Ts)
+    ;   Term == []
+    ->  Ks0 = [[]|Ks], Ts0 = Ts
+    ;   var(Term)
+    ->  get_attr(Term, pybridge_codec, N),
+        Token is N<<4 + 6,
+        Ks0 = [Token|Ks], Ts0 = Ts
+    ;   atomic_text(Term, Tag, Text),
+        text(Text, Tag, Ks0, Ks, Ts0, Ts)
+    ).
+
+text(Text, Tag, [Token|Ks], Ks, [Text|Ts], Ts) :-
+    string_length(Text, Length),
+    Token is Length<<4 + Tag.
+
+compound([Head|Tail], Ks0, Ks, Ts0, Ts) :-
+    !,
+    (   small_integers([Head|Tail])
+    ->  Ks0 = [[Head|Tail]|Ks], Ts0 = Ts
+    ;   is_list(Tail)
+    ->  terms([Head|Tail], 3, Ks0, Ks, Ts0, Ts)
+    ;   partial_list([Head|Tail], Ks0, Ks, Ts0, Ts)
+    ).
+compound((First, Rest), Ks0, Ks, Ts0, Ts) :-
+    !,
+    tuple_items(Rest, Items),
+    terms([First|Items], 4, Ks0, Ks, Ts0, Ts).
+compound(Term, Ks0, Ks, Ts0, Ts) :-
+    compound_name_arguments(Term, Name, Arguments0),
+    (   atom(Name)
+    ->  Arguments = Arguments0,
+        text(Name, 1, Ks0, Ks1, Ts0, Ts1)
+    ;   is_dict(Term)
+    ->  dict_pairs(Term, Tag, Pairs),
+        Arguments = [Tag, Pairs],
+        text(dict, 10, Ks0, Ks1, Ts0, Ts1)
+    ;   must_be(oneof([[]]), Name),
+        Arguments = Arguments0,
+        text('[]', 10, Ks0, Ks1, Ts0, Ts1)
+    ),
+    terms(Arguments, 2, Ks1, Ks, Ts1, Ts).
+
+% The terms, and then the token that gathers them: its tag plus 16 for each.
+terms([], Token, [Token|Ks], Ks, Ts, Ts).
+terms([Term|Terms], Token0, Ks0, Ks, Ts0, Ts) :-
+    term(Term, Ks0, Ks1, Ts0, Ts1),
+    Token is Token0 + 16,
+    terms(Terms, Token, Ks1, Ks, Ts1, Ts).
+
+partial_list(List, Ks0, Ks, Ts0, Ts) :-
+    (   nonvar(List),
+        List = [Head|Tail]
+    ->  text('[|]', 1, Ks0, Ks1, Ts0, Ts1),
+        term(Head, Ks1, Ks2, Ts1, Ts2),
+        Pair is 2<<4 + 2,
+        partial_list(Tail, Ks2, [Pair|Ks], Ts2, Ts)
+    ;   term(List, Ks0, Ks, Ts0, Ts)
+    ).
+
+tuple_items(Term, Items) :-
+    (   nonvar(Term),
+        Term = (First, Rest)
+    ->  Items = [First|Others],
+        tuple_items(Rest, Others)
+    ;   Items = [Term]
+    ).
+
+small_integers(List) :-
+    (   List == []
+    ->  true
+    ;   nonvar(List),
+        List = [Head|Tail],
+        integer(Head), Head < 1<<50, Head > -(1<<50),
+        small_integers(Tail)
+    ).
+
+atomic_text(String, 5, String) :-
+    string(String),
+    !.
+atomic_text(Float, 7, Text) :-
+    float(Float),
+    !,
+    (   float_class(Float, nan)
+    ->  Text = nan
+    ;   float_class(Float, infinite)
+    ->  ( Float > 0 -> Text = inf ; Text = '-inf' )
+    ;   format(string(Text), '~17e', [Float])
+    ).
+atomic_text(Number, 8, Text) :-
+    rational(Number, Numerator, Denominator),
+    !,
+    format(string(Text), '~16r ~16r', [Numerator, Denominator]).
+atomic_text(Blob, 9, Name) :-
+    current_prolog_flag(pid, Pid),
+    format(atom(Name), '~w@~d', [Blob, Pid]),
+    (   named_blob(Name, _)
+    ->  true
+    ;   assertz(named_blob(Name, Blob))
+    ).
+
+%!  build(+Recipe, -Term) is det.
+%
+%   Term is one of the terms that a request does not spell out.
+
+build(tuple([First|Items]), Term) :-
+    tuple_term(Items, First, Term).
+build(ratio(Numerator, Denominator), Term) :-
+    Term is Numerator rdiv Denominator.
+build(dict(Tag, Pairs), Term) :-
+    dict_pairs(Term, Tag, Pairs).
+build(blob(Name), Term) :-
+    (   named_blob(Name, Blob)
+    ->  Term = Blob
+    ;   existence_error(handle, Name)
+    ).
+
+tuple_term([], Last, Last).
+tuple_term([Next|Items], First, (First, Rest)) :-
+    tuple_term(Items, Next, Rest).

@@ -1,0 +1,112 @@
+:- module(pybridge_loader, [load_source/3, load_module/2, message_text/2]).
+:- set_module(base(system)).
+:- use_module(cache).
+
+/** <module> Loading a user's source, and collecting what Prolog says about it
+*/
+
+:- thread_local loading/1, said/1.
+:- multifile user:message_hook/3, user:prolog_load_file/2.
+
+%!  load_source(+File:atom, +Text:string, -Messages:list) is det.
+%
+%   Load Text into module user as the content of File. Each of Messages is
+%   message(Severity, File, Line, Text, Term), with line 0 for none.
+
+load_source(File, Text, Messages) :-
+    stop_caching,
+    retractall(said(_)),
+    setup_call_cleanup(
+        ( open_string(Text, In),
+          set_stream(In, file_name(File)),
+          asserta(loading(File), Reference)
+        ),
+        catch(load_files(user:File, [stream(In)]), Ball, escaped(Ball, File)),
+        ( erase(Reference),
+          close(In)
+        )),
+    findall(Message, retract(said(Message)), Messages).
+
+%!  load_module(+File:atom, -Module:atom) is det.
+%
+%   Load one of pysolve's own modules, and import nothing from it.
+
+load_module(File, Module) :-
+    use_module(File, []),
+    absolute_file_name(File, Path),
+    once(source_file_property(Path, module(Module))).
+
+% A directive threw something that ended the load.
+escaped(Ball, _) :-
+    Ball = pybridge(_),
+    !,
+    throw(Ball).
+escaped(Ball, File) :-
+    message_text(Ball, Text),
+    assertz(said(message(error, File, 0, Text, Ball))).
+
+user:message_hook(Term, Severity, _) :-
+    loading(Loading),
+    memberchk(Severity, [warning, error]),
+    !,
+    (   place(Term, File, Line, Bare)
+    ->  true
+    ;   File = Loading, Line = 0, Bare = Term
+    ),
+    message_text(Bare, Text),
+    assertz(said(message(Severity, File, Line, Text, Term))).
+
+place(error(syntax_error(What), Where), File, Line, error(syntax_error(What), _)) :-
+    nonvar(Where),
+    (   Where = file(File, Line, _, _)
+    ;   Where = stream(In, Line, _, _),
+        is_stream(In),
+        stream_property(In, file_name(File))
+    ).
+place(initialization_error(_, Error, File:Line), File, Line, Error).
+place(initialization_failure(Goal, File:Line), File, Line, goal_failed(directive, Goal)).
+place(Term, File, Line, Term) :-
+    source_location(File, Line).
+
+%!  message_text(+Term, -Text:string) is det.
+%
+%   Text is what Prolog would print for an error or a message, on one line.
+
+message_text(error(resource_error(_), Context), Text) :-
+    is_dict(Context, stack_overflow),
+    !,
+    Megabytes is Context.stack_limit // 1024,
+    format(string(Text),
+           'Stack limit (~d MB) exceeded, perhaps by endless recursion', [Megabytes]).
+message_text(Term0, Text) :-
+    without_bridge_context(Term0, Term),
+    catch(phrase(prolog:translate_message(Term), Lines), _, fail),
+    Lines \= ['Unknown message: ~p'-_|_],
+    catch(with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
+          error(_, _), fail),
+    !,
+    normalize_space(string(Text), Printed).
+message_text(Term, Text) :-
+    format(string(Text), 'Uncaught exception: ~W', [Term, [quoted(true), max_depth(20)]]).
+
+% The caller of an unknown procedure is often the bridge, which is no help to a reader.
+without_bridge_context(error(Formal, _), error(Formal, _)) :-
+    subsumes_term(existence_error(procedure, _), Formal),
+    !.
+without_bridge_context(Term, Term).
+
+% The course's two helper files are found even when the user has no copy.
+user:prolog_load_file(Module:Spec, Options) :-
+    ( atom(Spec) ; string(Spec) ),
+    file_name_extension(Name, Extension, Spec),
+    memberchk(Extension, ['', pl]),
+    atom_string(Helper, Name),
+    course_file(Helper, Relative),
+    \+ absolute_file_name(Spec, _, [file_type(prolog), access(read), file_errors(fail)]),
+    module_property(pybridge_loader, file(Here)),
+    absolute_file_name(Relative, Ours, [relative_to(Here)]),
+    !,
+    load_files(Module:Ours, Options).
+
+course_file(codigo_comum, '../course/codigo_comum.pl').
+course_file(puzzles_publicos, '../../puzzles_publicos/puzzles_publicos.pl').

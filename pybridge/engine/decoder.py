@@ -1,0 +1,72 @@
+"""Prolog's replies to Python values. `prolog/bridge/codec.pl` describes the format."""
+
+from __future__ import annotations
+
+import copy
+import json
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from .terms import Blob, Reserved, String, Term, Var
+
+_INTEGER, _ATOM, _COMPOUND, _LIST, _TUPLE, _STRING, _VARIABLE, _FLOAT, _RATIO, _BLOB, _RESERVED = range(11)
+_parse_json = json.JSONDecoder().raw_decode
+
+
+def decode(reply: str, known: Sequence[Var] = ()) -> Any:
+    """The term in `reply`. Variables of the request that are still unbound come back as themselves."""
+    (term, constraints), variables = _evaluate(reply, known)
+    goals: dict[Var, list[Any]] = {}
+    for goal, constrained in constraints:
+        for variable in constrained:
+            goals.setdefault(variable, []).append(goal)
+    for variable in variables.values():
+        variable._goals = tuple(goals.get(variable, ()))
+    return term
+
+
+def _evaluate(reply: str, known: Sequence[Var]) -> tuple[list[Any], dict[int, Var]]:
+    tokens, at = _parse_json(reply)
+    variables: dict[int, Var] = {}
+    stack: list[Any] = []
+    push = stack.append
+    for token in tokens:
+        if type(token) is list:
+            push(token)
+            continue
+        tag, size = token & 15, token >> 4
+        if tag == _INTEGER:
+            push(size)
+        elif tag == _ATOM:
+            push(reply[at : at + size])
+            at += size
+        elif tag == _COMPOUND:
+            start = len(stack) - size - 1
+            stack[start:] = (Term(*stack[start:]),)
+        elif tag == _TUPLE:
+            stack[-size:] = (tuple(stack[-size:]),)
+        elif tag == _LIST:
+            stack[-size:] = (stack[-size:],)
+        elif tag == _VARIABLE:
+            if size not in variables:
+                variables[size] = copy.copy(known[size]) if size < len(known) else Var()
+            push(variables[size])
+        else:
+            push(_FROM_TEXT[tag](reply[at : at + size]))
+            at += size
+    return stack, variables
+
+
+def _ratio(text: str) -> int | Fraction:
+    numerator, denominator = (int(part, 16) for part in text.split())
+    return numerator if denominator == 1 else Fraction(numerator, denominator)
+
+
+_FROM_TEXT: dict[int, Any] = {
+    _STRING: String,
+    _FLOAT: float,
+    _RATIO: _ratio,
+    _BLOB: Blob,
+    _RESERVED: Reserved,
+}

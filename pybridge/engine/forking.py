@@ -1,0 +1,49 @@
+"""A session that hands out clean copies of itself, for running many tests on one loaded file."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+from .session import STACK_LIMIT, Prolog
+
+
+class ForkingProlog(Prolog):
+    """`memory_limit` caps the whole process and each file that it writes, on Linux. It starts in `folder`."""
+
+    def __init__(
+        self,
+        timeout: float | None = None,
+        *,
+        stack_limit: int = STACK_LIMIT,
+        memory_limit: int = 0,
+        folder: str | None = None,
+    ) -> None:
+        self._options = {"memory_limit": memory_limit, "folder": folder}
+        super().__init__(timeout, stack_limit=stack_limit)
+
+    def _link_options(self) -> dict[str, Any]:
+        return self._options
+
+    @contextlib.contextmanager
+    def isolated(self) -> Iterator[None]:
+        """Whatever the block does to the session is undone at its end.
+
+        A fork does that in a few milliseconds. Without one, the worker is replaced, so anything that
+        must last has to come from `consult`, not from a goal.
+        """
+        connection = self._connection
+        with connection.lock:
+            files = dict(connection.replay)
+            forked = connection.fork()
+            generation = connection.generation
+        try:
+            yield
+        finally:
+            with connection.lock:
+                connection.replay = files
+                if forked and generation == connection.generation:
+                    connection.back()
+                else:
+                    connection.drop()

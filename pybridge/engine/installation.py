@@ -1,0 +1,102 @@
+"""Finding SWI-Prolog, and checking its paths before pyswip loads them: a wrong one aborts the process."""
+
+from __future__ import annotations
+
+import functools
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from .errors import PrologNotFound
+
+OLDEST_VERSION = (9, 0, 0)
+_USUAL_FOLDERS = (
+    "/opt/homebrew/bin",
+    "/Applications/SWI-Prolog.app/Contents/MacOS",
+    os.path.expandvars(r"%ProgramFiles%\swipl\bin"),
+)
+
+
+class Installation(NamedTuple):
+    home: Path
+    library: Path
+
+
+def find_installation() -> Installation:
+    """The SWI-Prolog named by SWI_HOME_DIR and LIBSWIPL_PATH, or else the one that `swipl` runs."""
+    get = os.environ.get
+    return _find(get("SWI_HOME_DIR"), get("LIBSWIPL_PATH"), get("PATH", ""))
+
+
+@functools.cache
+def _find(home: str | None, library: str | None, search_path: str) -> Installation:
+    if home and not any(Path(home).glob("boot*.prc")):
+        raise PrologNotFound(f"SWI_HOME_DIR is {home}, which is not an SWI-Prolog home; unset or correct it")
+    if library and not os.path.isfile(library):
+        raise PrologNotFound(f"LIBSWIPL_PATH is {library}, which is not a file; unset or correct it")
+    if home and library:
+        return Installation(Path(home), Path(library))
+    folders = os.pathsep.join([search_path, os.path.dirname(sys.executable), *_USUAL_FOLDERS])
+    program = shutil.which("swipl", path=folders)
+    if program is None:
+        raise PrologNotFound(f"SWI-Prolog was not found. Install it with: {install_command()}")
+    found = _ask(program)
+    return Installation(Path(home or found.home), Path(library or found.library))
+
+
+def _ask(program: str) -> Installation:
+    def unusable(cause: str) -> PrologNotFound:
+        return PrologNotFound(f"{program} {cause}. Install SWI-Prolog with: {install_command()}")
+
+    try:
+        command = [program, "--dump-runtime-variables"]
+        report = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=20).stdout
+        lines = (line.partition("=") for line in os.fsdecode(report).splitlines())
+        facts = {name: value.strip('";') for name, _, value in lines}
+        home, number = Path(facts["PLBASE"]), int(facts["PLVERSION"])
+    except (OSError, subprocess.TimeoutExpired, KeyError, ValueError):
+        raise unusable("does not run") from None
+    version = (number // 10000, number // 100 % 100, number % 100)
+    if version < OLDEST_VERSION:
+        raise unusable(f"is version {'.'.join(map(str, version))}, and 9.0 or later is needed")
+    libraries = [
+        Path(facts.get("PLLIBSWIPL", "")),
+        *Path(facts.get("PLLIBDIR", home)).glob("libswipl.[sd]*"),
+        home / "bin" / "libswipl.dll",
+        *home.parent.glob("Frameworks/libswipl*.dylib"),
+    ]
+    for library in libraries:
+        if library.is_file():
+            return Installation(home, library)
+    raise unusable("has no shared library, which pyswip needs")
+
+
+def install_command() -> str:
+    """How to get SWI-Prolog on this system."""
+    if sys.platform == "darwin":
+        return "brew install swi-prolog"
+    if sys.platform == "win32":
+        return "winget install SWI-Prolog.SWI-Prolog"
+    for marker, command in (
+        ("/etc/debian_version", "sudo apt-get install swi-prolog-nox"),
+        ("/etc/fedora-release", "sudo dnf install pl"),
+        ("/etc/arch-release", "sudo pacman -S swi-prolog"),
+    ):
+        if os.path.exists(marker):
+            return command
+    return "conda install -c conda-forge swi-prolog"
+
+
+def cache_folder() -> Path | None:
+    """Where compiled Prolog is kept, or None when there is no such place. It is safe to delete."""
+    get = os.environ.get
+    base = get("XDG_CACHE_HOME") or get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
+    folder = Path(get("PYSOLVE_CACHE_DIR") or os.path.join(base, "pysolve")).absolute()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return None
+    return folder

@@ -1,0 +1,37 @@
+"""The sessions that run pysolve's own Prolog, shared by the whole process."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+
+from ..paths import PROLOG
+from .session import Prolog
+
+# Room for the largest puzzles that the readers accept.
+_STACK_LIMIT = 768 * 1024 * 1024
+
+_idle: list[Prolog] = []
+
+
+def warm_up() -> None:
+    """Start a worker now, so that it boots while Python does something else."""
+    if not _idle:
+        _idle.append(Prolog(stack_limit=_STACK_LIMIT))
+
+
+@contextlib.contextmanager
+def borrow(*modules: str) -> Iterator[Prolog]:
+    """A session that no other thread has borrowed, with these files of `prolog/` loaded but not imported."""
+    try:
+        session = _idle.pop()
+    except IndexError:
+        session = Prolog(stack_limit=_STACK_LIMIT)
+    try:
+        for module in modules:
+            path = f"{PROLOG}/{module}.pl"
+            if path not in session._connection.replay:
+                session._load(path, "pybridge_loader:load_module")
+        yield session
+    finally:
+        _idle.append(session)
