@@ -1,0 +1,111 @@
+:- module(core_cover_layout, [cover_layout/3, field_offset/5]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(parts).
+:- set_prolog_flag(optimise, true).
+
+/** <module> Where each candidate lies in the integer of core/cover.pl
+
+A candidate is a value in a cell. A field is a set of Size candidates of which
+exactly one is true. There are Size x Size fields in each of these families:
+
+    0  a cell's values                  2  a value's places in a column
+    1  a value's places in a row        3  a value's places in a box
+
+A field takes Size bits and one guard bit above them, so a candidate has one
+bit in each family.
+*/
+
+%!  cover_layout(+Size:integer, +Boxes, -Layout) is det.
+%
+%   Boxes is box(Height, Width) or `none`. Layout is
+%   layout(Size, Guards, Everything, ByBit), where argument Bit+1 of ByBit is
+%   the candidate(Cell, Value, Own, Spared) at that bit: Own are its bits, and
+%   Spared are all the bits outside its fields but for its rivals'.
+
+cover_layout(Size, Boxes, Layout) :-
+    Boxes =.. Key,
+    remembered([cover, Size|Key], build_layout(Size, Boxes), Layout).
+
+%!  field_offset(+Size, +Family, +Major, +Minor, -Bit) is det.
+%
+%   The field's lowest bit. Major and Minor count from 0: they are a cell's
+%   row and column, or else a unit and a value.
+
+field_offset(Size, Family, Major, Minor, Bit) :-
+    Bit is ((Family * Size + Major) * Size + Minor) * (Size + 1).
+
+build_layout(Size, Boxes, layout(Size, Guards, Everything, ByBit)) :-
+    findall(Cell-Value-Bits, candidate_bits(Size, Boxes, Cell, Value, Bits), Candidates),
+    Candidates = [_-_-Bits|_],
+    length(Bits, Families),
+    Fields is Families * Size * Size,
+    Length is Fields * (Size + 1),
+    Everything is (1 << Length) - 1,
+    Guards is (Everything // ((2 << Size) - 1)) << Size,
+    functor(ByBit, candidates, Length),
+    maplist(enter(Size, ByBit), Candidates),
+    numlist(1, Fields, Numbers),
+    maplist(outside_field(Size, ByBit, Everything), Numbers, Masks),
+    Outside =.. [fields|Masks],
+    maplist(spare(Size, ByBit, Outside), Candidates).
+
+candidate_bits(Size, Boxes, Cell, Value, Bits) :-
+    Last is Size - 1,
+    between(0, Last, Row),
+    between(0, Last, Column),
+    between(0, Last, V),
+    Cell is Row * Size + Column + 1,
+    Value is V + 1,
+    (   Boxes = box(Height, Width)
+    ->  Box is Row // Height * Height + Column // Width,
+        Place is Row mod Height * Width + Column mod Width,
+        InBox = [at(3, Box, V, Place)]
+    ;   InBox = []
+    ),
+    maplist(bit(Size), [at(0, Row, Column, V), at(1, Row, V, Column), at(2, Column, V, Row)|InBox], Bits).
+
+bit(Size, at(Family, Major, Minor, Place), Bit) :-
+    field_offset(Size, Family, Major, Minor, Offset),
+    Bit is Offset + Place.
+
+enter(Size, ByBit, Cell-Value-Bits) :-
+    foldl(with_bit, Bits, 0, Expression),
+    stored(Size, Expression, Own),
+    maplist(at_bit(ByBit, candidate(Cell, Value, Own, _)), Bits).
+
+with_bit(Bit, Expression, Expression \/ (1 << Bit)).
+
+at_bit(ByBit, Candidate, Bit) :-
+    Slot is Bit + 1,
+    arg(Slot, ByBit, Candidate).
+
+% All bits but the field's guard and every bit of its candidates.
+outside_field(Size, ByBit, Everything, Field, Mask) :-
+    First is (Field - 1) * (Size + 1),
+    Last is First + Size - 1,
+    numlist(First, Last, Bits),
+    foldl(with_candidate(ByBit), Bits, 2 << Last, Inside),
+    Mask is Everything xor Inside.
+
+with_candidate(ByBit, Bit, Expression, Expression \/ Own) :-
+    at_bit(ByBit, candidate(_, _, Own, _), Bit).
+
+spare(Size, ByBit, Outside, _-_-[Bit|Bits]) :-
+    at_bit(ByBit, candidate(_, _, _, Spared), Bit),
+    maplist(outside_of(Size, Outside), [Bit|Bits], [Mask|Masks]),
+    foldl(both, Masks, Mask, Expression),
+    stored(Size, Expression, Spared).
+
+outside_of(Size, Outside, Bit, Mask) :-
+    Field is Bit // (Size + 1) + 1,
+    arg(Field, Outside, Mask).
+
+both(Mask, Expression, Expression /\ Mask).
+
+% At 25 x 25 the values would take 250 MB, so the expression is evaluated at each use.
+stored(Size, Expression, Stored) :-
+    (   Size =< 16
+    ->  Stored is Expression
+    ;   Stored = Expression
+    ).

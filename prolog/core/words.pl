@@ -1,0 +1,50 @@
+:- module(core_words, [sentence/3, in_words/3, counted/3]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+
+/** <module> English for reasons and complaints
+*/
+
+%!  sentence(+Template, +Parts:list, -Text:string) is det.
+%
+%   Like format/3, with a ~w for each of Parts. A part (Row, Column) is put
+%   in brackets, and and(List) and or(List) are spelled out.
+
+sentence(Template, Parts, Text) :-
+    maplist(part_text, Parts, Texts),
+    format(string(Text), Template, Texts).
+
+part_text((Row, Column), Text) :-
+    !,
+    format(string(Text), '(~d,~d)', [Row, Column]).
+part_text(and(Parts), Text) :-
+    !,
+    in_words(Parts, and, Text).
+part_text(or(Parts), Text) :-
+    !,
+    in_words(Parts, or, Text).
+part_text(Text, Text).
+
+%!  in_words(+Parts:list, +Conjunction, -Text) is det.
+%
+%   Text lists Parts, as in "1, 2 or 5".
+
+in_words(Parts, Conjunction, Text) :-
+    maplist(part_text, Parts, Texts),
+    (   append([First|Middle], [Last], Texts)
+    ->  atomic_list_concat([First|Middle], ', ', Front),
+        format(string(Text), '~w ~w ~w', [Front, Conjunction, Last])
+    ;   atomics_to_string(Texts, Text)
+    ).
+
+%!  counted(+Count:integer, +Noun, -Text:string) is det.
+%
+%   Text is such as "no bridge", "1 bridge" or "2 bridges".
+
+counted(Count, Noun, Text) :-
+    (   Count =:= 0
+    ->  format(string(Text), 'no ~w', [Noun])
+    ;   Count =:= 1
+    ->  format(string(Text), '1 ~w', [Noun])
+    ;   format(string(Text), '~d ~ws', [Count, Noun])
+    ).
