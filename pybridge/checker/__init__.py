@@ -1,0 +1,1 @@
+"""Checking Prolog projects: against the Hashi course's reference, or against any course's suite."""

@@ -1,0 +1,1 @@
+"""The built-in suite: the sixteen predicates of the Hashi project, against the reference."""

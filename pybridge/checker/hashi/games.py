@@ -1,0 +1,106 @@
+"""Random grids, and random play on them through the reference."""
+
+from __future__ import annotations
+
+import random
+from typing import NamedTuple
+
+from ... import course
+from ...course import Island, Position, State
+
+_DIRECTIONS = ((0, 1), (1, 0), (0, -1), (-1, 0))
+
+
+class Move(NamedTuple):
+    before: State
+    bridges: int
+    first: Island
+    second: Island
+    after: State
+
+
+class Game(NamedTuple):
+    grid: list[list[int]]
+    islands: list[Island]
+    moves: list[Move]
+
+
+class Shape(NamedTuple):
+    rows: int
+    columns: int
+    islands: int
+    moves: int
+    touching: bool = False
+
+
+def position(island: Island) -> Position:
+    place: Position = island.args[1]
+    return place
+
+
+def play(shape: Shape, chance: random.Random) -> Game:
+    grid = _grid(shape, chance)
+    islands = course.ilhas(grid) or []
+    state = course.estado(islands) or []
+    moves: list[Move] = []
+    while len(moves) < shape.moves and (options := _options(state)):
+        bridges, first, second = chance.choice(options)
+        after = course.junta_pontes(state, bridges, first, second) or []
+        moves.append(Move(state, bridges, first, second, after))
+        state = after
+    return Game(grid, islands, moves)
+
+
+def _options(state: State) -> list[tuple[int, Island, Island]]:
+    """Moves that overfill neither an island nor a pair. Each pair comes in both orders."""
+    unfinished = [entry for entry in state if entry[0].args[0] != "X"]
+    room = {position(island): island.args[0] - len(bridges) for island, _, bridges in unfinished}
+    options = []
+    for island, neighbours, bridges in unfinished:
+        for neighbour in neighbours:
+            built = sum(position(neighbour) in bridge.args for bridge in bridges)
+            most = min(2 - built, room[position(island)], room[position(neighbour)])
+            options += [(count, island, neighbour) for count in range(1, most + 1)]
+    return options
+
+
+def _grid(shape: Shape, chance: random.Random) -> list[list[int]]:
+    # Small numbers finish soon, and equal ones expose code that tells islands apart by their number.
+    numbers = chance.choice([(1, 2), (2,), (1, 2, 3), (2, 3, 4), (1, 2, 3, 4, 5, 6, 7, 8), (3, 5, 6, 7, 8)])
+    grid = [[0] * shape.columns for _ in range(shape.rows)]
+    for row, column in _places(shape, chance):
+        grid[row][column] = chance.choice(numbers)
+    return grid
+
+
+def _places(shape: Shape, chance: random.Random) -> list[Position]:
+    """Cells, from 0: mostly in line with one another, and often in pairs that cross."""
+    places: list[Position] = []
+    for _ in range(shape.islands * 20):
+        for row, column in _candidates(shape, places, chance):
+            distances = [abs(row - other[0]) + abs(column - other[1]) for other in places]
+            if min(distances, default=2) >= (1 if shape.touching else 2) and len(places) < shape.islands:
+                places.append((row, column))
+        if len(places) == shape.islands:
+            break
+    return places
+
+
+def _candidates(shape: Shape, places: list[Position], chance: random.Random) -> list[Position]:
+    row, column = chance.randrange(shape.rows), chance.randrange(shape.columns)
+    kind = chance.random()
+    if kind < (0.15 if places else 0.6) and min(shape.rows, shape.columns) > 2:
+        row, column = chance.randrange(1, shape.rows - 1), chance.randrange(1, shape.columns - 1)
+        return [
+            (chance.randrange(row), column),
+            (row, chance.randrange(column)),
+            (row, chance.randrange(column + 1, shape.columns)),
+            (chance.randrange(row + 1, shape.rows), column),
+        ]
+    if not places or kind > 0.95:
+        return [(row, column)]
+    old_row, old_column = chance.choice(places)
+    if shape.touching and kind < 0.6:
+        down, across = chance.choice(_DIRECTIONS)
+        return [((old_row + down) % shape.rows, (old_column + across) % shape.columns)]
+    return [chance.choice([(old_row, column), (row, old_column)])]

@@ -1,0 +1,186 @@
+"""The inputs that a game offers each predicate.
+
+Each comes with a kind, a rough description of the situation. Drawing from every kind in turn makes rare
+situations as likely to be tested as common ones.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import random
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any
+
+from ... import course
+from ...course import Entry, Island, Position, State
+from ...engine.terms import Term, Var
+from .games import Game, Move, position
+
+Situations = Iterator[tuple[Hashable, tuple[Any, ...]]]
+_ANY = Var()
+_between = functools.cache(course.posicoes_entre)
+
+
+def _direction(start: Position, end: Position) -> tuple[int, int]:
+    return (end[0] > start[0]) - (end[0] < start[0]), (end[1] > start[1]) - (end[1] < start[1])
+
+
+def _ends(move: Move) -> tuple[Position, Position]:
+    return position(move.first), position(move.second)
+
+
+def _cut_off(move: Move, old: Entry, new: Entry) -> list[Island]:
+    """The neighbours that the reference took from an entry, other than the move's own islands."""
+    if len(old[1]) == len(new[1]):
+        return []
+    return [other for other in old[1] if other not in new[1] and other not in (move.first, move.second)]
+
+
+def _marked(entry: Entry) -> bool:
+    return bool(entry[0].args[0] == "X")
+
+
+def _rows(game: Game, _: random.Random) -> Situations:
+    for number, row in enumerate(game.grid, 1):
+        yield (len(row) - row.count(0), max(row), bool(row[0]), bool(row[-1])), (number, row)
+
+
+def _grids(game: Game, _: random.Random) -> Situations:
+    yield None, (game.grid,)
+
+
+def _island_lists(game: Game, _: random.Random) -> Situations:
+    yield None, (game.islands,)
+
+
+def _surroundings(game: Game, _: random.Random) -> Situations:
+    places = [position(island) for island in game.islands]
+    for island, place in zip(game.islands, places):
+        seen = [_direction(place, other) for other in places]
+        yield (
+            tuple(min(seen.count(side), 2) for side in ((-1, 0), (0, -1), (0, 1), (1, 0))),
+            (game.islands, island),
+        )
+
+
+def _pairs(game: Game, _: random.Random, *, in_line: bool) -> Situations:
+    for start, end in itertools.permutations(map(position, game.islands), 2):
+        direction = _direction(start, end)
+        down, across = abs(start[0] - end[0]), abs(start[1] - end[1])
+        if 0 in direction:
+            yield (
+                (direction, min(down + across, 12), min(start + end) == 1, max(start + end) > 9),
+                (start, end),
+            )
+        elif not in_line:
+            yield (direction, down == across, start[0] == end[1], start[1] == end[0]), (start, end)
+
+
+def _paths(game: Game, chance: random.Random, *, crossing: bool) -> Situations:
+    for move in game.moves:
+        start, end = _ends(move)
+        heading, cells = _direction(start, end), _between(start, end)
+        for old, new in zip(move.before, move.after):
+            cut_off = _cut_off(move, old, new)
+            if not (cut_off or position(old[0]) in (start, end) or chance.random() < 3 / len(move.before)):
+                continue
+            for neighbour in old[1]:
+                if (neighbour in cut_off) == crossing:
+                    here, there = position(old[0]), position(neighbour)
+                    sides = _direction(start, here), _direction(end, there)
+                    pair = [Term("ilha", _ANY, here), Term("ilha", _ANY, there)]
+                    yield (heading, sides), (start, end, cells, *chance.choice([pair, [old[0], neighbour]]))
+
+
+def _crossings(game: Game, chance: random.Random) -> Situations:
+    yield from _paths(game, chance, crossing=False)
+    # There are few kinds of crossing, so each is split to give them their share.
+    for kind, inputs in _paths(game, chance, crossing=True):
+        yield (kind, chance.randrange(8)), inputs
+
+
+def _entries_and_bridges(game: Game, _: random.Random) -> Situations:
+    for move in game.moves:
+        start, end = _ends(move)
+        heading, cells = _direction(start, end), _between(start, end)
+        for old, new in zip(move.before, move.after):
+            role = (
+                [old[1].index(other) for other in _cut_off(move, old, new)],
+                position(old[0]) in (start, end),
+            )
+            kind = (str(role), heading if role[0] else None, len(old[1]), min(len(old[2]), 2), _marked(old))
+            yield kind, (start, end, cells, old)
+
+
+def _move_kind(move: Move) -> Hashable:
+    cut = sum(len(_cut_off(move, old, new)) for old, new in zip(move.before, move.after))
+    ends = [pair for pair in zip(move.before, move.after) if position(pair[0][0]) in _ends(move)]
+    return _direction(*_ends(move)), min(cut, 4), move.bridges, *((bool(a[2]), _marked(b)) for a, b in ends)
+
+
+def _states_and_bridges(game: Game, _: random.Random) -> Situations:
+    for move in game.moves:
+        yield _move_kind(move), (move.before, *_ends(move))
+
+
+def _moves(game: Game, _: random.Random) -> Situations:
+    for move in game.moves:
+        yield _move_kind(move), (move.before, move.bridges, move.first, move.second)
+
+
+def _untreated(game: Game, chance: random.Random) -> Iterator[tuple[Hashable, State, list[Island]]]:
+    """States that have the bridges of a move or several, but whose finished islands are not yet marked."""
+    for index, move in enumerate(game.moves):
+        earlier = game.moves[chance.choice([index, chance.randint(0, index)])].before
+        placeholders = chance.random() < 0.3
+        pairs = list(zip(earlier, move.after))
+        state = [[old[0], old[1], [_ANY] * len(new[2]) if placeholders else new[2]] for old, new in pairs]
+        finished = [old[0] for old, new in pairs if _marked(new) and not _marked(old)]
+        at_the_edges = state[0][0] in finished, state[-1][0] in finished
+        yield (min(len(finished), 4), at_the_edges, any(map(_marked, state)), placeholders), state, finished
+
+
+def _states(game: Game, chance: random.Random) -> Situations:
+    for kind, state, _ in _untreated(game, chance):
+        yield kind, (state,)
+
+
+def _states_and_islands(game: Game, chance: random.Random) -> Situations:
+    for kind, state, finished in _untreated(game, chance):
+        if chance.random() < 0.25:  # the course's tests also pass lists of their own choosing
+            unmarked = [entry[0] for entry in state if not _marked(entry)]
+            finished = chance.sample(unmarked, chance.randint(1, min(len(unmarked), 6)))
+            kind = len(finished)
+        yield kind, (state, finished)
+
+
+def _islands_and_entries(game: Game, chance: random.Random) -> Situations:
+    for _, (state, finished) in _states_and_islands(game, chance):
+        places = set(map(position, finished))
+        for entry in state:
+            neighbours = tuple(position(neighbour) in places for neighbour in entry[1])
+            yield (
+                (neighbours, position(entry[0]) in places, _marked(entry), bool(entry[2])),
+                (finished, entry),
+            )
+
+
+SITUATIONS: dict[str, Callable[[Game, random.Random], Situations]] = {
+    "extrai_ilhas_linha": _rows,
+    "ilhas": _grids,
+    "vizinhas": _surroundings,
+    "estado": _island_lists,
+    "posicoes_entre": functools.partial(_pairs, in_line=False),
+    "cria_ponte": functools.partial(_pairs, in_line=True),
+    "caminho_livre": _crossings,
+    "actualiza_vizinhas_entrada": _entries_and_bridges,
+    "actualiza_vizinhas_apos_pontes": _states_and_bridges,
+    "ilhas_terminadas": _states,
+    "tira_ilhas_terminadas_entrada": _islands_and_entries,
+    "tira_ilhas_terminadas": _states_and_islands,
+    "marca_ilhas_terminadas_entrada": _islands_and_entries,
+    "marca_ilhas_terminadas": _states_and_islands,
+    "trata_ilhas_terminadas": _states,
+    "junta_pontes": _moves,
+}

@@ -1,0 +1,60 @@
+"""Reports for a terminal."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from ..results import Report
+from .wording import figure, findings, summary, verdict, visible
+
+# Takes text, and whether it is good news.
+Paint = Callable[[str, bool], str]
+
+
+def plain(text: str, _good: bool) -> str:
+    return text
+
+
+def full_report(report: Report, paint: Paint = plain) -> str:
+    """The marks, then each fault, penalty and note."""
+    rows = [
+        (
+            visible(group.name),
+            f"{figure(group.score)}/{figure(group.marks)}",
+            paint(verdict(group), not group.failure),
+        )
+        for group in report.groups()
+    ]
+    rows.append(("Total", _total(report), "" if report.tests else paint("no test ran", False)))
+    sections = [visible(report.file) + "\n" + textwrap.indent(_table(rows), "  ")]
+    for title, items in findings(report).items():
+        sections.append("\n".join([title, *("  " + item.replace("\n", "\n    ") for item in items)]))
+    return "\n\n".join(sections)
+
+
+def class_table(reports: Sequence[Report], paint: Paint = plain) -> str:
+    """One line for each file."""
+    rows = [("File", "Score", "Penalty", "Notes", "To fix")]
+    for report in reports:
+        words = textwrap.shorten(visible(summary(report)), 90, placeholder=" ...")
+        outcome = paint(words or ("nothing" if report.passed else "penalties"), report.passed)
+        penalty = f"-{report.penalty}" if report.penalty else ""
+        rows.append((visible(report.file), _total(report), penalty, str(len(report.notes) or ""), outcome))
+    passed = sum(report.passed for report in reports)
+    mean = figure(sum(report.score for report in reports) / Fraction(len(reports)))
+    return f"{_table(rows)}\n\n{passed} of {len(reports)} passed; the mean score is {mean}"
+
+
+def _total(report: Report) -> str:
+    return f"{figure(report.score)}/{figure(report.max_score)}"
+
+
+def _table(rows: Sequence[tuple[str, ...]]) -> str:
+    """The first column is aligned left, the last not at all, and those between right."""
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    return "\n".join(
+        "  ".join([first.ljust(widths[0]), *map(str.rjust, middle, widths[1:]), last]).rstrip()
+        for first, *middle, last in rows
+    )

@@ -1,0 +1,91 @@
+"""The pytest plugin. pytest loads it in every run, so it imports nothing of Prolog until a test asks."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from .settings import MARKERS, option_files
+
+if TYPE_CHECKING:
+    from ..engine.session import Prolog
+    from .sandboxes import Sandboxes
+
+_ENGINE = Path(__file__).parent.parent / "engine"
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    option = parser.getgroup("prolog", "testing Prolog").addoption
+    option(
+        "--prolog-file", action="append", default=[], metavar="FILE", help="Prolog to test; may be repeated"
+    )
+    option("--prolog-timeout", type=float, default=10.0, metavar="SECONDS", help="limit for each goal (10)")
+    option("--prolog-plunit", action="store_true", help="collect the .plt files in folders as plunit tests")
+    option("--prolog-seed", type=int, metavar="N", help="seed for the Hashi project's generated cases")
+    option("--prolog-strict", action="store_true", help="fail the Hashi project on what would be a warning")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    for marker in MARKERS:
+        config.addinivalue_line(
+            "markers", f"{marker}(*files, timeout=None): load files for the prolog fixture"
+        )
+    if not 0 < config.getoption("prolog_timeout") < math.inf:
+        raise pytest.UsageError("--prolog-timeout must be a positive number of seconds")
+    for path in option_files(config):
+        if not path.is_file():
+            raise pytest.UsageError(f"--prolog-file {path}: no such file")
+
+
+@pytest.fixture(scope="session")
+def _prolog_sandboxes() -> Iterator[Sandboxes]:
+    from .sandboxes import Sandboxes
+
+    sandboxes = Sandboxes()
+    yield sandboxes
+    sandboxes.close()
+
+
+@pytest.fixture
+def prolog(request: pytest.FixtureRequest, _prolog_sandboxes: Sandboxes) -> Iterator[Prolog]:
+    """A Prolog session with the test's files freshly loaded. Nothing that the test does to it lasts."""
+    with _prolog_sandboxes.session_for(request.node) as session:
+        yield session
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.suffix != ".plt":
+        return None
+    if not (parent.config.getoption("prolog_plunit") or parent.session.isinitpath(file_path)):
+        return None
+    from .plunit import PlunitFile
+
+    return PlunitFile.from_parent(parent, path=file_path)
+
+
+def pytest_assertrepr_compare(config: pytest.Config, op: str, left: Any, right: Any) -> list[str] | None:
+    if op != "==" or "pybridge.engine.terms" not in sys.modules:
+        return None
+    from .explaining import explain
+
+    return explain(left, right, whole=config.get_verbosity() > 0)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> None:
+    """End the traceback of a Prolog error at the line that asked Prolog."""
+    errors = sys.modules.get("pybridge.engine.errors")
+    raised = call.excinfo
+    if (
+        errors
+        and raised
+        and isinstance(raised.value, errors.PrologError)
+        and not item.config.option.fulltrace
+    ):
+        outside = raised.traceback.filter(lambda entry: Path(entry.path).parent != _ENGINE)
+        raised.traceback = outside or raised.traceback

@@ -1,0 +1,75 @@
+"""Loaded files, kept between tests so that each test pays only for a clean copy."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+import pytest
+
+from ..checker.reports.wording import visible
+from ..checker.sandbox import Sandbox
+from ..engine.errors import LoadMessage, PrologError
+from ..engine.session import Prolog
+from .settings import files_for, timeout_for
+
+_MOST_KEPT = 4
+
+
+class Sandboxes:
+    def __init__(self) -> None:
+        self._kept: dict[object, Sandbox] = {}
+
+    @contextlib.contextmanager
+    def session_for(self, item: pytest.Item) -> Iterator[Prolog]:
+        files, timeout = files_for(item), timeout_for(item)
+        # A test may rewrite a file that a later one loads.
+        key = tuple((file, file.stat().st_mtime_ns, file.stat().st_size) for file in files)
+        sandbox = self._kept.pop(key, None) or open_sandbox(timeout, lambda new: load_files(new, files))
+        sandbox.prolog.timeout = timeout
+        with contextlib.ExitStack() as cleanup:
+            cleanup.enter_context(sandbox)
+            with sandbox.fresh():
+                yield sandbox.prolog
+            with contextlib.suppress(PrologError):  # the test may have closed it
+                sandbox.prolog.holds("true", timeout=60)
+                cleanup.pop_all()
+                self._kept[key] = sandbox
+        if len(self._kept) > _MOST_KEPT:
+            self._kept.pop(next(iter(self._kept))).close()
+
+    def close(self) -> None:
+        while self._kept:
+            self._kept.popitem()[1].close()
+
+
+def open_sandbox(timeout: float, load: Callable[[Sandbox], list[LoadMessage]]) -> Sandbox:
+    """A sandbox that `load` has filled. An error fails the test, with Prolog's words and no traceback."""
+    with contextlib.ExitStack() as cleanup:
+        try:
+            sandbox = cleanup.enter_context(Sandbox(timeout))
+            messages = load(sandbox)
+            errors = [str(message) for message in messages if message.severity == "error"]
+        except PrologError as error:
+            errors = [str(error)]
+        if errors:
+            fail("\n".join(errors))
+        cleanup.pop_all()
+    for message in messages:
+        print(visible(f"Warning: {message}"), file=sys.stderr)
+    return sandbox
+
+
+def load_files(sandbox: Sandbox, files: Sequence[Path]) -> list[LoadMessage]:
+    messages = []
+    for file in files:
+        messages += sandbox.load(file)
+        print(visible(sandbox.printed_while_loading, keep="\n\t"), end="")
+    return messages
+
+
+def fail(message: str) -> NoReturn:
+    pytest.fail(visible(message, keep="\n"), pytrace=False)
