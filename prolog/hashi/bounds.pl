@@ -10,11 +10,13 @@ with one left that link is built, and with none the group is cut off.
 
 The records refer to each other, and change by setarg/3:
 
-    network(Nodes, Spans, IslandCount)
+    network(Nodes, Spans, IslandCount, DecidedSpans)   the latest decided first
     node(Least, Most, Span1, Span2, Span3, Span4, Group)
     span(Low, High, Node1, Node2, CrossedSpans, Number, Memory)
     group(Parent, Size, Doubts, SumOfTheirNumbers)     Parent is `root` or a group
-    memory(Failures, LastValue)                        outlives backtracking
+    memory(Blame, BestValue)                           outlives backtracking
+
+A failure adds blame to every span on the chain of changes that led to it.
 */
 
 %!  new_network(+Graph, +Masks:list(integer), -Network) is semidet.
@@ -28,7 +30,7 @@ new_network(graph(Islands, Links), Masks, Network) :-
     compound_name_arity(Links, _, LinkCount),
     compound_name_arity(Nodes, nodes, IslandCount),
     compound_name_arity(Spans, spans, LinkCount),
-    Network = network(Nodes, Spans, IslandCount),
+    Network = network(Nodes, Spans, IslandCount, []),
     new_spans(LinkList, 1, Nodes, Spans),
     Absent = span(0, 0, none, none, [], 0, memory(0, 0)),
     compound_name_arguments(Nodes, _, NodeList),
@@ -117,25 +119,30 @@ bound_span(Span, Low, High, Network) :-
 
 % The node that is the Cause of the change need not look at it again.
 bound(Span, AtLeast, AtMost, Cause, Network) :-
-    Span = span(Low0, High0, Node1, Node2, Crossed, Number, Memory),
+    Span = span(Low0, High0, Node1, Node2, Crossed, Number, _),
     (   AtLeast =< Low0,
         AtMost >= High0
     ->  true
     ;   Low is max(Low0, AtLeast),
         High is min(High0, AtMost),
-        Low =< High
-    ->  setarg(1, Span, Low),
+        Low =< High,
+        setarg(1, Span, Low),
         setarg(2, Span, High),
-        ( Low =:= High -> nb_setarg(2, Memory, Low) ; true ),
+        (   Low =:= High
+        ->  Network = network(_, _, _, Decided),
+            setarg(4, Network, [Span|Decided])
+        ;   true
+        ),
         (   High =:= 0
-        ->  separate(Node1, Node2, Number, Span, Network)
+        ->  separate(Node1, Node2, Number, Network)
         ;   Low > 0, Low0 =:= 0
-        ->  unite(Node1, Node2, Number, Span, Network),
+        ->  unite(Node1, Node2, Number, Network),
             close_all(Crossed, Network)
         ;   true
         ),
         ( same_term(Node1, Cause) -> true ; revise(Node1, Network) ),
         ( same_term(Node2, Cause) -> true ; revise(Node2, Network) )
+    ->  true
     ;   blame(Span),
         fail
     ).
@@ -146,9 +153,9 @@ close_all([Span|Spans], Network) :-
     close_all(Spans, Network).
 
 blame(span(_, _, _, _, _, _, Memory)) :-
-    Memory = memory(Failures0, _),
-    Failures is Failures0 + 1,
-    nb_setarg(1, Memory, Failures).
+    Memory = memory(Blame0, _),
+    Blame is Blame0 + 1000,
+    nb_setarg(1, Memory, Blame).
 
 root(Group, Root) :-
     Group = group(Parent, _, _, _),
@@ -157,15 +164,15 @@ root(Group, Root) :-
     ;   root(Parent, Root)
     ).
 
-separate(node(_, _, _, _, _, _, Group1), node(_, _, _, _, _, _, Group2), Number, Span, Network) :-
+separate(node(_, _, _, _, _, _, Group1), node(_, _, _, _, _, _, Group2), Number, Network) :-
     root(Group1, Root1),
     root(Group2, Root2),
     tally(Root1, -1, -Number),
     tally(Root2, -1, -Number),
-    keep_open(Root1, Span, Network),
-    keep_open(Root2, Span, Network).
+    keep_open(Root1, Network),
+    keep_open(Root2, Network).
 
-unite(node(_, _, _, _, _, _, Group1), node(_, _, _, _, _, _, Group2), Number, Span, Network) :-
+unite(node(_, _, _, _, _, _, Group1), node(_, _, _, _, _, _, Group2), Number, Network) :-
     root(Group1, Root1),
     root(Group2, Root2),
     Root1 = group(_, Size1, _, _),
@@ -180,7 +187,7 @@ unite(node(_, _, _, _, _, _, Group1), node(_, _, _, _, _, _, Group2), Number, Sp
         setarg(2, Root, Size),
         tally(Root, Doubts - 2, Sum - 2 * Number)
     ),
-    keep_open(Root, Span, Network).
+    keep_open(Root, Network).
 
 tally(Root, MoreDoubts, MoreSum) :-
     Root = group(_, _, Doubts0, Sum0),
@@ -189,16 +196,14 @@ tally(Root, MoreDoubts, MoreSum) :-
     setarg(3, Root, Doubts),
     setarg(4, Root, Sum).
 
-keep_open(group(Parent, Size, Doubts, Sum), Span, Network) :-
+keep_open(group(Parent, Size, Doubts, Sum), Network) :-
     (   Doubts > 1
     ->  true
-    ;   Network = network(_, Spans, IslandCount),
+    ;   Network = network(_, Spans, IslandCount, _),
         (   ( Size =:= IslandCount ; Parent \== root )
         ->  true
-        ;   Doubts =:= 1
-        ->  arg(Sum, Spans, WayOut),
+        ;   Doubts =:= 1,
+            arg(Sum, Spans, WayOut),
             bound(WayOut, 1, 2, none, Network)
-        ;   blame(Span),
-            fail
         )
     ).

@@ -9,12 +9,15 @@
 
 /** <module> Hashi's search: short runs that start where the trouble is
 
-Each run takes the links that failed most often first, and gives each link
-the value that it had last, so that the parts already solved fall back into
-place.
+Each run takes first the links that were lately blamed for failures. It gives
+each link the value that it had in the deepest dive of late, so the parts
+already solved fall back into place and the search repairs the rest.
 
-A state is hashi(Agenda, Network, Graph), where Agenda lists the spans
-(bounds.pl) still to decide. core/search.pl describes the public predicates.
+A state is hashi(Agenda, Network, Graph, Progress). Agenda lists the spans
+(bounds.pl) still to decide. Progress is progress(Depth, Seen, Saved, Record):
+how many spans this dive has decided, the network's list of them when they
+were counted and when their values were last saved, and the depth to beat.
+core/search.pl describes the public predicates.
 */
 
 :- public problem/3, start/3, restrict/3, branch/3, masks/2, strategy/1, restart/2, answer/4, solution/2.
@@ -37,29 +40,57 @@ first_masks([link(One, Other, _)|Links], Islands, Count, [Mask|Masks]) :-
     ),
     first_masks(Links, Islands, Count, Masks).
 
-start(Graph, Masks, hashi(Agenda, Network, Graph)) :-
+start(Graph, Masks, hashi(Agenda, Network, Graph, progress(0, Decided, Decided, 0))) :-
     new_network(Graph, Masks, Network),
-    Network = network(_, Spans, _),
+    Network = network(_, Spans, _, Decided),
     compound_name_arguments(Spans, _, Agenda).
 
-restrict(hashi(_, Network, _), Link, Mask) :-
+restrict(hashi(_, Network, _, _), Link, Mask) :-
     Allowed is Mask /\ 0b111,
     Allowed =\= 0,
     Low is lsb(Allowed),
     High is msb(Allowed),
-    Network = network(_, Spans, _),
+    Network = network(_, Spans, _, _),
     arg(Link, Spans, Span),
     bound_span(Span, Low, High, Network).
 
 branch(State, Link, Mask) :-
-    State = hashi(Agenda0, _, _),
+    State = hashi(Agenda0, network(_, _, _, Decided), _, Progress),
     first_undecided(Agenda0, Agenda),
+    note_progress(Progress, Decided),
     setarg(1, State, Agenda),
-    Agenda = [span(Low, High, _, _, _, Link, memory(_, Last))|_],
-    (   Last > Low
+    Agenda = [span(Low, _, _, _, _, Link, memory(_, Best))|_],
+    (   Best > Low
     ->  Mask is -(2 << Low)
-    ;   High > Low,
-        Mask is (2 << Low) - 1
+    ;   Mask is (2 << Low) - 1
+    ).
+
+note_progress(Progress, Decided) :-
+    Progress = progress(Depth0, Seen, Saved, Record),
+    count_since(Decided, Seen, Depth0, Depth),
+    setarg(1, Progress, Depth),
+    setarg(2, Progress, Decided),
+    (   Depth >= Record
+    ->  save_since(Decided, Saved),
+        setarg(3, Progress, Decided),
+        nb_setarg(4, Progress, Depth)
+    ;   true
+    ).
+
+count_since(Spans, Seen, Count0, Count) :-
+    (   same_term(Spans, Seen)
+    ->  Count = Count0
+    ;   Spans = [_|Earlier],
+        Count1 is Count0 + 1,
+        count_since(Earlier, Seen, Count1, Count)
+    ).
+
+save_since(Spans, Saved) :-
+    (   same_term(Spans, Saved)
+    ->  true
+    ;   Spans = [span(Value, _, _, _, _, _, Memory)|Earlier],
+        nb_setarg(2, Memory, Value),
+        save_since(Earlier, Saved)
     ).
 
 first_undecided([Span|Spans], Agenda) :-
@@ -69,17 +100,20 @@ first_undecided([Span|Spans], Agenda) :-
     ;   first_undecided(Spans, Agenda)
     ).
 
-masks(hashi(_, network(_, Spans, _), _), Masks) :-
+masks(hashi(_, network(_, Spans, _, _), _, _), Masks) :-
     compound_name_arguments(Spans, _, SpanList),
     maplist(span_mask, SpanList, Masks).
 
 span_mask(span(Low, High, _, _, _, _, _), Mask) :-
     Mask is (2 << High) - (1 << Low).
 
-strategy(restarts(2)).
+strategy(restarts(4)).
 
 restart(State, Run) :-
-    State = hashi(Agenda0, Network, Graph),
+    State = hashi(Agenda0, Network, Graph, Progress),
+    Progress = progress(_, _, _, Record),
+    Lowered is Record * 95 // 100,
+    nb_setarg(4, Progress, Lowered),
     (   Run >= 16,
         Run /\ (Run - 1) =:= 0
     ->  review(Graph, Network)
@@ -92,9 +126,12 @@ restart(State, Run) :-
 
 weigh([], []).
 weigh([Span|Spans], Weighed) :-
-    Span = span(Low, High, _, _, _, _, memory(Failures, _)),
+    Span = span(Low, High, _, _, _, _, Memory),
     (   Low < High
-    ->  Weighed = [Failures-Span|Others]
+    ->  Memory = memory(Blame, _),
+        Faded is Blame * 4 // 5,
+        nb_setarg(1, Memory, Faded),
+        Weighed = [Blame-Span|Others]
     ;   Weighed = Others
     ),
     weigh(Spans, Others).

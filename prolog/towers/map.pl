@@ -23,8 +23,9 @@ survey(Map, Towers, Attackers) :-
     (   Map = [First|_],
         string_length(First, Width),
         findall(ends(0, _), between(1, Width, _), Columns),
-        rows(Map, 1, Columns, 0, Towers, Attackers)
-    ->  true
+        rows(Map, 1, Columns, 0, FoundTowers, FoundAttackers)
+    ->  Towers = FoundTowers,
+        Attackers = FoundAttackers
     ;   domain_error(tower_defence_map, Map)
     ).
 
