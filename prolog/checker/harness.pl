@@ -4,6 +4,7 @@
             shown_value/2,
             watch_calls/1,
             watched_calls/1,
+            preload_libraries/0,
             run_script/2,
             visible/2,
             written/1
@@ -118,12 +119,13 @@ watch(Name, Arity, Inputs) :-
     wrap_predicate(Module:Head, pysolve, Wrapped,
                    ( pysolve_harness:remember(Name, Kept), Wrapped )).
 
+% A wrapped predicate that recurses without end gets slower at each level.
 remember(Name, Inputs) :-
     flag(Name, Count, Count + 1),
-    (   Count < 500
+    (   Count < 2000
     ->  maplist(term_text, Inputs, Texts),
         assertz(called(Name, Texts))
-    ;   true
+    ;   throw(seen_enough)
     ).
 
 %!  watched_calls(-Calls) is det.
@@ -133,6 +135,22 @@ remember(Name, Inputs) :-
 watched_calls(Calls) :-
     findall([Name, Texts], called(Name, Texts), All),
     sort(All, Calls).
+
+%!  preload_libraries is det.
+%
+%   Do now the autoloading that each copy of this process would otherwise do
+%   again. Call it after the project has loaded: lambdas compile differently
+%   once library(yall) is there.
+
+preload_libraries :-
+    forall(( member(Library, [lists, apply, pairs, aggregate, yall]),
+             use_module(library(Library), []),
+             module_property(Library, exports(Exports)),
+             member(Name/Arity, Exports),
+             \+ current_predicate(user:Name/Arity)
+           ),
+           user:import(Library:Name/Arity)),
+    ignore(visible('reading the library index', 0)).
 
 %!  run_script(+Text, -Problems) is det.
 %

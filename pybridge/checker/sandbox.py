@@ -24,17 +24,17 @@ _OUTPUT_LIMIT = 8_000_000
 
 
 class Sandbox:
-    """It contains accidents. It does not stop code that sets out to do harm."""
+    """It contains accidents, not code that sets out to do harm. `timeout` is the limit for a test's goals."""
 
     def __init__(self, timeout: float) -> None:
         self.timeout = timeout
-        # Loading also compiles libraries, which a short limit meant for goals should not cut off.
-        self.load_timeout = max(2 * timeout, 5)
+        # The session's own limit is for loading and housekeeping, which a short `timeout` should not cut off.
+        patience = max(2 * timeout, 5)
         self.printed_while_loading = ""
         self._scratch = tempfile.TemporaryDirectory(prefix="pysolve-", ignore_cleanup_errors=True)
         try:
             self.prolog = ForkingProlog(
-                timeout, stack_limit=_STACK_LIMIT, memory_limit=_MEMORY_LIMIT, folder=self._scratch.name
+                patience, stack_limit=_STACK_LIMIT, memory_limit=_MEMORY_LIMIT, folder=self._scratch.name
             )
         except BaseException:
             self._scratch.cleanup()
@@ -64,7 +64,7 @@ class Sandbox:
         """The warnings and errors of a file. Raises `PrologError` if loading did not reach its end."""
         with self.capture() as output:
             try:
-                return self.prolog.consult(path, text=text, timeout=self.load_timeout)
+                return self.prolog.consult(path, text=text)
             except LoadError as error:
                 if isinstance(error.term, Term) and error.term.name in ("halt", "exit", "existence_error"):
                     raise

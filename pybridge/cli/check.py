@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import click
 
-from ..checker.hashi.cases import DEFAULT_SEED
+from ..checker.hashi.cases import DEFAULT_SEED, Cases
 from ..checker.hashi.suite import HashiSuite
 from ..checker.reports import data, page, text
 from ..checker.reports.wording import visible
@@ -38,13 +38,7 @@ _MOST_LEFT_OUT = 10
 @click.option("--only", metavar="PREDICATE", multiple=True, help="Test only this predicate; may be repeated.")
 @click.option("--seed", type=int, metavar="N", help=f"Generate other cases.  [default: {DEFAULT_SEED}]")
 @click.option("--strict", is_flag=True, help="Also fail on touching islands, backtracking and penalties.")
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, 86400, min_open=True),
-    callback=options._finite,
-    metavar="SECONDS",
-    help="The limit for each goal.  [default: 5, or 10 with --suite]",
-)
+@options.timeout
 @options.jobs
 @click.option("--verbose", "-v", is_flag=True, help="With several files, print each one's full report too.")
 @options.as_json
@@ -69,7 +63,8 @@ def check(
     """Test Prolog projects, and say what is wrong with them.
 
     Each FILE is a project, or a folder of them. The built-in tests are for the sixteen predicates of the
-    Hashi project. The checked code runs with your permissions: this is no security sandbox.
+    Hashi project. Each goal has 5 seconds, or 10 with --suite. The checked code runs with your permissions:
+    this is no security sandbox.
 
     \b
     Examples:
@@ -81,7 +76,7 @@ def check(
         raise click.UsageError("--seed is for the built-in tests, and --suite replaces those")
     wanted = {kind: path for kind, path in outputs.items() if path is not None}
     try:
-        tests, files = _prepare(paths, suite, only, DEFAULT_SEED if seed is None else seed)
+        tests, files = _prepare(paths, suite, only, seed)
         _check_outputs(list(wanted.values()), [*files, suite or ""])
     except CheckError as error:
         complain(visible(str(error)))
@@ -106,14 +101,14 @@ def check(
 
 
 def _prepare(
-    paths: Sequence[str], suite: str | None, only: Sequence[str], seed: int
+    paths: Sequence[str], suite: str | None, only: Sequence[str], seed: int | None
 ) -> tuple[Suite, list[str]]:
     theirs = None if suite is None else read_suite(suite, only, paths)
     files, left_out = find_submissions(paths, theirs.files if theirs else ())
     for reason, names in left_out.items():
         more = f" and {len(names) - _MOST_LEFT_OUT} more" if len(names) > _MOST_LEFT_OUT else ""
         complain(visible(f"left out ({reason}): {', '.join(names[:_MOST_LEFT_OUT])}{more}"))
-    return theirs or HashiSuite(seed, only), files
+    return theirs or HashiSuite(Cases(seed), only), files
 
 
 def _check_outputs(outputs: Sequence[str], inputs: Sequence[str]) -> None:

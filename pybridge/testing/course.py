@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import pytest
 
-from ..checker.hashi.cases import DEFAULT_SEED, Cases, names_of_tests
+from ..checker.hashi.cases import Cases, names_of_tests
 from ..checker.hashi.examiner import OPTIONAL_TESTS, Examiner
 from ..checker.hashi.predicates import PREDICATES
 from ..checker.hashi.suite import optional_note
@@ -49,8 +49,7 @@ class HashiProject(NamedTuple):
 
 @pytest.fixture(scope="module")
 def _hashi_loader(pytestconfig: pytest.Config) -> Iterator[Callable[[tuple[Path, ...], float], HashiProject]]:
-    seed = pytestconfig.getoption("prolog_seed")
-    cases = Cases(DEFAULT_SEED if seed is None else seed)
+    cases = Cases(pytestconfig.getoption("prolog_seed"))
 
     @functools.cache
     def load(files: tuple[Path, ...], timeout: float) -> HashiProject:

@@ -80,12 +80,9 @@ def pytest_assertrepr_compare(config: pytest.Config, op: str, left: Any, right: 
 def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> None:
     """End the traceback of a Prolog error at the line that asked Prolog."""
     errors = sys.modules.get("pybridge.engine.errors")
-    raised = call.excinfo
-    if (
-        errors
-        and raised
-        and isinstance(raised.value, errors.PrologError)
-        and not item.config.option.fulltrace
-    ):
-        outside = raised.traceback.filter(lambda entry: Path(entry.path).parent != _ENGINE)
-        raised.traceback = outside or raised.traceback
+    if errors and call.excinfo and isinstance(call.excinfo.value, errors.PrologError):
+        entry = call.excinfo.tb
+        while entry.tb_next and Path(entry.tb_next.tb_frame.f_code.co_filename).parent != _ENGINE:
+            entry = entry.tb_next
+        if not item.config.getoption("fulltrace"):
+            entry.tb_next = None

@@ -36,8 +36,8 @@ def names_of_tests(predicate: Predicate) -> list[str]:
 class Cases:
     """Threads may share one. What it gives does not depend on the order of the requests."""
 
-    def __init__(self, seed: int = DEFAULT_SEED) -> None:
-        self._seed = seed
+    def __init__(self, seed: int | None = None) -> None:
+        self._seed = DEFAULT_SEED if seed is None else seed
         self._locks: dict[Hashable, threading.Lock] = {}
         self._games: dict[str, list[Game]] = {}
         self._cases: dict[tuple[str, str], list[Case]] = {}

@@ -9,7 +9,7 @@ from fractions import Fraction
 from ..project import Project, Setting, printing_note
 from ..results import CheckError, Failure, Remark, Report, Result
 from ..run import Suite
-from .cases import DEFAULT_SEED, TOUCHING, Cases, names_of_tests
+from .cases import TOUCHING, Cases, names_of_tests
 from .examiner import OPTIONAL_TESTS, Examiner
 from .examples import EXAMPLES
 from .predicates import PREDICATES, Predicate
@@ -21,10 +21,10 @@ TIMEOUT = 5.0
 class HashiSuite(Suite):
     """Tests the predicates named in `only`, or all sixteen."""
 
-    def __init__(self, seed: int = DEFAULT_SEED, only: Sequence[str] = ()) -> None:
+    def __init__(self, cases: Cases, only: Sequence[str] = ()) -> None:
         chosen = {_predicate(name) for name in only}
         self._predicates = [one for one in PREDICATES.values() if one in chosen or not chosen]
-        self._cases = Cases(seed)
+        self._cases = cases
         self.setting = Setting(TIMEOUT)
         self.max_score = sum((predicate.marks for predicate in self._predicates), Fraction(0))
 

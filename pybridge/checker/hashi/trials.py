@@ -26,6 +26,8 @@ class Trials:
     """
 
     def __init__(self, sandbox: Sandbox) -> None:
+        with contained(), sandbox.capture():
+            sandbox.prolog.holds("pysolve_harness:preload_libraries")
         self.sandbox = sandbox
         self.printing: dict[str, str] = {}  # a sample, by predicate
         self.open_cases: set[Case] = set()  # those that left a choice point

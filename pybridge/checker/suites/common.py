@@ -18,7 +18,7 @@ from ..sandbox import Sandbox, unknown_procedure
 
 TIMEOUT = 10.0
 # What a suite may call the file under test, when it loads that file itself.
-_PROJECT_NAMES = ("projeto", "projecto", "project")
+PROJECT_NAMES = ("projeto", "projecto", "project")
 
 Test = TypeVar("Test")
 
@@ -47,7 +47,7 @@ def selected(
 
 def stand_in(project: Path, suite: Path, sandbox: Sandbox) -> None:
     """If the suite loads a project by name, it gets the one being checked, not a file that lies nearby."""
-    for name in {*_PROJECT_NAMES, project.stem, suite.stem}:
+    for name in {*PROJECT_NAMES, project.stem, suite.stem}:
         sandbox.set_up("pysolve_includes", "provide", name)
 
 
@@ -61,7 +61,7 @@ def suite_errors(messages: Iterable[LoadMessage]) -> list[Remark]:
 
 
 def _replaces_code(message: LoadMessage) -> bool:
-    is_redefinition = isinstance(message.term, Term) and message.term.name == "redefine_procedure"
+    is_redefinition = isinstance(message.term, Term) and message.term.name == "redefined_procedure"
     return is_redefinition and message.file.endswith(".pl") and Path(message.file).stem not in COURSE_FILES
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..results import CheckError
 from ..submissions import natural_order
-from .common import read_marks, read_text
+from .common import PROJECT_NAMES, read_marks, read_text
 from .scripts import Script, ScriptSuite, Step
 
 _POINTS = re.compile(r"^\s*set\s+Points\s+[{\"]?([^}\"\n]*)", re.MULTILINE)
@@ -23,9 +23,9 @@ def read_mooshak(folder: Path, only: Sequence[str], projects: Collection[Path]) 
         raise CheckError(
             f"{folder}: no tests found; expected subfolders that each hold an input and an output"
         )
-    helpers = [
-        entry for entry in entries if entry.suffix == ".pl" and entry.is_file() and entry not in projects
-    ]
+    sources = [entry for entry in entries if entry.suffix == ".pl" and entry.is_file()]
+    # A project that lies here, the teacher's perhaps, would supply what the checked one lacks.
+    helpers = [source for source in sources if source not in projects and source.stem not in PROJECT_NAMES]
     return ScriptSuite(folder, scripts, only, helpers=helpers)
 
 

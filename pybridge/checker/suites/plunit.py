@@ -56,7 +56,9 @@ class UnitFile:
         goal = f"run_tests({test.unit}:{test.label})."
         with sandbox.fresh(), sandbox.capture() as output:
             try:
-                verdict = sandbox.prolog.call("pysolve_units:run_unit_test", test.unit, test.label, test.line)
+                verdict = sandbox.prolog.call(
+                    "pysolve_units:run_unit_test", test.unit, test.label, test.line, timeout=sandbox.timeout
+                )
             except PrologError as error:
                 return failure_of(error, goal, output)
         if verdict is None:

@@ -78,7 +78,9 @@ class ScriptSuite(Suite):
         goal = step.goals.strip().removeprefix(":-").strip()
         with sandbox.capture() as output:
             try:
-                problems = sandbox.prolog.call("pysolve_harness:run_script", String(step.goals))
+                problems = sandbox.prolog.call(
+                    "pysolve_harness:run_script", String(step.goals), timeout=sandbox.timeout
+                )
             except PrologError as error:
                 return failure_of(error, goal, output), []
         errors = [problem.args for problem in problems if isinstance(problem, Term)]

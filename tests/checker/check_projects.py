@@ -1,0 +1,118 @@
+"""A sound project in a student's style, and ways to vary it."""
+
+import functools
+
+from pybridge.checker.hashi.cases import Cases
+from pybridge.checker.hashi.suite import HashiSuite
+from pybridge.checker.run import check_files
+
+SOUND = {
+    "extrai_ilhas_linha": """
+extrai_ilhas_linha(L, Linha, Ilhas) :- findall(ilha(N,(L,C)), (nth1(C, Linha, N), N > 0), Ilhas).""",
+    "ilhas": """
+ilhas(Puz, Ilhas) :-
+    findall(I, (nth1(L, Puz, Linha), extrai_ilhas_linha(L, Linha, Is), member(I, Is)), Ilhas).""",
+    "vizinhas": """
+vizinhas(Ilhas, ilha(_,(L,C)), Vs) :-
+    findall(ilha(N,(A,C)), (member(ilha(N,(A,C)), Ilhas), A < L), Cima),
+    findall(ilha(N,(L,B)), (member(ilha(N,(L,B)), Ilhas), B < C), Esq),
+    findall(ilha(N,(L,B)), (member(ilha(N,(L,B)), Ilhas), B > C), Dir),
+    findall(ilha(N,(A,C)), (member(ilha(N,(A,C)), Ilhas), A > L), Baixo),
+    ultima(Cima, V1), ultima(Esq, V2), primeira(Dir, V3), primeira(Baixo, V4),
+    append([V1, V2, V3, V4], Vs).
+primeira([], []).
+primeira([X|_], [X]).
+ultima(Xs, X) :- reverse(Xs, Ys), primeira(Ys, X).""",
+    "estado": """
+estado(Ilhas, Estado) :- findall([I,Vs,[]], (member(I, Ilhas), vizinhas(Ilhas, I, Vs)), Estado).""",
+    "posicoes_entre": """
+posicoes_entre((L,C1), (L,C2), Ps) :- !, findall((L,C), dentro(C1, C2, C), Ps).
+posicoes_entre((L1,C), (L2,C), Ps) :- findall((L,C), dentro(L1, L2, L), Ps).
+dentro(A, B, X) :- Min is min(A,B) + 1, Max is max(A,B) - 1, between(Min, Max, X).""",
+    "cria_ponte": """
+cria_ponte(P1, P2, ponte(A,B)) :- msort([P1,P2], [A,B]).""",
+    "caminho_livre": """
+caminho_livre(P1, P2, _, ilha(_,A), ilha(_,B)) :- msort([P1,P2], S), msort([A,B], S), !.
+caminho_livre(_, _, Ps, ilha(_,A), ilha(_,B)) :-
+    posicoes_entre(A, B, Entre), \\+ (member(P, Ps), member(P, Entre)).""",
+    "actualiza_vizinhas_entrada": """
+actualiza_vizinhas_entrada(P1, P2, Ps, [I,Vs,Pontes], [I,Novas,Pontes]) :-
+    include(caminho_livre(P1, P2, Ps, I), Vs, Novas).""",
+    "actualiza_vizinhas_apos_pontes": """
+actualiza_vizinhas_apos_pontes(E, P1, P2, Novo) :-
+    posicoes_entre(P1, P2, Ps), maplist(actualiza_vizinhas_entrada(P1, P2, Ps), E, Novo).""",
+    "ilhas_terminadas": """
+ilhas_terminadas(E, Ts) :-
+    findall(ilha(N,P), (member([ilha(N,P),_,Pontes], E), N \\== 'X', length(Pontes, K), K =:= N), Ts).""",
+    "tira_ilhas_terminadas_entrada": """
+tira_ilhas_terminadas_entrada(Ts, [I,Vs,Pontes], [I,Novas,Pontes]) :- subtract(Vs, Ts, Novas).""",
+    "tira_ilhas_terminadas": """
+tira_ilhas_terminadas(E, Ts, Novo) :- maplist(tira_ilhas_terminadas_entrada(Ts), E, Novo).""",
+    "marca_ilhas_terminadas_entrada": """
+marca_ilhas_terminadas_entrada(Ts, [ilha(N,P),Vs,Pontes], [ilha(M,P),Vs,Pontes]) :-
+    ( memberchk(ilha(N,P), Ts) -> M = 'X' ; M = N ).""",
+    "marca_ilhas_terminadas": """
+marca_ilhas_terminadas(E, Ts, Novo) :- maplist(marca_ilhas_terminadas_entrada(Ts), E, Novo).""",
+    "trata_ilhas_terminadas": """
+trata_ilhas_terminadas(E, Novo) :-
+    ilhas_terminadas(E, Ts), tira_ilhas_terminadas(E, Ts, E1), marca_ilhas_terminadas(E1, Ts, Novo).""",
+    "junta_pontes": """
+junta_pontes(E, Num, ilha(_,P1), ilha(_,P2), Novo) :-
+    cria_ponte(P1, P2, Ponte), length(Mais, Num), maplist(=(Ponte), Mais),
+    maplist(junta([P1,P2], Mais), E, E1),
+    actualiza_vizinhas_apos_pontes(E1, P1, P2, E2), trata_ilhas_terminadas(E2, Novo).
+junta(Pontas, Mais, [ilha(N,P),Vs,Antes], [ilha(N,P),Vs,Depois]) :-
+    ( memberchk(P, Pontas) -> append(Antes, Mais, Depois) ; Depois = Antes ).""",
+}
+
+
+def source(start="", **replaced):
+    """The project's text. `start` is on line 2."""
+    return f"% 100000 A student\n{start}" + "".join({**SOUND, **replaced}.values()) + "\n"
+
+
+def changed(predicate, old, new):
+    """The code of one predicate, with `old` replaced. With no `old`, `new` is a clause to put first."""
+    assert old in SOUND[predicate]
+    return {predicate: SOUND[predicate].replace(old, new) if old else f"\n{new}{SOUND[predicate]}"}
+
+
+def write(folder, text, name="projeto.pl"):
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+_cases = functools.cache(Cases)
+
+
+def hashi(*only, seed=1):
+    return HashiSuite(_cases(seed), only)
+
+
+def with_callers(predicate):
+    """The predicate, and all those of the sound project that depend on it."""
+    found = [predicate]
+    for name, code in SOUND.items():
+        if any(f"{callee}(" in code for callee in found):
+            found.append(name)
+    return found
+
+
+def check(folder, text, suite=None, **options):
+    [report] = check_files([str(write(folder, text))], suite or hashi(), **options)
+    return report
+
+
+def blamed(report):
+    """The predicates that the failures are put down to."""
+    return {test.failure.caused_by or test.predicate for test in report.tests if test.failure}
+
+
+def statuses(report):
+    return {test.name: test.status for test in report.tests}
+
+
+def kinds(remarks):
+    return [remark.kind for remark in remarks]

@@ -1,0 +1,159 @@
+"""The pytest plugin, in real pytest runs."""
+
+import pytest
+from check_projects import changed, source, write
+
+FAMILY = ":- dynamic pai/2.\npai(rui, ana).\nfilho(X, par(Y, [1,2])) :- pai(Y, X).\n"
+COURSE = ("--pyargs", "pybridge.testing.course")
+UNITS = """:- begin_tests(familia).
+test(certo) :- pai(rui, ana).
+test(errado, X == eva) :- pai(rui, X).
+test(parado, blocked(depois)) :- fail.
+:- end_tests(familia).
+"""
+
+
+@pytest.fixture
+def run(pytester):
+    write(pytester.path, FAMILY, "familia.pl")
+    return lambda *arguments: pytester.runpytest_subprocess(
+        "-p", "no:hypothesispytest", *arguments, timeout=120
+    )
+
+
+def test_it_is_inert_until_used(pytester, run):
+    write(pytester.path, UNITS, "familia.plt")
+    pytester.makepyfile("""
+        import sys
+        def test_nothing_is_loaded():
+            assert not {"pybridge.engine", "pybridge.checker", "pyswip"} & set(sys.modules)
+    """)
+    run().assert_outcomes(passed=1)
+
+
+@pytest.mark.parametrize("workers", ["0", "2"])
+def test_each_test_has_a_clean_database(pytester, run, workers):
+    write(pytester.path, "mae(eva, ana).", "sub/maes.pl")
+    write(
+        pytester.path,
+        """
+import pytest
+from pybridge import PrologError
+pytestmark = pytest.mark.prolog("familia.pl")
+
+@pytest.mark.parametrize("goal", ["true", "halt", "repeat, fail", "close", "true"])
+@pytest.mark.prolog_file("maes", timeout=1)
+def test_clean(prolog, goal):
+    assert list(prolog.query("pai(X, _) ; mae(X, _)")) == [{"X": "rui"}, {"X": "eva"}]
+    prolog.once("assertz(pai(ze, ana))")
+    prolog.consult(text="mae(x, y).")
+    if goal == "close":
+        prolog.close()
+    elif goal != "true":
+        with pytest.raises(PrologError):
+            prolog.once(goal)
+
+def test_other_files(prolog):
+    assert not prolog.once("current_predicate(mae/2)")
+""",
+        "sub/test_familia.py",
+    )
+    run("-n", workers, "--strict-markers").assert_outcomes(passed=6)
+
+
+def test_the_option_replaces_a_marked_file_of_its_name(pytester, run, tmp_path):
+    pytester.makepyfile("""
+        import pytest
+        @pytest.mark.prolog("familia.pl")
+        def test_marked(prolog):
+            assert prolog.once("pai(ze, _), extra, \\\\+ current_predicate(filho/2)")
+    """)
+    theirs, extra = write(tmp_path, "pai(ze, ana).", "familia.pl"), write(tmp_path, "extra.", "extra.pl")
+    run("--prolog-file", theirs, "--prolog-file", extra).assert_outcomes(passed=1)
+    result = run("--prolog-file", "nenhum.pl")
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    result.stderr.fnmatch_lines(["*nenhum.pl: no such file"])
+
+
+def test_the_report_speaks_prolog(pytester, run):
+    write(pytester.path, "p(a :- b.", "torto.pl")
+    pytester.makepyfile("""
+        import pytest
+        from pybridge import Term
+
+        @pytest.mark.prolog("familia.pl")
+        def test_terms(prolog):
+            assert prolog.once("writeln(ola), filho(ana, P)") == {"P": Term("par", "rui", [1, 3])}
+
+        def test_error(prolog):
+            prolog.once("atom_length(_, _)")
+
+        def test_plain():
+            assert [1, 2] == [1, 3]
+
+        @pytest.mark.prolog("torto.pl")
+        def test_syntax(prolog): ...
+
+        @pytest.mark.prolog("nenhum.pl")
+        def test_absent(prolog): ...
+    """)
+    result = run()
+    result.assert_outcomes(failed=3, errors=2)
+    result.stdout.fnmatch_lines(
+        [
+            "*torto.pl:1: Syntax error*",
+            "nenhum.pl: no such Prolog file in *",
+            "E*{P = par(rui,[[]1,2])} == {P = par(rui,[[]1,3])}",
+            "E*first difference at P, argument 2 of par, item 2: 2 != 3",
+            "*Captured stdout call*",
+            "ola",
+            "E*PrologError: *not sufficiently instantiated",
+            "E*At index 1 diff: 2 != 3",
+        ]
+    )
+    result.stdout.no_fnmatch_line("*connection.py*")
+    result.stdout.no_fnmatch_line("*During handling*")
+
+
+@pytest.mark.parametrize("arguments", [["familia.plt"], ["--prolog-plunit", "-n", "2"]])
+def test_plunit_files_are_collected_on_request(pytester, run, arguments):
+    write(pytester.path, UNITS, "familia.plt")
+    result = run(*arguments)
+    result.assert_outcomes(passed=1, failed=1, skipped=1)
+    result.stdout.fnmatch_lines(["*Expected: eva*", "FAILED familia.plt::familia:errado*"])
+
+
+def test_a_plunit_file_without_tests_is_an_error(pytester, run):
+    write(pytester.path, "", "vazio.plt")
+    result = run("vazio.plt")
+    result.assert_outcomes(errors=1)
+    result.stdout.fnmatch_lines(["*vazio.plt: no tests found*"])
+
+
+def test_the_courses_tests_run_on_a_file_anywhere(run, tmp_path):
+    second_answer = changed("cria_ponte", "[A,B]).", "[A,B]) ; A = P2, B = P1.")
+    path = write(tmp_path, source(**second_answer, **changed("estado", "I, Vs))", "I, Vs), Vs \\== [])")))
+    result = run(*COURSE, "--prolog-file", path)
+    result.assert_outcomes(passed=result.parseoutcomes()["passed"], failed=2, skipped=2, warnings=2)
+    result.stdout.fnmatch_lines(["goal      estado([[]ilha(?,(1,1))], Estado).", "*cria_ponte misbehaves*"])
+    strict = run(
+        *COURSE, "--prolog-file", path, "--prolog-strict", "--prolog-seed=3", "-k", "cria_ponte", "-n2"
+    )
+    strict.assert_outcomes(passed=5, failed=1)
+
+
+def test_the_courses_tests_need_a_file(run):
+    result = run(*COURSE, "-k", "test_loading")
+    result.assert_outcomes(errors=1)
+    result.stdout.fnmatch_lines(["name the project to test: --prolog-file projeto.pl"])
+
+
+def test_a_teacher_adds_to_the_courses_tests(pytester, run):
+    write(pytester.path, source())
+    pytester.makepyfile("""
+        from pybridge.testing.course import *
+
+        def test_cria_ponte_too(prolog):
+            assert prolog.once("cria_ponte((1,1), (1,3), ponte(_, _))")
+    """)
+    run("--prolog-file=projeto.pl", "-k", "cria_ponte").assert_outcomes(passed=7)
