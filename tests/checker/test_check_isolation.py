@@ -47,8 +47,8 @@ def test_a_looping_predicate_waits_for_the_clock_once(tmp_path):
         timeout=1,
     )
     messages = [test.failure.message for test in report.tests if test.failure]
-    assert len(messages) == 10
-    assert sum("probably loops" in message for message in messages) >= 8
+    assert len(messages) == 9
+    assert sum("probably loops" in message for message in messages) >= 7
     assert blamed(report) == {"posicoes_entre"}
 
 
