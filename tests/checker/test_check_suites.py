@@ -48,8 +48,7 @@ base(21).
 % Teste 3
 % Predicado triplo (P2)
 % Cotacao total: 0,5
-:- triplo(1, Y), writeln(y=Y).
-% output: y=3
+:- triplo(1, Y), writeln(y=Y).  % output: y=3
 
 % Teste 4
 % Predicado metade

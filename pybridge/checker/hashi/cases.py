@@ -10,15 +10,16 @@ from typing import Any
 
 from ...engine.terms import Term, Var
 from .examples import EXAMPLES
-from .games import Game, Shape, play
+from .games import Game, Grid, Shape, hub_grid, play, random_grid
 from .predicates import Predicate
 from .reference import Case, cases_for
 from .situations import SITUATIONS
 
 DEFAULT_SEED = 1
 SMALL, LARGE, TOUCHING = "small grids", "large grids", "touching islands"
-# How many cases a test has: of predicates that take a whole state, and of the others.
-_CASES = {SMALL: (70, 140), LARGE: (12, 50), TOUCHING: (20, 40)}
+# How many cases a test has, unless there are more kinds of situation than that:
+# for the predicates that take a whole state, and for the others.
+_CASES = {SMALL: (50, 120), LARGE: (8, 25), TOUCHING: (15, 30)}
 _TAKE_A_STATE = (
     "actualiza_vizinhas_apos_pontes",
     "ilhas_terminadas",
@@ -58,7 +59,7 @@ class Cases:
         with self._lock(family):
             if family not in self._games:
                 chance = random.Random(f"{self._seed} {family}")
-                self._games[family] = [play(shape, chance) for shape in _shapes(family, chance)]
+                self._games[family] = [play(grid, moves, chance) for grid, moves in _grids(family, chance)]
             return self._games[family]
 
     def _drawn(self, predicate: Predicate, family: str) -> list[tuple[str, ...]]:
@@ -71,7 +72,7 @@ class Cases:
         chance.shuffle(piles)
         for pile in piles:
             chance.shuffle(pile)
-        wanted = _CASES[family][predicate.name not in _TAKE_A_STATE]
+        wanted = max(_CASES[family][predicate.name not in _TAKE_A_STATE], len(piles))
         drawn: dict[tuple[str, ...], None] = {}
         for inputs in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*piles))):
             drawn[tuple(map(_text, inputs))] = None
@@ -80,26 +81,27 @@ class Cases:
         return list(drawn)
 
 
-def _shapes(family: str, chance: random.Random) -> list[Shape]:
-    def sides(least: int, most: int) -> tuple[int, int]:
-        return chance.randint(least, most), chance.randint(least, most)
+def _grids(family: str, chance: random.Random) -> list[tuple[Grid, int]]:
+    """The grids of a family, each with the most moves to play on it."""
+
+    def drawn(least: int, most: int, islands: int) -> Grid:
+        sides = chance.randint(least, most), chance.randint(least, most)
+        return random_grid(Shape(*sides, islands, family == TOUCHING), chance)
 
     if family == TOUCHING:
-        pairs = [Shape(1, 2, 2, 2, True), Shape(2, 1, 2, 2, True)]
-        return pairs + [Shape(*sides(2, 5), 3 + number // 3, 4, True) for number in range(12)]
+        pairs = [([[2, 2]], 2), ([[1], [1]], 2)]
+        return pairs + [(drawn(2, 5, 3 + number // 3), 4) for number in range(12)]
     if family == SMALL:
-        lines = [
-            Shape(1, 1, 1, 0),
-            Shape(1, 3, 2, 2),
-            Shape(3, 1, 2, 2),
-            Shape(1, 9, 4, 6),
-            Shape(9, 1, 4, 6),
-        ]
-        tiny = [Shape(*sides(3, 5), 3 + number // 5, 6) for number in range(20)]
-        return lines + tiny + [Shape(*sides(5, 9), 6 + number // 4, 9) for number in range(24)]
+        lines = [Shape(1, 1, 1), Shape(1, 3, 2), Shape(3, 1, 2), Shape(1, 9, 4), Shape(9, 1, 4)]
+        grids = [random_grid(shape, chance) for shape in lines]
+        grids += [drawn(3, 5, 3 + number // 4) for number in range(16)]
+        grids += [drawn(5, 9, 6 + number // 3) for number in range(16)]
+        grids += [hub_grid(number, 2, chance) for number in range(4, 9)] + [hub_grid(8, 4, chance)]
+        return [(grid, 8) for grid in grids]
     # Large enough for two-digit positions and long bridges; small enough for a slow, sound project.
-    sparse = [Shape(*sides(25, 40), 9, 4), Shape(4, 36, 12, 4), Shape(36, 4, 12, 4)]
-    return [*sparse, Shape(*sides(10, 14), 22, 16), Shape(*sides(14, 22), 42, 6)]
+    sparse = [random_grid(Shape(4, 36, 12), chance), random_grid(Shape(36, 4, 12), chance), drawn(25, 40, 9)]
+    far = hub_grid(8, 20, chance)
+    return [*((grid, 4) for grid in sparse), (far, 8), (drawn(10, 14, 22), 12), (drawn(14, 22, 42), 4)]
 
 
 def _text(value: Any) -> str:

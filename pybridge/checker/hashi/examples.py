@@ -16,6 +16,7 @@ _CROSS = f"[[{_UP},[{_DOWN}],[]],[{_LEFT},[{_RIGHT}],[]],[{_RIGHT},[{_LEFT}],[]]
 _ACROSS = ("(2,1)", "(2,3)", "[(2,2)]")
 
 _STAR = "[ilha(1,(1,3)),ilha(2,(3,1)),ilha(6,(3,3)),ilha(2,(3,5)),ilha(1,(5,3))]"
+_ARMS = "[ilha(1,(1,3)),ilha(2,(3,1)),ilha(2,(3,5)),ilha(1,(5,3))]"
 _LONG_STAR = (
     "[ilha(1,(1,5)),ilha(2,(3,5)),ilha(1,(5,1)),ilha(3,(5,3)),ilha(7,(5,5)),"
     "ilha(4,(5,7)),ilha(2,(5,9)),ilha(3,(7,5)),ilha(1,(9,5))]"
@@ -72,6 +73,7 @@ EXAMPLES: dict[str, dict[str, tuple[str, ...]]] = {
     },
     "tira_ilhas_terminadas_entrada": {
         "one of two neighbours": (f"[{_C}]", f"[{_A},[{_B},{_C}],[]]"),
+        "all four neighbours": (_ARMS, f"[ilha(6,(3,3)),{_ARMS},[]]"),
         "a placeholder": ("[ilha(1,(1,3))]", "[ilha(1,(1,1)),[ilha(1,(1,3))],[_]]"),
     },
     "tira_ilhas_terminadas": {

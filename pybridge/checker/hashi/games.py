@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ... import course
 from ...course import Island, Position, State
 
+Grid = list[list[int]]
 _DIRECTIONS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 
 
@@ -20,7 +21,7 @@ class Move(NamedTuple):
 
 
 class Game(NamedTuple):
-    grid: list[list[int]]
+    grid: Grid
     islands: list[Island]
     moves: list[Move]
 
@@ -29,7 +30,6 @@ class Shape(NamedTuple):
     rows: int
     columns: int
     islands: int
-    moves: int
     touching: bool = False
 
 
@@ -38,12 +38,11 @@ def position(island: Island) -> Position:
     return place
 
 
-def play(shape: Shape, chance: random.Random) -> Game:
-    grid = _grid(shape, chance)
+def play(grid: Grid, most_moves: int, chance: random.Random) -> Game:
     islands = course.ilhas(grid) or []
     state = course.estado(islands) or []
     moves: list[Move] = []
-    while len(moves) < shape.moves and (options := _options(state)):
+    while len(moves) < most_moves and (options := _options(state)):
         bridges, first, second = chance.choice(options)
         after = course.junta_pontes(state, bridges, first, second) or []
         moves.append(Move(state, bridges, first, second, after))
@@ -64,12 +63,28 @@ def _options(state: State) -> list[tuple[int, Island, Island]]:
     return options
 
 
-def _grid(shape: Shape, chance: random.Random) -> list[list[int]]:
+def random_grid(shape: Shape, chance: random.Random) -> Grid:
     # Small numbers finish soon, and equal ones expose code that tells islands apart by their number.
     numbers = chance.choice([(1, 2), (2,), (1, 2, 3), (2, 3, 4), (1, 2, 3, 4, 5, 6, 7, 8), (3, 5, 6, 7, 8)])
     grid = [[0] * shape.columns for _ in range(shape.rows)]
     for row, column in _places(shape, chance):
         grid[row][column] = chance.choice(numbers)
+    return grid
+
+
+def hub_grid(number: int, reach: int, chance: random.Random) -> Grid:
+    """What chance seldom draws: an island with four neighbours that add up to it, and crossings far out.
+
+    `number` is from 4 to 8, and the neighbours are `reach` cells away. Two arms are crossed near their ends.
+    """
+    grid = [[0] * (2 * reach + 1) for _ in range(2 * reach + 1)]
+    grid[reach][reach] = number
+    doubles = chance.sample(_DIRECTIONS, number - 4)
+    for down, across in _DIRECTIONS:
+        grid[reach + down * reach][reach + across * reach] = 1 + ((down, across) in doubles)
+    for down, across in chance.sample(_DIRECTIONS, 2) if reach > 3 else ():
+        row, column = reach + down * (reach - 1), reach + across * (reach - 1)
+        grid[row + across][column + down] = grid[row - across][column - down] = 2
     return grid
 
 

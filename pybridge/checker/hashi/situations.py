@@ -26,6 +26,10 @@ def _direction(start: Position, end: Position) -> tuple[int, int]:
     return (end[0] > start[0]) - (end[0] < start[0]), (end[1] > start[1]) - (end[1] < start[1])
 
 
+def _distances(start: Position, end: Position) -> tuple[int, int]:
+    return (end[0] - start[0]).bit_length(), (end[1] - start[1]).bit_length()
+
+
 def _ends(move: Move) -> tuple[Position, Position]:
     return position(move.first), position(move.second)
 
@@ -58,10 +62,8 @@ def _surroundings(game: Game, _: random.Random) -> Situations:
     places = [position(island) for island in game.islands]
     for island, place in zip(game.islands, places):
         seen = [_direction(place, other) for other in places]
-        yield (
-            tuple(min(seen.count(side), 2) for side in ((-1, 0), (0, -1), (0, 1), (1, 0))),
-            (game.islands, island),
-        )
+        in_line = tuple(min(seen.count(side), 2) for side in ((-1, 0), (0, -1), (0, 1), (1, 0)))
+        yield (in_line, max(place) // 20), (game.islands, island)
 
 
 def _pairs(game: Game, _: random.Random, *, in_line: bool) -> Situations:
@@ -70,7 +72,7 @@ def _pairs(game: Game, _: random.Random, *, in_line: bool) -> Situations:
         down, across = abs(start[0] - end[0]), abs(start[1] - end[1])
         if 0 in direction:
             yield (
-                (direction, min(down + across, 12), min(start + end) == 1, max(start + end) > 9),
+                (direction, (down + across - 1).bit_length(), min(start + end) == 1, max(start + end) > 9),
                 (start, end),
             )
         elif not in_line:
@@ -89,15 +91,15 @@ def _paths(game: Game, chance: random.Random, *, crossing: bool) -> Situations:
                 if (neighbour in cut_off) == crossing:
                     here, there = position(old[0]), position(neighbour)
                     sides = _direction(start, here), _direction(end, there)
+                    if crossing:  # how far along the bridge, and how far from the island
+                        sides = _distances(start, here), _distances(end, there)
                     pair = [Term("ilha", _ANY, here), Term("ilha", _ANY, there)]
                     yield (heading, sides), (start, end, cells, *chance.choice([pair, [old[0], neighbour]]))
 
 
 def _crossings(game: Game, chance: random.Random) -> Situations:
     yield from _paths(game, chance, crossing=False)
-    # There are few kinds of crossing, so each is split to give them their share.
-    for kind, inputs in _paths(game, chance, crossing=True):
-        yield (kind, chance.randrange(8)), inputs
+    yield from _paths(game, chance, crossing=True)
 
 
 def _entries_and_bridges(game: Game, _: random.Random) -> Situations:
@@ -116,7 +118,12 @@ def _entries_and_bridges(game: Game, _: random.Random) -> Situations:
 def _move_kind(move: Move) -> Hashable:
     cut = sum(len(_cut_off(move, old, new)) for old, new in zip(move.before, move.after))
     ends = [pair for pair in zip(move.before, move.after) if position(pair[0][0]) in _ends(move)]
-    return _direction(*_ends(move)), min(cut, 4), move.bridges, *((bool(a[2]), _marked(b)) for a, b in ends)
+    return (
+        _direction(*_ends(move)),
+        min(cut, 4),
+        move.bridges,
+        *(((len(a[2]) + 2) // 3, _marked(b)) for a, b in ends),
+    )
 
 
 def _states_and_bridges(game: Game, _: random.Random) -> Situations:
@@ -137,8 +144,13 @@ def _untreated(game: Game, chance: random.Random) -> Iterator[tuple[Hashable, St
         pairs = list(zip(earlier, move.after))
         state = [[old[0], old[1], [_ANY] * len(new[2]) if placeholders else new[2]] for old, new in pairs]
         finished = [old[0] for old, new in pairs if _marked(new) and not _marked(old)]
+        largest = max([4, *(island.args[0] for island in finished)])
         at_the_edges = state[0][0] in finished, state[-1][0] in finished
-        yield (min(len(finished), 4), at_the_edges, any(map(_marked, state)), placeholders), state, finished
+        yield (
+            (min(len(finished), 4), largest, at_the_edges, any(map(_marked, state)), placeholders),
+            state,
+            finished,
+        )
 
 
 def _states(game: Game, chance: random.Random) -> Situations:
@@ -156,14 +168,17 @@ def _states_and_islands(game: Game, chance: random.Random) -> Situations:
 
 
 def _islands_and_entries(game: Game, chance: random.Random) -> Situations:
-    for _, (state, finished) in _states_and_islands(game, chance):
-        places = set(map(position, finished))
-        for entry in state:
-            neighbours = tuple(position(neighbour) in places for neighbour in entry[1])
-            yield (
-                (neighbours, position(entry[0]) in places, _marked(entry), bool(entry[2])),
-                (finished, entry),
-            )
+    for _, state, finished in _untreated(game, chance):
+        for entry in chance.sample(state, min(len(state), 6)):
+            island, neighbours, bridges = entry
+            listed = finished
+            if len(neighbours) > 2 or chance.random() < 0.2:  # any choice of them, as in the course's tests
+                listed = [
+                    one for one in neighbours + [island] * (not _marked(entry)) if chance.random() < 0.6
+                ]
+            places = set(map(position, listed))
+            hits = tuple(position(neighbour) in places for neighbour in neighbours)
+            yield (hits, position(island) in places, _marked(entry), bool(bridges)), (listed, entry)
 
 
 SITUATIONS: dict[str, Callable[[Game, random.Random], Situations]] = {

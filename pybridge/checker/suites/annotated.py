@@ -5,7 +5,7 @@ from __future__ import annotations
 import collections
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
@@ -19,6 +19,7 @@ _ANNOTATION = re.compile(
     r"|Cota\w+o\s+(?:total\s*:(?P<marks>.*)|parcial)|output\s*: ?(?P<output>.*))",
     re.IGNORECASE,
 )
+_BEFORE_OUTPUT = re.compile(r"(?<=\.)\s+(?=%\s*output\s*:)", re.IGNORECASE)
 # A comment straight after an output line is more output, unless it is only a rule such as `% -----`.
 _MORE_OUTPUT = re.compile(r"\s*% ?(?![-=*%#_\s]*$)(.*)")
 
@@ -63,9 +64,16 @@ def read_annotated(path: Path, text: str, only: Sequence[str]) -> ScriptSuite:
     )
 
 
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Numbered lines. An output comment at the end of a directive's line counts as a line of its own."""
+    for number, line in enumerate(text.split("\n"), 1):
+        for part in _BEFORE_OUTPUT.split(line, maxsplit=1):
+            yield number, part
+
+
 def _drafts(path: Path, text: str) -> list[_Draft]:
     drafts, in_output = [_Draft("")], False
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in _lines(text):
         draft, found = drafts[-1], _ANNOTATION.match(line)
         more = _MORE_OUTPUT.match(line) if in_output and not found else None
         output = more[1] if more else found["output"] if found else None
