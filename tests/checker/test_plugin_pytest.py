@@ -134,7 +134,12 @@ def test_the_courses_tests_run_on_a_file_anywhere(run, tmp_path):
     second_answer = changed("cria_ponte", "[A,B]).", "[A,B]) ; A = P2, B = P1.")
     path = write(tmp_path, source(**second_answer, **changed("estado", "I, Vs))", "I, Vs), Vs \\== [])")))
     result = run(*COURSE, "--prolog-file", path)
-    result.assert_outcomes(passed=result.parseoutcomes()["passed"], failed=2, skipped=2, warnings=2)
+    outcomes = result.parseoutcomes()
+    assert (outcomes["skipped"], outcomes["warnings"]) == (2, 2)
+    assert outcomes["passed"] > 95
+    assert {line.partition("[")[2][:7] for line in result.outlines if line.startswith("FAILED")} == {
+        "estado-"
+    }
     result.stdout.fnmatch_lines(["goal      estado([[]ilha(?,(1,1))], Estado).", "*cria_ponte misbehaves*"])
     strict = run(
         *COURSE, "--prolog-file", path, "--prolog-strict", "--prolog-seed=3", "-k", "cria_ponte", "-n2"
