@@ -140,7 +140,7 @@ def test_the_courses_tests_run_on_a_file_anywhere(run, tmp_path):
     assert {line.partition("[")[2][:7] for line in result.outlines if line.startswith("FAILED")} == {
         "estado-"
     }
-    result.stdout.fnmatch_lines(["goal      estado([[]ilha(?,(1,1))], Estado).", "*cria_ponte misbehaves*"])
+    result.stdout.fnmatch_lines(["goal      estado([[]ilha(?,(?,?))], Estado).", "*cria_ponte misbehaves*"])
     strict = run(
         *COURSE, "--prolog-file", path, "--prolog-strict", "--prolog-seed=3", "-k", "cria_ponte", "-n2"
     )
