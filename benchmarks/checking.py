@@ -52,9 +52,7 @@ def main():
             fault = changed(*next(faults)[1:]) if number % 5 >= 2 else {}
             write(folder, source(**fault), f"class/{number}.pl")
         seconds, scores = timed_check(folder / "class", "--jobs", options.jobs)
-        print(
-            f"{len(scores)} projects, {options.jobs} at a time: {seconds:.1f} s, {scores.count(16)} with 16"
-        )
+        print(f"{len(scores)} projects, {options.jobs} at a time: {seconds:.1f} s, {scores.count(16)} with 16")
 
 
 if __name__ == "__main__":

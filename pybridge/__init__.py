@@ -22,6 +22,12 @@ if TYPE_CHECKING:
     )
     from .engine.session import Prolog
     from .engine.terms import String, Term, Var
+    from .formats.errors import PuzzleError
+    from .puzzles.batch import solve_many
+    from .puzzles.explaining import explain
+    from .puzzles.generating import generate
+    from .puzzles.reading import read_puzzles
+    from .puzzles.solving import count, solutions, solve, verify
 
 __all__ = [
     "ConversionError",
@@ -33,14 +39,33 @@ __all__ = [
     "PrologNotFound",
     "PrologResourceError",
     "PrologTimeout",
+    "PuzzleError",
     "String",
     "Term",
     "Var",
+    "count",
     "course",
+    "explain",
+    "generate",
+    "read_puzzles",
+    "solutions",
+    "solve",
+    "solve_many",
+    "verify",
 ]
 
 # Cheapest first.
-_HOMES = ("engine.errors", "engine.terms", "engine.session")
+_HOMES = (
+    "engine.errors",
+    "engine.terms",
+    "formats.errors",
+    "engine.session",
+    "puzzles.reading",
+    "puzzles.solving",
+    "puzzles.batch",
+    "puzzles.generating",
+    "puzzles.explaining",
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -51,9 +51,7 @@ class _Predicates:
         bridge: Bridge | None = self._run("cria_ponte", pos1, pos2)
         return bridge
 
-    def caminho_livre(
-        self, pos1: Position, pos2: Position, posicoes: list[Position], i: Island, vz: Island
-    ) -> bool:
+    def caminho_livre(self, pos1: Position, pos2: Position, posicoes: list[Position], i: Island, vz: Island) -> bool:
         """Whether `i` and `vz` stay neighbours after a bridge from `pos1` to `pos2` over `posicoes`."""
         return bool(self._run("caminho_livre", pos1, pos2, posicoes, i, vz, has_output=False))
 

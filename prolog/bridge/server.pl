@@ -135,6 +135,7 @@ goal(text(Text, Inputs), Goal, Outputs) :-
     bind_inputs(Inputs, Variables),
     outputs(Variables, Inputs, Outputs).
 
+:- public read_goal/3.
 read_goal(Text, Goal, Variables) :-
     term_string(Goal, Text,
                 [module(user), variable_names(Variables), subterm_positions(Layout)]),

@@ -11,7 +11,7 @@ A puzzle's clues module answers:
     clues(+Puzzle, -Clues)                 in standard order
     with_clues(+Puzzle, +Clues, -Lesser)   all other clues are lifted; Clues are in order
     label(+Puzzle, +Clue, -Where, -Text)   Where is position(Position) or clue(Index)
-    draft(+Size, -Puzzle, -Optional)       see core/generate.pl
+    draft(+Size, +Difficulty, -Puzzle, -Optional)      see core/generate.pl
 */
 
 %!  minimal_conflict(+Kind, +Puzzle, -Conflict:list, -Lesser) is det.

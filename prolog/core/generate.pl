@@ -9,7 +9,7 @@
 
 /** <module> New puzzles with exactly one solution
 
-A puzzle's draft(+Size, -Puzzle, -Optional) makes a random puzzle with one
+A puzzle's draft/4 (core/conflict.pl) makes a random puzzle with one
 solution, and lists the clues that may go, in the order to try. It may fail.
 Those clues are dropped while the solution stays unique. If the result is too
 hard, the last ones dropped come back until it is not; if it is too easy,
@@ -27,7 +27,7 @@ new_puzzle(Kind, Size, Difficulty, Seed, Puzzle) :-
     puzzle_part(Kind, clues, Module),
     set_random(seed(Seed)),
     between(1, 2000, _),
-    once(Module:draft(Size, Full, Optional)),
+    once(Module:draft(Size, Difficulty, Full, Optional)),
     finish(draft(Kind, Module, Full), Optional, Difficulty, Puzzle),
     !.
 

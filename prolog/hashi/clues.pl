@@ -11,7 +11,7 @@ Lifting one leaves an island with any number. core/conflict.pl describes the
 public predicates.
 */
 
-:- public clues/2, with_clues/3, label/4, draft/3.
+:- public clues/2, with_clues/3, label/4, draft/4.
 
 clues(Grid, Clues) :-
     ilhas(Grid, Ilhas),
@@ -36,5 +36,5 @@ lift(ilha(N, Position), ilha(Number, Position), Clues0, Clues) :-
 label(_, Position-N, position(Position), Text) :-
     sentence('the ~w at ~w', [N, Position], Text).
 
-draft(Size, Grid, []) :-
+draft(Size, _, Grid, []) :-
     random_hashi(Size, Grid).

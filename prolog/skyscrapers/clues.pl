@@ -13,7 +13,7 @@
 core/conflict.pl describes the public predicates.
 */
 
-:- public clues/2, with_clues/3, label/4, draft/3.
+:- public clues/2, with_clues/3, label/4, draft/4.
 
 clues(skyscrapers(Counts, Rows), Clues) :-
     findall(edge(Index, Count), ( nth1(Index, Counts, Count), Count > 0 ), Edges),
@@ -45,7 +45,7 @@ label(_, Given, Where, Text) :-
     given_label(Given, Where, Text).
 
 % The givens go first: the edge clues are what makes it Skyscrapers.
-draft(Size, skyscrapers(Counts, Rows), Optional) :-
+draft(Size, _, skyscrapers(Counts, Rows), Optional) :-
     from_clues(Size, [], Blank),
     random_rows(skyscrapers_solver, Blank, Size, Rows),
     Last is 4 * Size,

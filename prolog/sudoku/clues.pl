@@ -8,7 +8,7 @@
 core/conflict.pl describes the public predicates.
 */
 
-:- public clues/2, with_clues/3, label/4, draft/3.
+:- public clues/2, with_clues/3, label/4, draft/4.
 
 clues(Rows, Clues) :-
     given_clues(Rows, Clues).
@@ -20,7 +20,7 @@ with_clues(Rows, Clues, Lesser) :-
 label(_, Clue, Where, Text) :-
     given_label(Clue, Where, Text).
 
-draft(Size, Rows, Optional) :-
+draft(Size, _, Rows, Optional) :-
     blank_rows(Size, Blank),
     random_rows(sudoku_solver, Blank, Size, Rows),
     given_clues(Rows, Clues),

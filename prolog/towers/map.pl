@@ -1,4 +1,4 @@
-:- module(towers_map, [survey/3, cannon/2, shooter/4, aimed_map/3]).
+:- module(towers_map, [survey/3, cannon/2, shooter/4, aimed_map/3, replace_symbol/4, put_symbol/4]).
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- set_prolog_flag(optimise, true).
@@ -102,3 +102,35 @@ aimed_row(Text, Aimed, Digits0, Digits) :-
 interleave([], Digits, Digits, []).
 interleave([Text|Texts], [Digit|Digits0], Digits, [Digit, Text|Parts]) :-
     interleave(Texts, Digits0, Digits, Parts).
+
+%!  replace_symbol(+Old:string, +New:string, +Row:string, -Replaced:string) is det.
+%
+%   Replaced is Row with New for every Old.
+
+replace_symbol(Old, New, Text, Replaced) :-
+    split_string(Text, Old, "", Parts),
+    atomic_list_concat(Parts, New, Atom),
+    atom_string(Atom, Replaced).
+
+%!  put_symbol(+Positions:list, +Symbol:string, +Map, -Changed) is det.
+%
+%   Changed is Map with Symbol at each of Positions, which are in order.
+
+put_symbol(Positions, Symbol, Map, Changed) :-
+    foldl(put_in_row(Symbol), Map, Changed, 1-Positions, _).
+
+put_in_row(Symbol, Text, Changed, Row-Positions0, Next-Positions) :-
+    Next is Row + 1,
+    pieces(Positions0, Row, Text, 0, Symbol, Pieces, Positions),
+    atomics_to_string(Pieces, Changed).
+
+pieces(Positions0, Row, Text, Done, Symbol, [Piece|Pieces], Positions) :-
+    (   Positions0 = [(Row, Column)|Others]
+    ->  Length is Column - 1 - Done,
+        sub_string(Text, Done, Length, _, Piece),
+        Pieces = [Symbol|More],
+        pieces(Others, Row, Text, Column, Symbol, More, Positions)
+    ;   sub_string(Text, Done, _, 0, Piece),
+        Pieces = [],
+        Positions = Positions0
+    ).

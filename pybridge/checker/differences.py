@@ -26,9 +26,7 @@ class Difference(NamedTuple):
         return ", ".join(self.path) or "the whole term"
 
 
-def first_difference(
-    left: Any, right: Any, same_leaf: Callable[[Any, Any], bool] = operator.eq
-) -> Difference | None:
+def first_difference(left: Any, right: Any, same_leaf: Callable[[Any, Any], bool] = operator.eq) -> Difference | None:
     """The first part, in reading order, where two terms differ. `same_leaf` judges all but like shapes."""
     pending: list[tuple[tuple[str, ...], Any, Any]] = [((), left, right)]
     while pending:

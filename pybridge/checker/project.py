@@ -79,9 +79,7 @@ def _read(path: Path) -> bytes:
         return file.read(MAX_BYTES)
 
 
-def _load(
-    sandbox: Sandbox, path: Path, setting: Setting, helpers: Sequence[Path]
-) -> tuple[list[LoadMessage], bool]:
+def _load(sandbox: Sandbox, path: Path, setting: Setting, helpers: Sequence[Path]) -> tuple[list[LoadMessage], bool]:
     """What Prolog said, and whether it got to the end."""
     sandbox.use("harness", "includes", *setting.modules)
     messages: list[LoadMessage] = []
@@ -101,9 +99,7 @@ def _load(
         return [*messages, LoadMessage("error", str(current), None, cause)], False
 
 
-def _course_file_damage(
-    messages: list[LoadMessage], path: Path, helpers: Sequence[Path]
-) -> LoadMessage | None:
+def _course_file_damage(messages: list[LoadMessage], path: Path, helpers: Sequence[Path]) -> LoadMessage | None:
     """The first error in a copy of a course file that ours could replace."""
     replaceable = set(COURSE_FILES) - {path.stem, *(helper.stem for helper in helpers)}
     errors = (message for message in messages if message.severity == "error")

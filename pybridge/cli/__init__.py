@@ -11,25 +11,26 @@ from typing import Any
 import click
 
 from .. import __version__
+from ..puzzles.kind import kind_named, kind_names
 from .status import INTERRUPTED, UNAVAILABLE, complain, status_of
 
-# A command's name, and the module here that defines it.
-_COMMANDS = {
-    "check": "check",
-}
+# Each is defined in the module of its name. There is one more for each kind of puzzle.
+_COMMANDS = ("rush01", "play", "count", "verify", "explain", "generate", "check", "query", "doctor")
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return [*kind_names(), *_COMMANDS]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = getattr(
-            importlib.import_module(f".{_COMMANDS[cmd_name]}", __name__), cmd_name
-        )
-        return command
+        if cmd_name in _COMMANDS:
+            command: click.Command = getattr(importlib.import_module(f".{cmd_name}", __name__), cmd_name)
+            return command
+        if cmd_name in kind_names():
+            from .solve import command_for
+
+            return command_for(kind_named(cmd_name))
+        return None
 
     def invoke(self, ctx: click.Context) -> Any:
         """Turn every fault into one line and an exit status."""
@@ -54,9 +55,7 @@ class _Commands(click.Group):
             ctx.exit(status)
 
 
-@click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
-)
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, prog_name="pysolve")
 def pysolve() -> None:
     """Solve logic puzzles in Prolog, run Prolog goals, and check Prolog work.

@@ -32,9 +32,7 @@ _MOST_LEFT_OUT = 10
 
 @click.command()
 @click.argument("paths", metavar="FILE...", nargs=-1, required=True)
-@click.option(
-    "--suite", metavar="PATH", help="Run this annotated .pl file, Mooshak folder or plunit .plt instead."
-)
+@click.option("--suite", metavar="PATH", help="Run this annotated .pl file, Mooshak folder or plunit .plt instead.")
 @click.option("--only", metavar="PREDICATE", multiple=True, help="Test only this predicate; may be repeated.")
 @click.option("--seed", type=int, metavar="N", help=f"Generate other cases.  [default: {DEFAULT_SEED}]")
 @click.option("--strict", is_flag=True, help="Also fail on touching islands, backtracking and penalties.")
@@ -100,9 +98,7 @@ def check(
     context.exit(max(map(_status, reports)))
 
 
-def _prepare(
-    paths: Sequence[str], suite: str | None, only: Sequence[str], seed: int | None
-) -> tuple[Suite, list[str]]:
+def _prepare(paths: Sequence[str], suite: str | None, only: Sequence[str], seed: int | None) -> tuple[Suite, list[str]]:
     theirs = None if suite is None else read_suite(suite, only, paths)
     files, left_out = find_submissions(paths, theirs.files if theirs else ())
     for reason, names in left_out.items():
@@ -126,9 +122,7 @@ def _check_outputs(outputs: Sequence[str], inputs: Sequence[str]) -> None:
 @contextlib.contextmanager
 def _progress(length: int, is_class: bool, streaming: bool) -> Iterator[Callable[[int], None]]:
     hidden = not is_class or not sys.stderr.isatty() or (streaming and sys.stdout.isatty())
-    with click.progressbar(
-        length=length, label="Checking", show_pos=True, file=sys.stderr, hidden=hidden
-    ) as bar:
+    with click.progressbar(length=length, label="Checking", show_pos=True, file=sys.stderr, hidden=hidden) as bar:
         yield bar.update
 
 

@@ -18,7 +18,7 @@ timeout = click.option(
     type=click.FloatRange(min=0, min_open=True),
     callback=_finite,
     metavar="SECONDS",
-    help="Give up on a goal or a puzzle after this long.",
+    help="The time limit for each puzzle, goal or test.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object per line.")
 jobs = click.option("--jobs", "-j", type=click.IntRange(1, 256), metavar="N", help="Work on N at a time.")

@@ -36,12 +36,10 @@ class Connection:
         self.generation = 0
         self._new_link = new_link
         self._link: Link | None = new_link()
-        self._closed = False
+        self.closed = False
         _connections.add(self)
 
-    def ask(
-        self, request: str, timeout: float | None, sink: Sink, known: Sequence[Var] = ()
-    ) -> list[Any] | None:
+    def ask(self, request: str, timeout: float | None, sink: Sink, known: Sequence[Var] = ()) -> list[Any] | None:
         """The outputs of a request, or None if its goal failed."""
         try:
             body = request.encode()
@@ -50,7 +48,8 @@ class Connection:
         what, reply = self._exchange(self._live_link(), worker.CALL, body, timeout, sink)
         if what == worker.REFUSED:
             raise PrologError("the goal was aborted, or its exception was too large to report", "$aborted")
-        status, *outputs = decode(reply.decode(errors="surrogatepass"), known)
+        decoded: list[Any] = decode(reply.decode(errors="surrogatepass"), known)
+        status, outputs = decoded[0], decoded[1:]
         if status == "true":
             return outputs
         if status == "false":
@@ -73,14 +72,14 @@ class Connection:
         return link.close() if link else 0
 
     def close(self) -> None:
-        self._closed = True
+        self.closed = True
         if link := self._link:
             link.kill()  # wakes a thread that is waiting on it
         with self.lock:
             self.drop()
 
     def _live_link(self) -> Link:
-        if self._closed:
+        if self.closed:
             raise PrologError("the session is closed", "closed")
         link = self._link = self._link or self._new_link()
         if not link.ready:
@@ -126,7 +125,7 @@ class Connection:
 
     def _death(self) -> PrologError:
         status = self.drop()
-        if self._closed:
+        if self.closed:
             return PrologError("the session is closed", "closed")
         number = -status if status < 0 else status - 128
         known = {member.value: member.name for member in signal.Signals}

@@ -64,12 +64,8 @@ class Link:
         finally:
             for descriptor in (requests_in, control_in, *theirs):
                 os.close(descriptor)
-        self._close = weakref.finalize(
-            self, _release, self._process, self._pipes, self._requests, self._control
-        )
-        self._decoders = {
-            channel: codecs.getincrementaldecoder("utf-8")("replace") for channel in (STDOUT, STDERR)
-        }
+        self._close = weakref.finalize(self, _release, self._process, self._pipes, self._requests, self._control)
+        self._decoders = {channel: codecs.getincrementaldecoder("utf-8")("replace") for channel in (STDOUT, STDERR)}
         self._received = bytearray()
         self._serial = 0
         self.ready = False
@@ -77,9 +73,7 @@ class Link:
     def wait_until_ready(self) -> None:
         printed: list[str] = []
         with contextlib.suppress(WorkerGone):
-            self.ready = bool(
-                self.receive(time.monotonic() + _START_SECONDS, lambda _, text: printed.append(text))
-            )
+            self.ready = bool(self.receive(time.monotonic() + _START_SECONDS, lambda _, text: printed.append(text)))
         if not self.ready:
             lines = [line.strip() for line in "".join(printed).splitlines() if line.strip()]
             cause = lines[-1] if lines else "it gave no reason"

@@ -24,7 +24,7 @@ STACK_LIMIT = 256 * 1024 * 1024
 
 
 class Answer(dict[str, Any]):
-    """The values of a goal's variables. It is true even when there are none, so `if prolog.once(...)` works."""
+    """The values of a goal's variables. It is true even when empty, so `if prolog.once(...)` works."""
 
     def __bool__(self) -> bool:
         return True
@@ -76,9 +76,7 @@ class Prolog:
         else:
             raise ConversionError("consult takes either a path or text=")
         try:
-            [found] = self._load(
-                source.name, "pybridge_loader:load_source", String(source.text), timeout=timeout
-            )
+            [found] = self._load(source.name, "pybridge_loader:load_source", String(source.text), timeout=timeout)
         except PrologExit as error:
             raise _ended_while_loading(error, source.name) from None
         messages = [
@@ -144,9 +142,7 @@ class Prolog:
             request = f"request({action},{setup},[{known}],{finished})"
             return self._connection.ask(request, limit, self._sink(), list(encoder.variables))
 
-    def _answers(
-        self, question: str, encoder: Encoder, timeout: float | None
-    ) -> Generator[Answer, None, None]:
+    def _answers(self, question: str, encoder: Encoder, timeout: float | None) -> Generator[Answer, None, None]:
         number = next(self._query_numbers)
         try:
             with self._connection.lock:
@@ -173,9 +169,7 @@ def _checked(timeout: float | None) -> float | None:
 
 def _question(goal: str | Term, inputs: dict[str, Any], encoder: Encoder) -> str:
     if isinstance(goal, str):
-        bindings = ",".join(
-            [f"=({encoder.text(name)},{encoder.text(value)})" for name, value in inputs.items()]
-        )
+        bindings = ",".join([f"=({encoder.text(name)},{encoder.text(value)})" for name, value in inputs.items()])
         text = quoted(goal, '"')
         return f"text({text},[{bindings}])"
     if inputs or not isinstance(goal, Term):

@@ -21,9 +21,7 @@ _ENGINE = Path(__file__).parent.parent / "engine"
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     option = parser.getgroup("prolog", "testing Prolog").addoption
-    option(
-        "--prolog-file", action="append", default=[], metavar="FILE", help="Prolog to test; may be repeated"
-    )
+    option("--prolog-file", action="append", default=[], metavar="FILE", help="Prolog to test; may be repeated")
     option("--prolog-timeout", type=float, default=10.0, metavar="SECONDS", help="limit for each goal (10)")
     option("--prolog-plunit", action="store_true", help="collect the .plt files in folders as plunit tests")
     option("--prolog-seed", type=int, metavar="N", help="seed for the Hashi project's generated cases")
@@ -32,9 +30,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     for marker in MARKERS:
-        config.addinivalue_line(
-            "markers", f"{marker}(*files, timeout=None): load files for the prolog fixture"
-        )
+        config.addinivalue_line("markers", f"{marker}(*files, timeout=None): load files for the prolog fixture")
     if not 0 < config.getoption("prolog_timeout") < math.inf:
         raise pytest.UsageError("--prolog-timeout must be a positive number of seconds")
     for path in option_files(config):

@@ -27,9 +27,7 @@ def timeout_for(item: pytest.Item) -> float:
     timeout: float = item.config.getoption("prolog_timeout")
     for marker in _markers(item):
         if unknown := set(marker.kwargs) - {"timeout"}:
-            pytest.fail(
-                f"the {marker.name} marker takes files and timeout=, not {min(unknown)}=", pytrace=False
-            )
+            pytest.fail(f"the {marker.name} marker takes files and timeout=, not {min(unknown)}=", pytrace=False)
         timeout = marker.kwargs.get("timeout") or timeout
         if not (isinstance(timeout, int | float) and timeout > 0):
             pytest.fail(f"timeout is a positive number of seconds, not {timeout!r}", pytrace=False)

@@ -18,9 +18,7 @@ ONLY = ("--only", "cria_ponte")
 MARKUP = "<img src=x onerror=document.title=1>"
 HOSTILE_NAME = f"=cmd()&{MARKUP}\x1b[2J.pl"
 WRONG = f"cria_ponte(P, Q, ponte(P,Q)) :- write('{MARKUP}\\e[31m\\0\\]]>').\n"
-posix_only = pytest.mark.skipif(
-    sys.platform == "win32", reason="needs POSIX signals, terminals or file names"
-)
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, terminals or file names")
 
 
 @pytest.fixture(scope="module")

@@ -106,9 +106,7 @@ def test_a_missing_predicate_gets_the_nearest_name_and_the_blame(tmp_path, code,
 
 
 def test_printing_and_no_first_comment_are_notes(tmp_path):
-    report = quick(
-        tmp_path, "cria_ponte(P, Q, ponte(A,B)) :- % write(P)\n  writeln(aqui), msort([P,Q], [A,B]).\n"
-    )
+    report = quick(tmp_path, "cria_ponte(P, Q, ponte(A,B)) :- % write(P)\n  writeln(aqui), msort([P,Q], [A,B]).\n")
     assert [(note.kind, note.lines) for note in report.notes] == [("printing", (2,)), ("first_line", (1,))]
     assert "(aqui)" in report.notes[0].message
     assert report.passed

@@ -54,9 +54,7 @@ def test_an_unmarked_fault_is_a_note_unless_strict(tmp_path, kind, predicate, ol
     text = source(**changed(predicate, old, new))
     report = check(tmp_path, text, hashi(*with_callers(predicate)))
     assert (report.score, report.passed) == (report.max_score, True)
-    assert {(note.kind, note.case.caused_by or note.predicate) for note in report.notes} == {
-        (kind, predicate)
-    }
+    assert {(note.kind, note.case.caused_by or note.predicate) for note in report.notes} == {(kind, predicate)}
     strict = check(tmp_path, text, hashi(predicate), strict=True)
     assert blamed(strict) == {predicate}
     assert not strict.notes

@@ -171,9 +171,7 @@ def test_a_mooshak_folder(tmp_path):
 
 
 def test_a_plunit_file(tmp_path):
-    write(
-        tmp_path, "metade(4, 2).\ndobro(2, 5).", "suite/projecto.pl"
-    )  # the teacher's, which must not stand in
+    write(tmp_path, "metade(4, 2).\ndobro(2, 5).", "suite/projecto.pl")  # the teacher's, which must not stand in
     report = check(tmp_path, LISTS, suite(tmp_path, "suite/testes.plt", UNITS), timeout=1)
     assert {name.removeprefix("contas:"): status for name, status in statuses(report).items()} == {
         "dobro@3": "passed",
@@ -213,9 +211,7 @@ def test_a_suite_that_loses_a_test_or_replaces_the_project_is_no_pass(tmp_path, 
 
 
 def test_a_run_whose_tests_are_all_skipped_is_no_pass(tmp_path):
-    tests = suite(
-        tmp_path, "t.plt", ":- begin_tests(t).\ntest(a, condition(fail)) :- true.\n:- end_tests(t).\n"
-    )
+    tests = suite(tmp_path, "t.plt", ":- begin_tests(t).\ntest(a, condition(fail)) :- true.\n:- end_tests(t).\n")
     report = check(tmp_path, LISTS, tests)
     assert ([error.message for error in report.errors], report.passed) == (["no test ran"], False)
 

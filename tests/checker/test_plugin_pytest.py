@@ -16,9 +16,7 @@ test(parado, blocked(depois)) :- fail.
 @pytest.fixture
 def run(pytester):
     write(pytester.path, FAMILY, "familia.pl")
-    return lambda *arguments: pytester.runpytest_subprocess(
-        "-p", "no:hypothesispytest", *arguments, timeout=120
-    )
+    return lambda *arguments: pytester.runpytest_subprocess("-p", "no:hypothesispytest", *arguments, timeout=120)
 
 
 def test_it_is_inert_until_used(pytester, run):
@@ -137,13 +135,9 @@ def test_the_courses_tests_run_on_a_file_anywhere(run, tmp_path):
     outcomes = result.parseoutcomes()
     assert (outcomes["skipped"], outcomes["warnings"]) == (2, 2)
     assert outcomes["passed"] > 95
-    assert {line.partition("[")[2][:7] for line in result.outlines if line.startswith("FAILED")} == {
-        "estado-"
-    }
+    assert {line.partition("[")[2][:7] for line in result.outlines if line.startswith("FAILED")} == {"estado-"}
     result.stdout.fnmatch_lines(["goal      estado([[]ilha(?,(?,?))], Estado).", "*cria_ponte misbehaves*"])
-    strict = run(
-        *COURSE, "--prolog-file", path, "--prolog-strict", "--prolog-seed=3", "-k", "cria_ponte", "-n2"
-    )
+    strict = run(*COURSE, "--prolog-file", path, "--prolog-strict", "--prolog-seed=3", "-k", "cria_ponte", "-n2")
     strict.assert_outcomes(passed=5, failed=1)
 
 

@@ -65,9 +65,7 @@ class Examiner:
             [case for case in cases if case in self.trials.open_cases]
             for cases in (examples, self._cases.of(predicate, SMALL))
         )
-        return sorted(
-            examples + drawn[:: len(drawn) // _MOST_BACKTRACKED + 1], key=lambda case: len(case.goal)
-        )
+        return sorted(examples + drawn[:: len(drawn) // _MOST_BACKTRACKED + 1], key=lambda case: len(case.goal))
 
     def _run(self, test: str, cases: Sequence[Case], *, frugal: bool = False) -> Failure | None:
         if test == BACKTRACKING:

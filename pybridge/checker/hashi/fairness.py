@@ -65,9 +65,7 @@ def _place(difference: Difference, shape: str, expected: Any) -> str:
     path = list(difference.path)
     if shape == "state" and path:
         number = int(path[0].split()[1])
-        island = (
-            f" (the island at {as_prolog(expected[number - 1][0].args[1])})" if expected[number - 1 :] else ""
-        )
+        island = f" (the island at {as_prolog(expected[number - 1][0].args[1])})" if expected[number - 1 :] else ""
         path[0] = f"entry {number}{island}"
     depth = {"entry": 0, "state": 1}.get(shape, len(path))
     if depth < len(path):

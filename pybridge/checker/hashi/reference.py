@@ -18,9 +18,7 @@ class Case(NamedTuple):
     expected: str  # as at the top level: "Ilhas = [...]", "true" or "false"
 
 
-def cases_for(
-    predicate: Predicate, inputs: Iterable[Sequence[str]], timeout: float | None = None
-) -> list[Case]:
+def cases_for(predicate: Predicate, inputs: Iterable[Sequence[str]], timeout: float | None = None) -> list[Case]:
     """A case for each list of arguments."""
     goals = [predicate.goal(texts) for texts in inputs]
     with pool.borrow("course/projeto", "checker/harness") as prolog:

@@ -173,9 +173,7 @@ def _islands_and_entries(game: Game, chance: random.Random) -> Situations:
             island, neighbours, bridges = entry
             listed = finished
             if len(neighbours) > 2 or chance.random() < 0.2:  # any choice of them, as in the course's tests
-                listed = [
-                    one for one in neighbours + [island] * (not _marked(entry)) if chance.random() < 0.6
-                ]
+                listed = [one for one in neighbours + [island] * (not _marked(entry)) if chance.random() < 0.6]
             places = set(map(position, listed))
             hits = tuple(position(neighbour) in places for neighbour in neighbours)
             yield (hits, position(island) in places, _marked(entry), bool(bridges)), (listed, entry)

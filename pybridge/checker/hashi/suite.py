@@ -43,9 +43,7 @@ class HashiSuite(Suite):
                     failures |= optional
                 else:
                     report.notes += [
-                        optional_note(predicate, test, failure)
-                        for test, failure in optional.items()
-                        if failure
+                        optional_note(predicate, test, failure) for test, failure in optional.items() if failure
                     ]
             for test, failure in failures.items():
                 is_example = test in EXAMPLES[predicate.name]
@@ -75,14 +73,10 @@ def optional_note(predicate: Predicate, test: str, failure: Failure) -> Remark:
 
 def _general_notes(project: Project, trials: Trials) -> Iterator[Remark]:
     if trials.bridges_reordered:
-        message = (
-            "junta_pontes does not put new bridges last; any order passes, but the course's example appends"
-        )
+        message = "junta_pontes does not put new bridges last; any order passes, but the course's example appends"
         yield Remark("bridge_order", message, predicate="junta_pontes")
     if case := trials.remembers:
-        message = (
-            f"{case.predicate.name} is right on a freshly loaded file, but not always after earlier calls"
-        )
+        message = f"{case.predicate.name} is right on a freshly loaded file, but not always after earlier calls"
         yield Remark("state", f"{message}; look for assert without retract", predicate=case.predicate.name)
     if project.printed_while_loading:
         yield printing_note(project, "while it loads", project.printed_while_loading)

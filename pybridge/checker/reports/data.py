@@ -54,9 +54,7 @@ def gradebook(reports: Sequence[Report]) -> str:
     writer.writerow(["file", "score", "max_score", "penalty", *map(_cell, columns), "to_fix"])
     for report, row in zip(reports, scores):
         totals = number(report.score), number(report.max_score), report.penalty
-        writer.writerow(
-            [_cell(report.file), *totals, *(row.get(name, 0) for name in columns), _cell(summary(report))]
-        )
+        writer.writerow([_cell(report.file), *totals, *(row.get(name, 0) for name in columns), _cell(summary(report))])
     return text.getvalue()
 
 

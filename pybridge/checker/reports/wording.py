@@ -54,12 +54,8 @@ def findings(report: Report) -> dict[str, list[str]]:
     """All that there is to say beyond the marks, under its headings."""
     sections = {
         "Errors": [remark_text(error) for error in report.errors],
-        "Failures": [
-            f"{group.name}: {failure_text(group.failure)}" for group in to_fix(report) if group.failure
-        ],
-        "Penalties, not counted in the total": [
-            f"-{one.marks}  {remark_text(one)}" for one in report.penalties
-        ],
+        "Failures": [f"{group.name}: {failure_text(group.failure)}" for group in to_fix(report) if group.failure],
+        "Penalties, not counted in the total": [f"-{one.marks}  {remark_text(one)}" for one in report.penalties],
         "Notes": [remark_text(note) for note in report.notes],
     }
     return {title: [visible(item, keep="\n") for item in items] for title, items in sections.items() if items}

@@ -14,9 +14,7 @@ from .plunit import PlunitSuite, uses_plunit
 from .scripts import ScriptSuite
 
 
-def read_suite(
-    name: str, only: Sequence[str] = (), projects: Collection[str] = ()
-) -> ScriptSuite | PlunitSuite:
+def read_suite(name: str, only: Sequence[str] = (), projects: Collection[str] = ()) -> ScriptSuite | PlunitSuite:
     """The suite at a path, or the part of it that `only` names. `projects` are never taken for part of it."""
     path = Path(os.path.abspath(name))
     if not path.exists():

@@ -46,22 +46,16 @@ def read_annotated(path: Path, text: str, only: Sequence[str]) -> ScriptSuite:
     preamble = "\n".join(opening.code)
     if opening.steps:  # directives with output that no heading claims: each is a test
         opening.end_step(None)
-        unnamed = [
-            _Draft(f"Directive {number}", steps=[step]) for number, step in enumerate(opening.steps, 1)
-        ]
+        unnamed = [_Draft(f"Directive {number}", steps=[step]) for number, step in enumerate(opening.steps, 1)]
         drafts, preamble = unnamed + drafts, ""
     if not drafts:
-        raise CheckError(
-            f"{path}: no tests found; expected '% Teste N' and '% output:' comments, or begin_tests"
-        )
+        raise CheckError(f"{path}: no tests found; expected '% Teste N' and '% output:' comments, or begin_tests")
     for draft in drafts:
         draft.end_step(None)
         if not draft.steps:
             raise CheckError(f"{path}: {draft.name} has no directive")
         draft.predicate = _as_called(draft)
-    return ScriptSuite(
-        path, _scripts(drafts), only, preamble=preamble if preamble.strip() else "", stray_dots=True
-    )
+    return ScriptSuite(path, _scripts(drafts), only, preamble=preamble if preamble.strip() else "", stray_dots=True)
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
@@ -101,9 +95,7 @@ def _as_called(draft: _Draft) -> str:
 
 def _scripts(drafts: list[_Draft]) -> list[Script]:
     """The tests of a predicate share its marks. A test that states none is worth 1."""
-    sharing = collections.Counter(
-        draft.predicate for draft in drafts if draft.predicate and draft.marks is not None
-    )
+    sharing = collections.Counter(draft.predicate for draft in drafts if draft.predicate and draft.marks is not None)
     return [
         Script(
             draft.name,

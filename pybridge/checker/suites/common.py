@@ -70,7 +70,5 @@ def as_missing(failure: Failure, exceptions: Iterable[Any], suite_text: str, san
     for name, arity in filter(None, map(unknown_procedure, exceptions)):
         if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", suite_text):
             called = re.findall(r"\w+(?=\()", suite_text)
-            return dataclasses.replace(
-                failure, status="missing", message=sandbox.absence(name, arity, called)
-            )
+            return dataclasses.replace(failure, status="missing", message=sandbox.absence(name, arity, called))
     return failure

@@ -20,9 +20,7 @@ def read_mooshak(folder: Path, only: Sequence[str], projects: Collection[Path]) 
     entries = [entry for entry in entries if not entry.name.startswith(".")]
     scripts = list(filter(None, [_script(entry) for entry in entries if entry.is_dir()]))
     if not scripts:
-        raise CheckError(
-            f"{folder}: no tests found; expected subfolders that each hold an input and an output"
-        )
+        raise CheckError(f"{folder}: no tests found; expected subfolders that each hold an input and an output")
     sources = [entry for entry in entries if entry.suffix == ".pl" and entry.is_file()]
     # A project that lies here, the teacher's perhaps, would supply what the checked one lacks.
     helpers = [source for source in sources if source not in projects and source.stem not in PROJECT_NAMES]

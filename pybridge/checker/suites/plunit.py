@@ -46,9 +46,7 @@ class UnitFile:
         found = dict.fromkeys(map(tuple, sandbox.prolog.call("pysolve_units:unit_tests")))
         names = [f"{unit}:{label}" for unit, label, _, _ in found]
         return [
-            UnitTest(
-                unit, label, line, name if names.count(name) == 1 else f"{name}@{line}", blocked == "true"
-            )
+            UnitTest(unit, label, line, name if names.count(name) == 1 else f"{name}@{line}", blocked == "true")
             for (unit, label, line, blocked), name in zip(found, names)
         ]
 
@@ -92,13 +90,7 @@ class PlunitSuite(Suite):
             except PrologError as error:
                 raise CheckError(f"{path}: the suite does not load: {fault(error)[1]}") from None
         if all(test.blocked for test in tests):
-            cause = (
-                "all are blocked"
-                if tests
-                else errors[0].message
-                if errors
-                else "expected begin_tests and test/1"
-            )
+            cause = "all are blocked" if tests else errors[0].message if errors else "expected begin_tests and test/1"
             raise CheckError(f"{path}: no tests found; {cause}")
         return tests
 

@@ -58,8 +58,7 @@ class ScriptSuite(Suite):
         if self._preamble:
             messages = project.sandbox.load(text=self._preamble)
             report.errors += suite_errors(
-                one._replace(file=str(self._path)) if one.file.startswith("<text") else one
-                for one in messages
+                one._replace(file=str(self._path)) if one.file.startswith("<text") else one for one in messages
             )
         for script in self._scripts:
             failure = self._first_failure(script, project.sandbox)

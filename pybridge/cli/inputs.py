@@ -1,0 +1,142 @@
+"""The PUZZLE argument: a file, `-` or the puzzle's own text."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+import stat
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import click
+
+from ..formats.blocks import Options
+from ..formats.errors import PuzzleError
+from ..formats.text import read_text
+from ..puzzles.kind import Kind, kind_named, kind_names
+from ..puzzles.reading import Entry, entries, read_file
+from ..puzzles.values import Puzzle
+from .status import complain
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+_FILE_NAME = re.compile(r"[^\n]*[^\W_]\.[a-zA-Z]\w*|~?[./\\]*[^\W\d_]{2}[^\n:?\[]*")
+
+
+class Source(NamedTuple):
+    name: str | None  # None for text on the command line
+    text: str
+
+
+class Item(NamedTuple):
+    """A puzzle of a batch."""
+
+    entry: Entry
+    source: str | None
+    done: float  # how much of all the input comes before it, from 0 to 1
+
+
+def read_source(argument: str, kind: Kind) -> Source:
+    if argument == "-":
+        try:
+            return Source("stdin", read_text(sys.stdin.buffer) if sys.stdin else "")
+        except PuzzleError as error:
+            raise PuzzleError(error.cause, file="stdin") from None
+    if os.path.exists(argument):
+        return Source(argument, read_file(argument))
+    cells = kind.layout.alphabet.cells + "0123456789 "
+    if "/" in argument and not argument.strip(cells + "/"):
+        return Source(None, argument.replace("/", "\n"))
+    if argument.strip(cells) and len(argument) < 4096 and _FILE_NAME.fullmatch(argument):
+        raise PuzzleError("no such file", file=argument)
+    return Source(None, argument)
+
+
+def items(kind: Kind, sources: Sequence[str | Source], options: Options) -> Iterator[Item]:
+    for index, given in enumerate(sources):
+        try:
+            name, text = given if isinstance(given, Source) else read_source(given, kind)
+        except PuzzleError as error:
+            yield Item(Entry(error), None, index / len(sources))
+            continue
+        lines = text.count("\n") + 1
+        for entry in entries(kind, text, options, name):
+            yield Item(entry, name, (index + entry.line / lines) / len(sources))
+
+
+def the_puzzle(kind: Kind, argument: str, options: Options) -> Puzzle:
+    """For a command that takes exactly one."""
+    found = items(kind, [argument], options)
+    first = next(found)
+    puzzle = usable(first)
+    if second := next(found, None):
+        usable(second)
+        raise PuzzleError("a second puzzle starts here, but this takes only one", second.entry.line, 1, second.source)
+    return puzzle
+
+
+def usable(item: Item) -> Puzzle:
+    """The puzzle, after saying what the reader had to decide. Raises its error if it is bad."""
+    if isinstance(item.entry.puzzle, PuzzleError):
+        raise item.entry.puzzle
+    if item.entry.note:
+        complain(f"{place(item)}: {item.entry.note}")
+    return item.entry.puzzle
+
+
+def place(item: Item) -> str:
+    return f"{item.source + ': ' if item.source else ''}line {item.entry.line}"
+
+
+def stdin_has_input() -> bool:
+    """False for a terminal or the null device."""
+    try:
+        return not stat.S_ISCHR(os.fstat(sys.stdin.fileno()).st_mode)
+    except (OSError, ValueError, AttributeError):
+        return sys.stdin is not None and not sys.stdin.closed and not sys.stdin.isatty()
+
+
+def kind_argument(command: _Command) -> _Command:
+    choice = click.Choice(kind_names(), case_sensitive=False)
+    return click.argument("kind", type=choice, metavar="KIND", callback=lambda _c, _p, name: name and kind_named(name))(
+        command
+    )
+
+
+def complete_files(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[Any]:
+    from click.shell_completion import CompletionItem
+
+    return [CompletionItem(typed, type="file")]
+
+
+def reading_options(*kinds: Kind) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """The options that settle how text is read. They reach the command as one argument, `reading`."""
+    flags = {name: text for kind in kinds or map(kind_named, kind_names()) for name, text in kind.reading_flags.items()}
+    declared = [
+        click.option(
+            "--size-line/--no-size-line",
+            default=None,
+            help="Whether a grid's first line is its size, if in doubt.",
+        ),
+        click.option(
+            "--empty-lines",
+            type=click.Choice(["split", "ignore"]),
+            help="Whether they part grids, if in doubt.",
+        ),
+        *(click.option(f"--{name}", is_flag=True, default=None, help=text) for name, text in flags.items()),
+    ]
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(command)
+        def with_reading(**arguments: Any) -> Any:
+            given = {name: arguments.pop(name) for name in ("size_line", "empty_lines", *flags)}
+            kind: Kind = arguments.get("kind") or kinds[0]
+            for name in flags.keys() - kind.reading_flags.keys():
+                if given.pop(name):
+                    raise click.UsageError(f"--{name} does not apply to {kind.name}")
+            return command(reading=given, **arguments)
+
+        return functools.reduce(lambda inner, option: option(inner), reversed(declared), with_reading)
+
+    return decorate

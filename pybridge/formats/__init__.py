@@ -1,0 +1,1 @@
+"""Bytes to text to rows of cells. Nothing here knows a puzzle."""

@@ -1,0 +1,37 @@
+"""Loading and saving a game."""
+
+from __future__ import annotations
+
+import itertools
+import os
+
+from ..files import write_atomically
+from ..formats.errors import PuzzleError
+from ..puzzles.reading import Entry, entries, read_file
+from ..puzzles.sudoku import KIND
+from .state import Game, Refused
+
+
+def _first_entries(path: str) -> list[Entry]:
+    return list(itertools.islice(entries(KIND, read_file(path), {}, path), 2))
+
+
+def load(path: str) -> tuple[Game, bool]:
+    """The file's first puzzle, and whether the file holds more."""
+    first, *others = _first_entries(path)
+    if isinstance(first.puzzle, PuzzleError):
+        raise first.puzzle
+    return Game(list(first.puzzle), list(first.puzzle)), bool(others)
+
+
+def save(game: Game, path: str) -> None:
+    """Replace the file with the grid, unless that would lose other puzzles."""
+    try:
+        # The file is looked at now: it may have changed since the game began.
+        if os.path.isfile(path) and len(_first_entries(path)) > 1:
+            raise Refused(f"{path} holds other puzzles too, so it is not overwritten; type save and a new name")
+        write_atomically(path, KIND.write(game.grid) + "\n")
+    except PuzzleError as error:
+        raise Refused(f"could not save: {error}") from None
+    except (OSError, ValueError) as error:
+        raise Refused(f"could not save {path}: {getattr(error, 'strerror', error)}") from None

@@ -1,0 +1,93 @@
+"""Many puzzles, in order, with bounded memory."""
+
+from __future__ import annotations
+
+import collections
+import functools
+import os
+from collections.abc import Callable, Generator, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ..engine import pool
+from ..engine.errors import PrologError, PrologNotFound
+from ..formats.errors import PuzzleError
+from .kind import kind_named
+from .reading import puzzles_or_errors
+from .solving import solve
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+_In = TypeVar("_In")
+_Out = TypeVar("_Out")
+_AHEAD_PER_JOB = 16
+
+
+def solve_many(
+    kind: str,
+    puzzles: Iterable[Any] | os.PathLike[str],
+    *,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    timeout: float | None = None,
+    return_errors: bool = False,
+    **options: Any,
+) -> Generator[Any, None, None]:
+    """What `solve` gives for each puzzle, in order. `puzzles` may also be one text or `Path` that holds them.
+
+    The work goes to `executor`, or else to `jobs` Prolog processes, by default one for each core. A puzzle
+    that is bad or runs out of time raises at its turn; with `return_errors`, its error is yielded instead.
+    """
+    record = kind_named(kind)
+    if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
+        raise PuzzleError(f"jobs is a whole number, 1 or more, not {jobs!r}")
+    if isinstance(puzzles, str | os.PathLike):
+        puzzles = puzzles_or_errors(record, puzzles, options)
+    task = functools.partial(_solve_one, kind, timeout, return_errors, options)
+    return in_order(task, puzzles, jobs or os.cpu_count() or 1, executor)
+
+
+def _solve_one(kind: str, timeout: float | None, return_errors: bool, options: dict[str, Any], puzzle: Any) -> Any:
+    try:
+        if isinstance(puzzle, PuzzleError):
+            raise puzzle
+        return solve(kind, puzzle, timeout=timeout, **options)
+    except (PuzzleError, PrologError) as error:
+        if return_errors and not isinstance(error, PrologNotFound):
+            return error
+        raise
+
+
+def in_order(
+    task: Callable[[_In], _Out], items: Iterable[_In], jobs: int, executor: Executor | None = None
+) -> Generator[_Out, None, None]:
+    """`map(task, items)`, with a few items under way at a time."""
+    if executor is not None:
+        yield from _windowed(task, items, jobs, executor)
+    elif jobs == 1:
+        yield from map(task, items)
+    else:
+        from concurrent.futures import ThreadPoolExecutor
+
+        crew = pool.Crew()
+        with ThreadPoolExecutor(jobs, initializer=crew.join) as threads:
+            try:
+                yield from _windowed(task, items, jobs, threads)
+            finally:
+                crew.dismiss()
+
+
+def _windowed(
+    task: Callable[[_In], _Out], items: Iterable[_In], jobs: int, executor: Executor
+) -> Generator[_Out, None, None]:
+    waiting: collections.deque[Future[_Out]] = collections.deque()
+    try:
+        for item in items:
+            waiting.append(executor.submit(task, item))
+            while waiting and (len(waiting) >= _AHEAD_PER_JOB * jobs or waiting[0].done()):
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        for future in waiting:
+            future.cancel()

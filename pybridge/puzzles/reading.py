@@ -1,0 +1,142 @@
+"""Text, files and data to puzzles."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import os
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ..formats.blocks import Options
+from ..formats.codes import Code
+from ..formats.errors import PuzzleError
+from ..formats.grid import from_data
+from ..formats.scanner import Piece, scan
+from ..formats.text import plain, read_text
+from .kind import Data, Kind, kind_named, kind_names
+from .values import Puzzle
+
+_SETTINGS = {"size_line": (True, False, None), "empty_lines": ("split", "ignore", None)}
+
+
+class Entry(NamedTuple):
+    """One puzzle of a text, or why it could not be read."""
+
+    puzzle: Puzzle | PuzzleError
+    line: int = 1
+    note: str = ""
+
+
+def entries(kind: Kind, text: str, options: Options, file: str | None = None) -> Iterator[Entry]:
+    """At least one entry. A bad puzzle costs only itself."""
+    found = False
+    try:
+        text = plain(text)
+        for piece in scan(text, kind.layout, options):
+            entry = _entry(kind, piece, options)
+            if isinstance(entry.puzzle, PuzzleError):
+                _complete(entry.puzzle, kind, "" if found else text, file)
+            found = True
+            yield entry
+        if not found:
+            raise PuzzleError(f"there is no {kind.title} puzzle here" if text.strip() else "the input is empty")
+    except PuzzleError as error:
+        yield Entry(_complete(error, kind, text, file))
+
+
+def _entry(kind: Kind, piece: Piece, options: Options) -> Entry:
+    try:
+        if isinstance(piece, PuzzleError):
+            raise piece
+        if isinstance(piece, Code):
+            return Entry(Puzzle(kind.name, kind.from_code(piece)), piece.line)
+        line = piece.rows[0].line if piece.rows else 1
+        return Entry(Puzzle(kind.name, kind.from_grid(piece, options)), line, piece.note)
+    except PuzzleError as error:
+        return Entry(error, error.line or 1)
+
+
+def _complete(error: PuzzleError, kind: Kind, text: str, file: str | None) -> PuzzleError:
+    """Name the file, and any other kind of puzzle that the text begins with."""
+    error.file = file
+    if len(text) < 200_000:
+        others = [other for other in map(kind_named, kind_names()) if other != kind and _begins_with(other, text)]
+        if others:
+            error.cause += f" (it reads as another puzzle: try pysolve {' or '.join(o.name for o in others)})"
+    return error
+
+
+def _begins_with(kind: Kind, text: str) -> bool:
+    pieces = itertools.islice(scan(text, kind.layout, {}), 3)
+    puzzles = [_entry(kind, piece, {}).puzzle for piece in pieces]
+    return bool(puzzles) and all(isinstance(puzzle, Puzzle) and len(puzzle) > 3 for puzzle in puzzles)
+
+
+def read_file(path: str | os.PathLike[str]) -> str:
+    try:
+        with open(path, "rb") as stream:
+            return read_text(stream)
+    except PuzzleError as error:
+        raise PuzzleError(error.cause, file=os.fspath(path)) from None
+    except (OSError, ValueError) as error:
+        raise PuzzleError(getattr(error, "strerror", None) or str(error), file=os.fspath(path)) from None
+
+
+def read_puzzles(kind: str, source: str | os.PathLike[str], **options: Any) -> Iterator[Puzzle]:
+    """Each puzzle of a text, or of the file at a `Path`. A bad one raises `PuzzleError`."""
+    for puzzle in puzzles_or_errors(kind_named(kind), source, options):
+        if isinstance(puzzle, PuzzleError):
+            raise puzzle
+        yield puzzle
+
+
+def puzzles_or_errors(kind: Kind, source: str | os.PathLike[str], options: Options) -> Iterator[Puzzle | PuzzleError]:
+    _check(kind, options)
+    text, file = (source, None) if isinstance(source, str) else (read_file(source), os.fspath(source))
+    for entry in entries(kind, text, options, file):
+        if isinstance(entry.puzzle, PuzzleError) and file is None and len(text) < 1000 and os.path.isfile(text):
+            raise PuzzleError(f"this is a file's name, not a puzzle; pass Path({text!r})")
+        yield entry.puzzle
+
+
+def one_puzzle(kind: Kind, given: Any, options: Options) -> Puzzle:
+    """The puzzle in some text, file or data."""
+    if not isinstance(given, str | os.PathLike):
+        _check(kind, options)
+        if isinstance(given, Puzzle) and given.kind != kind.name:
+            raise PuzzleError(f"this is a {given.kind} puzzle, not a {kind.name} one")
+        return Puzzle(kind.name, kind.from_grid(from_data(given), options))
+    first, *others = itertools.islice(read_puzzles(kind.name, given, **options), 2)
+    if others:
+        raise PuzzleError("there are several puzzles here; read_puzzles() gives them one by one")
+    return first
+
+
+def one_answer(kind: Kind, puzzle: Puzzle, given: Any) -> Data:
+    """The solution in some text, file or data: what the command prints, or JSON."""
+    if isinstance(given, os.PathLike):
+        given = read_file(given)
+    if isinstance(given, str):
+        text = plain(given)
+        if not text.strip():
+            raise PuzzleError("the answer is empty")
+        try:
+            given = json.loads(text)
+        except (ValueError, RecursionError):
+            given = None
+        if isinstance(given, dict):
+            given = given.get("solution")
+            if given is None:
+                raise PuzzleError('the answer has no "solution"')
+        if not isinstance(given, list):
+            return kind.read_answer(puzzle, text)
+    return kind.answer_from_data(given)
+
+
+def _check(kind: Kind, options: Options) -> None:
+    for name, value in options.items():
+        if name not in _SETTINGS and name not in kind.reading_flags:
+            raise PuzzleError(f"{kind.title} has no option {name}")
+        if value not in _SETTINGS.get(name, (True, False)):
+            raise PuzzleError(f"{name} cannot be {value!r}")

@@ -1,0 +1,26 @@
+"""Sudoku."""
+
+from .. import latin
+from ..kind import Kind
+from . import drawing, formats
+
+KIND = Kind(
+    name="sudoku",
+    title="Sudoku",
+    summary="Fill the grid so that each row, column and box holds 1 to N once.",
+    example="..3.4......1.2..",
+    sample="sudoku.txt",
+    sizes=formats.SIZES,
+    layout=formats.LAYOUT,
+    from_grid=formats.from_grid,
+    from_code=formats.from_code,
+    write=latin.write_rows,
+    read_answer=formats.read_answer,
+    answer_from_data=latin.answer_from_data,
+    to_term=list,
+    from_term=list,
+    show=drawing.show,
+    scene=drawing.scene,
+    facts=latin.filled_cells,
+    marks=drawing.marks,
+)

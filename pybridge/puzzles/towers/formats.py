@@ -1,0 +1,67 @@
+"""The ways that a tower defence map is written down."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from typing import Any
+
+from ...engine.terms import String
+from ...formats.blocks import Options, take_rectangle
+from ...formats.codes import Code
+from ...formats.errors import PuzzleError, shown
+from ...formats.grid import Grid, from_data
+from ...formats.rows import Alphabet
+from ...formats.scanner import Layout, scan
+from ..kind import Data
+
+MAX_SIZE = 2000
+_CASE = str.maketrans("tN", "Tn")
+
+LAYOUT = Layout(Alphabet("Tn#.tN", ".", ("%", "//"), numeric=False), take_rectangle)
+_ANSWER_LAYOUT = LAYOUT._replace(alphabet=LAYOUT.alphabet._replace(cells="Tn#.tN0123456789"))
+
+
+def from_grid(grid: Grid, _options: Options) -> Data:
+    return _rows(grid, "Tn#.", "T (tower), n (attacker), # (wall) or . (empty)")
+
+
+def _rows(grid: Grid, symbols: str, wanted: str) -> Data:
+    stray = re.compile(f"[^{symbols}]")
+    rows = []
+    for number, cells in enumerate(grid.cells):
+        if not isinstance(cells, str):
+            for index, cell in enumerate(cells):
+                if not isinstance(cell, str) or len(cell) > 1:
+                    raise grid.error(f"{shown(cell)} is not {wanted}", number, index)
+            cells = "".join(cell or "." for cell in cells)
+        rows.append(cells.translate(_CASE))
+        if found := stray.search(rows[-1]):
+            raise grid.error(f"{shown(found[0])} is not {wanted}", number, found.start())
+    grid.shape(MAX_SIZE)
+    return rows
+
+
+def from_code(code: Code) -> Data:
+    raise code.error("tower defence has no game IDs or addresses; what Tatham calls Towers is Skyscrapers")
+
+
+def write(rows: Data) -> str:
+    return "\n".join([f"{len(rows)} {len(rows[0])}", *rows])
+
+
+def read_answer(_puzzle: Data, text: str) -> Data:
+    pieces = list(itertools.islice(scan(text, _ANSWER_LAYOUT, {"empty_lines": "ignore"}, "solution"), 2))
+    if pieces and isinstance(pieces[0], PuzzleError):
+        raise pieces[0]
+    if len(pieces) != 1 or not isinstance(pieces[0], Grid):
+        raise PuzzleError("the answer must be one map, with a digit for each tower")
+    return _answer(pieces[0])
+
+
+def answer_from_data(data: Any) -> Data:
+    return _answer(from_data(data))
+
+
+def _answer(grid: Grid) -> Data:
+    return [String(row) for row in _rows(grid, "Tn#.0-9", "a digit, n, # or .")]

@@ -1,0 +1,1 @@
+"""Shapes to terminal text, SVG and HTML. Nothing here knows a puzzle."""
