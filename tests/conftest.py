@@ -1,3 +1,4 @@
+import ctypes
 import os
 import shutil
 
@@ -5,6 +6,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pybridge import Prolog
+
+from support import ROOT
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -35,3 +38,38 @@ def browser():
 def page(browser):
     with browser.new_page() as opened:
         yield opened
+
+
+@pytest.fixture
+def installed_copy(tmp_path):
+    """A copy of the product that a test may change. Python finds it when started in that folder."""
+    for folder in ("pybridge", "prolog"):
+        shutil.copytree(ROOT / folder, tmp_path / "copy" / folder)
+    return tmp_path / "copy"
+
+
+@pytest.fixture
+def full_disk():
+    """A `preexec_fn` under which no file can grow past a few bytes."""
+    resource = pytest.importorskip("resource")
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20))
+
+
+@pytest.fixture
+def read_only():
+    """Makes a folder read-only, and gives a `preexec_fn` under which that holds even for root."""
+    folders = []
+
+    def respect_permissions():
+        if os.geteuid() == 0:
+            drop_capability, override_permissions = 24, 1
+            assert ctypes.CDLL(None).prctl(drop_capability, override_permissions, 0, 0, 0) == 0
+
+    def protect(folder):
+        folders.append(folder)
+        folder.chmod(0o555)
+        return respect_permissions
+
+    yield protect
+    for folder in folders:
+        folder.chmod(0o755)

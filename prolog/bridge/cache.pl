@@ -69,15 +69,26 @@ load_or_compile(Module:Source, Cached, Options) :-
 load_or_compile(Module:Source, Cached, Options) :-
     caching,
     access_file(Cached, write),
-    setup_call_cleanup(
-        assertz(compiling(Source)),
-        catch(compile(Module:Source, Cached, Options), error(_, _), fail),
-        retractall(compiling(Source))).
+    current_prolog_flag(pid, Pid),
+    atomic_list_concat([Cached, Pid], '.', Drafts),
+    catch(setup_call_cleanup(( make_directory(Drafts), assertz(compiling(Source)) ),
+                             compile(Module:Source, Drafts, Cached, Options),
+                             ( retractall(compiling(Source)), remove_folder(Drafts) )),
+          error(_, _),
+          fail).
+
+remove_folder(Folder) :-
+    directory_files(Folder, Names),
+    forall(( '$member'(Name, Names),
+             atomic_list_concat([Folder, Name], /, File),
+             exists_file(File)
+           ),
+           delete_file(File)),
+    delete_directory(Folder).
 
 % qcompile/2 writes beside the source; this is the option that it uses to do so.
-compile(Module:Source, Cached, Options) :-
-    current_prolog_flag(pid, Pid),
-    atomic_list_concat([Cached, Pid], '.', Draft),
+compile(Module:Source, Drafts, Cached, Options) :-
+    atom_concat(Drafts, '/draft.qlf', Draft),
     load_files(Module:Source, ['$qlf'(Draft)|Options]),
     setup_call_cleanup(open(Draft, read, In, [type(binary)]),
                        checksum(Source, In, Sum),
@@ -95,7 +106,7 @@ intact(Source, Cached, In) :-
 checksum(Source, In, Sum) :-
     stream_bytes(In, Compiled),
     file_bytes(Source, Text),
-    variant_hash(Text-Compiled, Sum).
+    variant_sha1(Text-Compiled, Sum).
 
 file_bytes(File, Bytes) :-
     setup_call_cleanup(open(File, read, In, [type(binary)]),

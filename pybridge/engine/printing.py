@@ -75,8 +75,8 @@ def _pieces(value: Any, expand: Callable[[Any, int], list[_Piece]]) -> Iterable[
             pending.extend(reversed(expand(*piece)))
 
 
-def _listed(values: Iterable[Any], separator: str = ",") -> list[_Piece]:
-    return [piece for value in values for piece in (separator, (value, 999))][1:]
+def _listed(values: Iterable[Any], separator: str = ",", priority: int = 999) -> list[_Piece]:
+    return [piece for value in values for piece in (separator, (value, priority))][1:]
 
 
 def _python_pieces(value: Any, _priority: int) -> list[_Piece]:
@@ -95,7 +95,7 @@ def _prolog_pieces(value: Any, priority: int) -> list[_Piece]:
     if isinstance(value, list):
         return ["[", *_listed(value), "]"]
     if isinstance(value, tuple):
-        return ["(", *_listed(value), ")"]
+        return ["(", *_listed(value, priority=998), ")"]
     text = _atomic(value)
     is_operator = text in _INFIX or text in _PREFIX_WORDS or not text.strip(_SYMBOLS)
     return [f"({text})" if is_operator and priority not in (999, 1200) else text]

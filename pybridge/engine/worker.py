@@ -35,6 +35,8 @@ class Engine:
         for name in ("SIGSEGV", "SIGABRT", "SIGBUS", "SIGILL", "SIGTERM", "SIGHUP"):
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), signal.SIG_DFL)
+        if hasattr(signal, "SIGXFSZ"):  # a file that is too large is an error, like a full disk
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         self._serve = core.PL_predicate("serve", 3, "pybridge_server")
         self._flags = core.PL_Q_NODEBUG | core.PL_Q_CATCH_EXCEPTION
         self._text_type = core.PL_STRING | core.REP_UTF8
