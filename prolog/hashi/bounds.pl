@@ -1,4 +1,4 @@
-:- module(hashi_bounds, [new_network/3, bound_span/4]).
+:- module(hashi_bounds, [new_network/3, bound_span/4, lately_blamed/2]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Hashi's propagator: bounds on every link, and groups of joined islands
@@ -10,13 +10,17 @@ with one left that link is built, and with none the group is cut off.
 
 The records refer to each other, and change by setarg/3:
 
-    network(Nodes, Spans, IslandCount, DecidedSpans)   the latest decided first
+    network(Nodes, Spans, IslandCount, Decided, Ring)  Decided: spans, the latest first
     node(Least, Most, Span1, Span2, Span3, Span4, Group)
     span(Low, High, Node1, Node2, CrossedSpans, Number, Memory)
-    group(Parent, Size, Doubts, SumOfTheirNumbers)     Parent is `root` or a group
+    group(Parent, Size, Doubts)                        Parent is `root` or a group
     memory(Blame, BestValue)                           outlives backtracking
 
+Doubts adds up Number << 20 + 1 over those links, so it counts them, and names
+the last one.
+
 A failure adds blame to every span on the chain of changes that led to it.
+The Ring holds the numbers of the last few of those, after a count of them all.
 */
 
 %!  new_network(+Graph, +Masks:list(integer), -Network) is semidet.
@@ -30,7 +34,7 @@ new_network(graph(Islands, Links), Masks, Network) :-
     compound_name_arity(Links, _, LinkCount),
     compound_name_arity(Nodes, nodes, IslandCount),
     compound_name_arity(Spans, spans, LinkCount),
-    Network = network(Nodes, Spans, IslandCount, []),
+    Network = network(Nodes, Spans, IslandCount, [], ring(0, 0,0,0,0, 0,0,0,0, 0,0,0,0, 0,0,0,0)),
     new_spans(LinkList, 1, Nodes, Spans),
     Absent = span(0, 0, none, none, [], 0, memory(0, 0)),
     compound_name_arguments(Nodes, _, NodeList),
@@ -59,16 +63,15 @@ new_nodes([island(N, _, Numbers)|Islands], [Node|Nodes], Spans, Absent) :-
     ->  Least = 1, Most = 8
     ;   Least = N, Most = N
     ),
-    sides(Numbers, Spans, [Absent, Absent, Absent, Absent], [S1, S2, S3, S4|_], 0, Doubts, 0, Sum),
-    Node = node(Least, Most, S1, S2, S3, S4, group(root, 1, Doubts, Sum)),
+    sides(Numbers, Spans, [Absent, Absent, Absent, Absent], [S1, S2, S3, S4|_], 0, Doubts),
+    Node = node(Least, Most, S1, S2, S3, S4, group(root, 1, Doubts)),
     new_nodes(Islands, Nodes, Spans, Absent).
 
-sides([], _, Sides, Sides, Count, Count, Sum, Sum).
-sides([Number|Numbers], Spans, Sides0, Sides, Count0, Count, Sum0, Sum) :-
+sides([], _, Sides, Sides, Doubts, Doubts).
+sides([Number|Numbers], Spans, Sides0, Sides, Doubts0, Doubts) :-
     arg(Number, Spans, Span),
-    Count1 is Count0 + 1,
-    Sum1 is Sum0 + Number,
-    sides(Numbers, Spans, [Span|Sides0], Sides, Count1, Count, Sum1, Sum).
+    Doubts1 is Doubts0 + (Number << 20) + 1,
+    sides(Numbers, Spans, [Span|Sides0], Sides, Doubts1, Doubts).
 
 revise_all([], _).
 revise_all([Node|Nodes], Network) :-
@@ -101,7 +104,7 @@ revise(Node, Network) :-
         ( H2 - L2 > Tight -> squeeze(S2, L2, H2, Room, Slack, Node, Network) ; true ),
         ( H3 - L3 > Tight -> squeeze(S3, L3, H3, Room, Slack, Node, Network) ; true ),
         ( H4 - L4 > Tight -> squeeze(S4, L4, H4, Room, Slack, Node, Network) ; true )
-    ;   blame(S1), blame(S2), blame(S3), blame(S4),
+    ;   blame(S1, Network), blame(S2, Network), blame(S3, Network), blame(S4, Network),
         fail
     ).
 
@@ -129,7 +132,7 @@ bound(Span, AtLeast, AtMost, Cause, Network) :-
         setarg(1, Span, Low),
         setarg(2, Span, High),
         (   Low =:= High
-        ->  Network = network(_, _, _, Decided),
+        ->  Network = network(_, _, _, Decided, _),
             setarg(4, Network, [Span|Decided])
         ;   true
         ),
@@ -143,7 +146,7 @@ bound(Span, AtLeast, AtMost, Cause, Network) :-
         ( same_term(Node1, Cause) -> true ; revise(Node1, Network) ),
         ( same_term(Node2, Cause) -> true ; revise(Node2, Network) )
     ->  true
-    ;   blame(Span),
+    ;   blame(Span, Network),
         fail
     ).
 
@@ -152,13 +155,42 @@ close_all([Span|Spans], Network) :-
     bound(Span, 0, 0, none, Network),
     close_all(Spans, Network).
 
-blame(span(_, _, _, _, _, _, Memory)) :-
-    Memory = memory(Blame0, _),
-    Blame is Blame0 + 1000,
-    nb_setarg(1, Memory, Blame).
+blame(span(_, _, _, _, _, Number, Memory), network(_, _, _, _, Ring)) :-
+    (   Number =:= 0
+    ->  true
+    ;   Memory = memory(Blame0, _),
+        Blame is Blame0 + 1000,
+        nb_setarg(1, Memory, Blame),
+        arg(1, Ring, Count0),
+        Count is Count0 + 1,
+        nb_setarg(1, Ring, Count),
+        Slot is Count mod 16 + 2,
+        nb_setarg(Slot, Ring, Number)
+    ).
+
+%!  lately_blamed(+Network, -Span) is semidet.
+%
+%   Span is the undecided span that was blamed last, if there is one in the ring.
+
+lately_blamed(network(_, Spans, _, _, Ring), Span) :-
+    arg(1, Ring, Count),
+    Oldest is max(1, Count - 15),
+    undecided_in_ring(Count, Oldest, Ring, Spans, Span).
+
+undecided_in_ring(Turn, Oldest, Ring, Spans, Span) :-
+    Turn >= Oldest,
+    Slot is Turn mod 16 + 2,
+    arg(Slot, Ring, Number),
+    arg(Number, Spans, Blamed),
+    Blamed = span(Low, High, _, _, _, _, _),
+    (   Low < High
+    ->  Span = Blamed
+    ;   Earlier is Turn - 1,
+        undecided_in_ring(Earlier, Oldest, Ring, Spans, Span)
+    ).
 
 root(Group, Root) :-
-    Group = group(Parent, _, _, _),
+    Group = group(Parent, _, _),
     (   Parent == root
     ->  Root = Group
     ;   root(Parent, Root)
@@ -167,43 +199,42 @@ root(Group, Root) :-
 separate(node(_, _, _, _, _, _, Group1), node(_, _, _, _, _, _, Group2), Number, Network) :-
     root(Group1, Root1),
     root(Group2, Root2),
-    tally(Root1, -1, -Number),
-    tally(Root2, -1, -Number),
+    Settled is (Number << 20) + 1,
+    settle(Root1, Settled),
+    settle(Root2, Settled),
     keep_open(Root1, Network),
     keep_open(Root2, Network).
+
+settle(Root, Settled) :-
+    Root = group(_, _, Before),
+    Doubts is Before - Settled,
+    setarg(3, Root, Doubts).
 
 unite(node(_, _, _, _, _, _, Group1), node(_, _, _, _, _, _, Group2), Number, Network) :-
     root(Group1, Root1),
     root(Group2, Root2),
-    Root1 = group(_, Size1, _, _),
-    Root2 = group(_, Size2, _, _),
+    Root1 = group(_, Size1, Doubts1),
+    Root2 = group(_, Size2, Doubts2),
     (   same_term(Root1, Root2)
     ->  Root = Root1,
-        tally(Root, -2, -2 * Number)
+        Doubts is Doubts1 - (Number << 21) - 2
     ;   ( Size1 >= Size2 -> Root = Root1, Child = Root2 ; Root = Root2, Child = Root1 ),
-        Child = group(_, _, Doubts, Sum),
         Size is Size1 + Size2,
+        Doubts is Doubts1 + Doubts2 - (Number << 21) - 2,
         setarg(1, Child, Root),
-        setarg(2, Root, Size),
-        tally(Root, Doubts - 2, Sum - 2 * Number)
+        setarg(2, Root, Size)
     ),
+    setarg(3, Root, Doubts),
     keep_open(Root, Network).
 
-tally(Root, MoreDoubts, MoreSum) :-
-    Root = group(_, _, Doubts0, Sum0),
-    Doubts is Doubts0 + MoreDoubts,
-    Sum is Sum0 + MoreSum,
-    setarg(3, Root, Doubts),
-    setarg(4, Root, Sum).
-
-keep_open(group(Parent, Size, Doubts, Sum), Network) :-
-    (   Doubts > 1
+keep_open(group(Parent, Size, Doubts), Network) :-
+    (   Doubts /\ 0xFFFFF > 1
     ->  true
-    ;   Network = network(_, Spans, IslandCount, _),
+    ;   Network = network(_, Spans, IslandCount, _, _),
         (   ( Size =:= IslandCount ; Parent \== root )
         ->  true
-        ;   Doubts =:= 1,
-            arg(Sum, Spans, WayOut),
+        ;   Number is Doubts >> 20,
+            arg(Number, Spans, WayOut),
             bound(WayOut, 1, 2, none, Network)
         )
     ).

@@ -23,7 +23,7 @@ too much to check at every node:
 
 review(Graph, Network) :-
     build_cut_links(Graph, Network),
-    Network = network(_, Spans, _, _),
+    Network = network(_, Spans, _, _, _),
     compound_name_arguments(Spans, _, SpanList),
     maplist(probe(Network), SpanList),
     regions_balance(Graph, Network).
@@ -42,7 +42,7 @@ probe(Network, Span) :-
     ).
 
 % Ways are way(Number, Span, OtherIsland) for the links of Island.
-ways(graph(Islands, Links), network(_, Spans, _, _), Island, Ways) :-
+ways(graph(Islands, Links), network(_, Spans, _, _, _), Island, Ways) :-
     arg(Island, Islands, island(_, _, Numbers)),
     maplist(way(Links, Spans, Island), Numbers, Ways).
 
@@ -53,7 +53,7 @@ way(Links, Spans, Island, Number, way(Number, Span, Other)) :-
 
 % Tarjan's depth-first search: a link cuts if nothing below it reaches back above it.
 build_cut_links(Graph, Network) :-
-    Network = network(_, _, Count, _),
+    Network = network(_, _, Count, _, _),
     compound_name_arity(Depths, depths, Count),
     descend(walk(Graph, Network, Depths), 1, 0, 1, _, Cuts, []),
     ground(Depths),
@@ -84,7 +84,7 @@ build(Network, Span) :-
     bound_span(Span, 1, 2, Network).
 
 regions_balance(Graph, Network) :-
-    Network = network(_, _, Count, _),
+    Network = network(_, _, Count, _, _),
     compound_name_arity(Colours, colours, Count),
     numlist(1, Count, Islands),
     maplist(region_balances(walk(Graph, Network, Colours)), Islands).

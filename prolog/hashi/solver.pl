@@ -9,7 +9,7 @@
 
 /** <module> Hashi's search: short runs that start where the trouble is
 
-Each run takes first the links that were lately blamed for failures. It gives
+A dive takes the links of the last failure first, then the most blamed. It gives
 each link the value that it had in the deepest dive of late, so the parts
 already solved fall back into place and the search repairs the rest.
 
@@ -42,7 +42,7 @@ first_masks([link(One, Other, _)|Links], Islands, Count, [Mask|Masks]) :-
 
 start(Graph, Masks, hashi(Agenda, Network, Graph, progress(0, Decided, Decided, 0))) :-
     new_network(Graph, Masks, Network),
-    Network = network(_, Spans, _, Decided),
+    Network = network(_, Spans, _, Decided, _),
     compound_name_arguments(Spans, _, Agenda).
 
 restrict(hashi(_, Network, _, _), Link, Mask) :-
@@ -50,16 +50,18 @@ restrict(hashi(_, Network, _, _), Link, Mask) :-
     Allowed =\= 0,
     Low is lsb(Allowed),
     High is msb(Allowed),
-    Network = network(_, Spans, _, _),
+    Network = network(_, Spans, _, _, _),
     arg(Link, Spans, Span),
     bound_span(Span, Low, High, Network).
 
 branch(State, Link, Mask) :-
-    State = hashi(Agenda0, network(_, _, _, Decided), _, Progress),
+    State = hashi(Agenda0, Network, _, Progress),
     first_undecided(Agenda0, Agenda),
-    note_progress(Progress, Decided),
     setarg(1, State, Agenda),
-    Agenda = [span(Low, _, _, _, _, Link, memory(_, Best))|_],
+    Network = network(_, _, _, Decided, _),
+    note_progress(Progress, Decided),
+    ( lately_blamed(Network, Span) -> true ; Agenda = [Span|_] ),
+    Span = span(Low, _, _, _, _, Link, memory(_, Best)),
     (   Best > Low
     ->  Mask is -(2 << Low)
     ;   Mask is (2 << Low) - 1
@@ -100,21 +102,21 @@ first_undecided([Span|Spans], Agenda) :-
     ;   first_undecided(Spans, Agenda)
     ).
 
-masks(hashi(_, network(_, Spans, _, _), _, _), Masks) :-
+masks(hashi(_, network(_, Spans, _, _, _), _, _), Masks) :-
     compound_name_arguments(Spans, _, SpanList),
     maplist(span_mask, SpanList, Masks).
 
 span_mask(span(Low, High, _, _, _, _, _), Mask) :-
     Mask is (2 << High) - (1 << Low).
 
-strategy(restarts(4)).
+strategy(restarts(8)).
 
 restart(State, Run) :-
     State = hashi(Agenda0, Network, Graph, Progress),
     Progress = progress(_, _, _, Record),
-    Lowered is Record * 95 // 100,
+    Lowered is Record * 99 // 100,
     nb_setarg(4, Progress, Lowered),
-    (   Run >= 16,
+    (   Run >= 8,
         Run /\ (Run - 1) =:= 0
     ->  review(Graph, Network)
     ;   true
@@ -129,7 +131,7 @@ weigh([Span|Spans], Weighed) :-
     Span = span(Low, High, _, _, _, _, Memory),
     (   Low < High
     ->  Memory = memory(Blame, _),
-        Faded is Blame * 4 // 5,
+        Faded is Blame * 9 // 10,
         nb_setarg(1, Memory, Faded),
         Weighed = [Blame-Span|Others]
     ;   Weighed = Others
