@@ -44,6 +44,8 @@ def commands():
     pysolve = Path(sys.executable).with_name("pysolve")
     for kind in ORACLES:
         run(pysolve, kind)
-        pairs = [(run(pysolve, kind), run(sys.executable, "-c", "import ortools.sat.python.cp_model")) for _ in range(7)]
+        pairs = [
+            (run(pysolve, kind), run(sys.executable, "-c", "import ortools.sat.python.cp_model")) for _ in range(7)
+        ]
         ours, theirs = zip(*pairs)
         yield Row(f"pysolve {kind}, whole", ours, "import CP-SAT", theirs)

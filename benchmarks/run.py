@@ -19,7 +19,9 @@ import table
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, help="more sets, in files named KIND_NAME.txt")
-    parser.add_argument("--only", choices=["folder", "own", "bridge", "commands"], action="append", help="run this part")
+    parser.add_argument(
+        "--only", choices=["folder", "own", "bridge", "commands"], action="append", help="run this part"
+    )
     parser.add_argument("--no-others", action="store_true", help="skip the plain models and qqwing")
     parser.add_argument("--chart", type=Path, help="draw the ratios to this SVG file")
     arguments = parser.parse_args()

@@ -50,7 +50,9 @@ def chart(rows):
     parts = [f'<rect width="860" height="{height}" fill="#fff"/>']
     for tick in (0.01, 0.1, 1, 10):
         x = middle + per_decade * math.log10(tick)
-        parts.append(f'<path d="M{x} 40V{height - 10}" stroke="#ccc"/><text x="{x}" y="34" text-anchor="middle">{tick}</text>')
+        parts.append(
+            f'<path d="M{x} 40V{height - 10}" stroke="#ccc"/><text x="{x}" y="34" text-anchor="middle">{tick}</text>'
+        )
     parts.append('<text x="10" y="18" font-weight="bold">Mean time of pysolve over the peer\'s (less is faster)</text>')
     for index, row in enumerate(rows):
         y, length = 46 + step * index, per_decade * math.log10(max(row.ratio, 0.008))

@@ -1,5 +1,6 @@
 """What many tests need: the installed command, and the outside data."""
 
+import contextlib
 import json
 import os
 import select
@@ -86,3 +87,10 @@ class Terminal:
             self.unread += os.read(self.ours, 65536)
         before, found, self.unread = self.unread.partition(text.encode())
         return (before + found).decode()
+
+    def everything(self):
+        """All that is shown until the command ends."""
+        with contextlib.suppress(OSError):  # how Linux says that the other side has closed
+            while data := os.read(self.ours, 65536):
+                self.unread += data
+        return self.unread.decode()

@@ -31,7 +31,9 @@ def children(pid):
 
 
 def start(*command):
-    return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    return subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
 
 
 def test_importing_starts_nothing():
@@ -143,7 +145,7 @@ def test_a_cache_that_cannot_be_written(tmp_path, read_only, full_disk):
 
 
 def test_odd_paths_in_the_c_locale(tmp_path):
-    folder = tmp_path / "João's \"folder\" $HOME [1]"
+    folder = tmp_path / 'João\'s "folder" $HOME [1]'
     folder.mkdir()
     (folder / "ação.pl").write_text(":- [outro].\n", encoding="utf-8")
     (folder / "outro.pl").write_text("size(N) :- atom_length('ação', N).\n", encoding="utf-8")

@@ -52,7 +52,11 @@ def test_errors_have_a_message_and_a_term(session, goal, inputs, words):
 def test_iterators_nest_interleave_and_can_be_left(session):
     first, second = session.query("between(1, inf, X)"), session.query("member(X, [a, b])")
     assert [next(it)["X"] for it in (first, second, first, second)] == [1, "a", 2, "b"]
-    assert [(a["X"], b["Y"]) for a in session.query("member(X, [1, 2])") for b in session.query("between(1, N, Y)", N=a["X"])] == [(1, 1), (2, 1), (2, 2)]
+    assert [
+        (a["X"], b["Y"])
+        for a in session.query("member(X, [1, 2])")
+        for b in session.query("between(1, N, Y)", N=a["X"])
+    ] == [(1, 1), (2, 1), (2, 2)]
     for _ in range(200):
         next(session.query("between(1, inf, _)"))
     assert session.once("aggregate_all(count, current_engine(_), N)")["N"] <= 2

@@ -60,7 +60,9 @@ def test_tuned_and_plain_models_agree_under_extra_constraints(session, kind):
         if count(kind, puzzle, limit=60) == 60:
             continue
         inputs = {"Kind": kind, "Puzzle": kind_named(kind).to_term(puzzle)}
-        size = session.once("core_parts:puzzle_part(Kind, solver, _S), _S:problem(Puzzle, _, _M), length(_M, N)", **inputs)["N"]
+        size = session.once(
+            "core_parts:puzzle_part(Kind, solver, _S), _S:problem(Puzzle, _, _M), length(_M, N)", **inputs
+        )["N"]
         if size < 2:
             continue
         first, second = random.Random(seed).sample(range(size), 2)
@@ -107,9 +109,19 @@ def test_verify_judges_as_the_oracle_does(kind):
     [
         ("hashi", "3 0 3", [[[1, 1], [1, 3], 3]], "3 bridges join (1,1) and (1,3), and two is the most"),
         ("hashi", "2 0 2", "2-2", "the 2 at (1,3) has 1 bridge"),
-        ("hashi", "10\n01", [[[1, 1], [2, 2], 1]], "a bridge joins (1,1) and (2,2), which are not neighbouring islands"),
+        (
+            "hashi",
+            "10\n01",
+            [[[1, 1], [2, 2], 1]],
+            "a bridge joins (1,1) and (2,2), which are not neighbouring islands",
+        ),
         ("hashi", "101\n101", "1-1\n1-1", "the group of 2 islands at (1,1) is not connected to the rest"),
-        ("hashi", "010\n101\n010", "[ponte((1,2),(3,2)), ponte((2,1),(2,3))]", "the bridge from (1,2) to (3,2) crosses the one from (2,1) to (2,3)"),
+        (
+            "hashi",
+            "010\n101\n010",
+            "[ponte((1,2),(3,2)), ponte((2,1),(2,3))]",
+            "the bridge from (1,2) to (3,2) crosses the one from (2,1) to (2,3)",
+        ),
         ("sudoku", "0" * 16, "1234234134124123", "box 1 repeats 2, at (1,2) and (2,1)"),
         ("sudoku", "2" + "0" * 15, "1234341221434321", "(1,1) holds 1, but the puzzle gives 2"),
         ("sudoku", "0" * 16, "1234341221434320", "(4,4) is blank"),
@@ -159,7 +171,9 @@ def test_lines_too_long_for_a_table_lose_no_solution(session):
         front, back = rng.randint(0, 4), rng.randint(0, 3)
         marks = {(h, p) for h in range(5) for p in range(5) if rng.random() < 0.75}
         orders = [o for o in itertools.permutations(range(1, 6)) if skyscrapers.fits([front, *[0] * 5, back], o)]
-        needed = {(h - 1, p) for o in orders if all((h - 1, p) in marks for p, h in enumerate(o)) for p, h in enumerate(o)}
+        needed = {
+            (h - 1, p) for o in orders if all((h - 1, p) in marks for p, h in enumerate(o)) for p, h in enumerate(o)
+        }
         kept = session.call("sight_supports", 5, front, back, sum(1 << (6 * h + p) for h, p in marks)) or 0
         assert all(kept >> (6 * h + p) & 1 for h, p in needed)
 
@@ -201,7 +215,9 @@ CORPORA = [
 @pytest.mark.parametrize("name", CORPORA)
 def test_corpora(name):
     kind, path = name.split("_")[0], shared(f"corpora/{name}")
-    puzzles = [puzzle for file in (sorted(path.iterdir()) if path.is_dir() else [path]) for puzzle in read_puzzles(kind, file)]
+    puzzles = [
+        puzzle for file in (sorted(path.iterdir()) if path.is_dir() else [path]) for puzzle in read_puzzles(kind, file)
+    ]
     for puzzle in puzzles:
         assert ORACLES[kind].is_solution(puzzle, answer := solve(kind, puzzle, timeout=60))
     assert verify(kind, puzzles[-1], answer) == []
@@ -220,7 +236,11 @@ def test_results_are_plain_lists_that_pickle():
 def test_a_time_limit_and_bad_requests():
     with pytest.raises(PrologTimeout):
         count("sudoku", "." * 81, timeout=0.2)
-    for request in (lambda: solve("chess", []), lambda: count("hashi", "1 1", -1), lambda: solve("hashi", "1 1", clockwise=True)):
+    for request in (
+        lambda: solve("chess", []),
+        lambda: count("hashi", "1 1", -1),
+        lambda: solve("hashi", "1 1", clockwise=True),
+    ):
         with pytest.raises(PuzzleError):
             request()
 

@@ -15,11 +15,21 @@ from pybridge.engine.printing import as_prolog
 
 OPERATORS = ["-", "+", "*", "=", ":-", ":", "^", "is", "mod", ";", "\\+", "dynamic", "{}", "|", "[]", ".", "$VAR"]
 names = st.text(max_size=6) | st.sampled_from(OPERATORS)
-ground = st.integers() | st.floats(allow_nan=False) | names | names.map(String) | st.fractions().filter(lambda f: f.denominator > 1)
+ground = (
+    st.integers()
+    | st.floats(allow_nan=False)
+    | names
+    | names.map(String)
+    | st.fractions().filter(lambda f: f.denominator > 1)
+)
 
 
 def containers(items):
-    compounds = st.builds(lambda name, args: Term(name, *args), names.filter(lambda name: name not in (",", "[|]")), st.lists(items, max_size=3))
+    compounds = st.builds(
+        lambda name, args: Term(name, *args),
+        names.filter(lambda name: name not in (",", "[|]")),
+        st.lists(items, max_size=3),
+    )
     tuples = st.lists(items, min_size=2, max_size=4).filter(lambda parts: not isinstance(parts[-1], tuple)).map(tuple)
     return st.lists(items, max_size=4) | compounds | tuples
 
@@ -110,7 +120,9 @@ def test_python_conveniences(shared_session):
     assert shared_session.call("=", [numpy.arange(4).reshape(2, 2), numpy.float64(0.5)]) == [[[0, 1], [2, 3]], 0.5]
 
 
-@pytest.mark.parametrize("value", [None, (), (1,), [None], {1}, b"x", object(), "\ud800", 1j], ids=lambda value: type(value).__name__)
+@pytest.mark.parametrize(
+    "value", [None, (), (1,), [None], {1}, b"x", object(), "\ud800", 1j], ids=lambda value: type(value).__name__
+)
 def test_refused_values(shared_session, value):
     with pytest.raises(ConversionError):
         shared_session.once("X = _", X=value)

@@ -11,7 +11,8 @@ from typing import Any
 import click
 
 from .. import __version__
-from ..puzzles.kind import kind_named, kind_names
+from ..puzzles import kind_names
+from ..puzzles.kind import kind_named
 from .status import INTERRUPTED, UNAVAILABLE, complain, status_of
 
 # Each is defined in the module of its name. There is one more for each kind of puzzle.

@@ -15,7 +15,8 @@ import click
 from ..formats.blocks import Options
 from ..formats.errors import PuzzleError
 from ..formats.text import read_text
-from ..puzzles.kind import Kind, kind_named, kind_names
+from ..puzzles import kind_names
+from ..puzzles.kind import Kind, kind_named
 from ..puzzles.reading import Entry, entries, read_file
 from ..puzzles.values import Puzzle
 from .status import complain

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 
 import click
 
-from ..engine import pool
 from ..engine.errors import PrologError, PrologNotFound
 from ..formats.blocks import Options
 from ..formats.errors import PuzzleError
@@ -70,8 +69,6 @@ def command_for(kind: Kind) -> click.Command:
         public: int | None = None,
         **views: bool,
     ) -> None:
-        with contextlib.suppress(PrologNotFound):  # bad input is still worth reporting
-            pool.warm_up()
         found = inputs.items(kind, _sources(kind, puzzles, sample, public), reading)
         first = list(itertools.islice(found, 2))
         batch = itertools.chain(first, found)

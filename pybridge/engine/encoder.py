@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 from collections.abc import Sequence
@@ -17,6 +18,8 @@ MAX_NODES = 20_000_000
 # Prolog's reader recurses on the C stack, so deeper terms are sent in slices and joined by unification.
 _SLICE_DEPTH = 50
 _INTEGERS_ONLY = {int}
+_CONTAINERS = (Term, list, tuple)
+_SMALL = 2**60
 
 
 class Encoder:
@@ -47,40 +50,34 @@ class Encoder:
 
     def _write(self, value: Any, depth: int, top: int) -> str:
         kind = type(value)
-        if kind is int and value.bit_length() < 64:
-            return str(value)
         if kind is str:
             return _atom(value)
-        if not isinstance(value, Term | list | tuple):
+        if kind not in _CONTAINERS and not isinstance(value, _CONTAINERS):
             return self._leaf(value, depth, top)
         self._nodes += 1
         if depth - top >= _SLICE_DEPTH or self._nodes > MAX_NODES:
             return self._slice(value, depth)
+        if isinstance(value, Term):
+            name, arguments = value.name, self._items(value.args, depth + 1, top)
+            if type(name) is not Reserved:
+                return f"{_atom(name)}({arguments})"
+            return f"[]({arguments})" if name == "[]" else self._made_by("dict", arguments)
         if isinstance(value, list):
-            return "[" + self._items(value, depth + 1, top) + "]"
-        if isinstance(value, tuple):
-            return self._tuple(value, depth, top)
-        arguments = self._items(value.args, depth + 1, top)
-        if type(value.name) is not Reserved:
-            return f"{_atom(value.name)}({arguments})"
-        if value.name == "[]":
-            return f"[]({arguments})"
-        return self._made_by("dict", arguments)
+            if len(value) > 4 and set(map(type, value)) == _INTEGERS_ONLY:
+                with contextlib.suppress(ValueError):  # an integer too long for decimal
+                    return list.__repr__(value)
+            return f"[{self._items(value, depth + 1, top)}]"
+        if len(value) < 2:
+            raise ConversionError(f"{value!r} has no Prolog form: a tuple needs two items or more")
+        items = self._items(value, depth + 1, top)
+        return f"','({items})" if len(value) == 2 else self._made_by("tuple", f"[{items}]")
 
     def _items(self, values: Sequence[Any], depth: int, top: int) -> str:
-        if set(map(type, values)) == _INTEGERS_ONLY:
-            try:
-                return repr(list(values))[1:-1]
-            except ValueError:  # an integer too long for decimal
-                pass
-        return ",".join([self._write(value, depth, top) for value in values])
-
-    def _tuple(self, values: tuple[Any, ...], depth: int, top: int) -> str:
-        if len(values) < 2:
-            raise ConversionError(f"{values!r} has no Prolog form: a tuple needs two items or more")
-        if len(values) == 2:
-            return f"','({self._items(values, depth + 1, top)})"
-        return self._made_by("tuple", f"[{self._items(values, depth + 1, top)}]")
+        texts = []
+        for value in values:
+            is_small = type(value) is int and -_SMALL < value < _SMALL
+            texts.append(str(value) if is_small else self._write(value, depth, top))
+        return ",".join(texts)
 
     def _leaf(self, value: Any, depth: int, top: int) -> str:
         if isinstance(value, Var):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 import shutil
@@ -33,7 +34,7 @@ def find_installation() -> Installation:
 
 @functools.cache
 def _find(home: str | None, library: str | None, search_path: str) -> Installation:
-    if home and not any(Path(home).glob("boot*.prc")):
+    if home and not _is_home(home):
         raise PrologNotFound(f"SWI_HOME_DIR is {home}, which is not an SWI-Prolog home; unset or correct it")
     if library and not os.path.isfile(library):
         raise PrologNotFound(f"LIBSWIPL_PATH is {library}, which is not a file; unset or correct it")
@@ -43,8 +44,28 @@ def _find(home: str | None, library: str | None, search_path: str) -> Installati
     program = shutil.which("swipl", path=folders)
     if program is None:
         raise PrologNotFound(f"SWI-Prolog was not found. Install it with: {install_command()}")
-    found = _ask(program)
+    found = _remembered(program)
     return Installation(Path(home or found.home), Path(library or found.library))
+
+
+def _remembered(program: str) -> Installation:
+    """What `_ask` said last time, while the program is the same file and the paths are still there."""
+    folder, details = cache_folder(), os.stat(program)
+    if folder is None:
+        return _ask(program)
+    note = folder / f"swipl-{details.st_ino}-{details.st_size}-{details.st_mtime_ns}.paths"
+    with contextlib.suppress(OSError, ValueError):
+        named, home, library = os.fsdecode(note.read_bytes()).split("\n")
+        if named == program and _is_home(home) and os.path.isfile(library):
+            return Installation(Path(home), Path(library))
+    found = _ask(program)
+    with contextlib.suppress(OSError):
+        note.write_bytes(os.fsencode(f"{program}\n{found.home}\n{found.library}"))
+    return found
+
+
+def _is_home(folder: str) -> bool:
+    return any(os.path.isfile(os.path.join(folder, name)) for name in ("boot.prc", "boot64.prc"))
 
 
 def _ask(program: str) -> Installation:

@@ -26,6 +26,10 @@ class Engine:
         # `import pyswip` would start Prolog with the user's init.pl. Its core alone starts nothing.
         package = sys.modules["pyswip"] = types.ModuleType("pyswip")
         package.__path__ = [pyswip_folder]
+        # It imports these only to search for Prolog, which is found already. They would double its import time.
+        for name in ("glob", "subprocess", "ctypes.util"):
+            unused = sys.modules[name] = types.ModuleType(name)
+            vars(unused).update(Popen=None, PIPE=None, find_library=None)
         import pyswip.core as core  # it also passes on the names of ctypes
 
         self.core = core

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import functools
 import importlib
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -16,6 +14,7 @@ from ..formats.grid import Grid
 from ..formats.scanner import Layout
 from ..render.shapes import Position, Scene, Shape
 from ..render.terminal import Look
+from . import kind_names
 
 # A puzzle or a solution as plain lists, in the form that `solve` takes or returns.
 Data = list[Any]
@@ -71,12 +70,6 @@ class Kind(NamedTuple):
     second_reading: Callable[[Data, Options], tuple[Data, str] | None] | None = None
     # Plays steps on a user's Prolog file. It yields the number of a step that goes wrong, and how.
     replay: Callable[[Data, Sequence[Any], str, float | None], Iterator[tuple[int, str]]] | None = None
-
-
-@functools.cache
-def kind_names() -> tuple[str, ...]:
-    folder = os.path.dirname(__file__)
-    return tuple(sorted(name for name in os.listdir(folder) if os.path.isfile(f"{folder}/{name}/__init__.py")))
 
 
 def kind_named(name: str) -> Kind:

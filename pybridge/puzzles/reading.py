@@ -14,7 +14,8 @@ from ..formats.errors import PuzzleError
 from ..formats.grid import from_data
 from ..formats.scanner import Piece, scan
 from ..formats.text import plain, read_text
-from .kind import Data, Kind, kind_named, kind_names
+from . import kind_names
+from .kind import Data, Kind, kind_named
 from .values import Puzzle
 
 _SETTINGS = {"size_line": (True, False, None), "empty_lines": ("split", "ignore", None)}

@@ -22,7 +22,10 @@ def ilhas(grid):
 def vizinhas(islands, island):
     at = {where(other): other for other in islands}
     row, column = where(island)
-    rays = [[(row + k * down, column + k * right) for k in range(1, 20)] for down, right in [(-1, 0), (0, -1), (0, 1), (1, 0)]]
+    rays = [
+        [(row + k * down, column + k * right) for k in range(1, 20)]
+        for down, right in [(-1, 0), (0, -1), (0, 1), (1, 0)]
+    ]
     return [found[0] for ray in rays if (found := [at[cell] for cell in ray if cell in at])]
 
 

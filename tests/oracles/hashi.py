@@ -62,7 +62,8 @@ def all_solutions(grid):
             return
         a, b = links[index]
         cells = between(a, b)
-        for count in (0,) if cells & covered else (1, 0, 2):
+        is_free = min(missing[a], missing[b]) > 8  # a second bridge between two ANY islands changes nothing
+        for count in (0,) if cells & covered else (1, 0) if is_free else (1, 0, 2):
             left = {**missing, a: missing[a] - count, b: missing[b] - count}
             if all(left[end] == 0 or left[end] > (8 if last_link[end] == index else 0) for end in (a, b)):
                 more = [[list(a), list(b), count]] if count else []

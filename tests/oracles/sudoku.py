@@ -24,7 +24,9 @@ def is_solution(grid, answer):
 def all_solutions(grid):
     size = len(grid)
     groups = units(size)
-    peers = {(r, c): {p for unit in groups if (r, c) in unit for p in unit} - {(r, c)} for row in groups for r, c in row}
+    peers = {
+        (r, c): {p for unit in groups if (r, c) in unit for p in unit} - {(r, c)} for row in groups for r, c in row
+    }
     work = [row[:] for row in grid]
 
     def extend():

@@ -80,4 +80,10 @@ def solvable_map(height, width, rng, towers=0.08, walls=0.12):
 def random_puzzle(rng):
     while len(places(rows := solvable_map(rng.randint(1, 6), rng.randint(1, 6), rng, 0.16, 0.08), "T")) > 5:
         pass
-    return ["".join(rng.choice("nnnT") if cell == "." and rng.random() < 0.04 else cell for cell in row) for row in rows]
+    cells = [list(row) for row in rows]
+    in_reach = sorted({cell for aim in safe_aims(rows) for shots in aim.values() for cell in shots})
+    for r, c in rng.sample(in_reach, min(len(in_reach), rng.choice([0, 0, 3]))):
+        cells[r][c] = "n"
+    if rng.random() < 0.2:
+        cells[rng.randrange(len(cells))][rng.randrange(len(cells[0]))] = rng.choice("nT")
+    return ["".join(row) for row in cells]

@@ -65,4 +65,5 @@ def _checked_size(code: Code, height: int, width: int) -> tuple[int, int]:
 
 
 def write(rows: Data) -> str:
-    return "\n".join(" ".join(str(cell or ".") for cell in row) for row in rows)
+    between = " " if len(rows[0]) > 3 else ""  # two or three spaced numbers could be a size line
+    return "\n".join(between.join(str(cell or ".") for cell in row) for row in rows)

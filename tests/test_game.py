@@ -1,0 +1,88 @@
+"""`pysolve play sudoku`, through pipes and a real terminal."""
+
+import os
+import random
+
+import pytest
+
+from oracles import sudoku
+from support import Terminal, pysolve
+
+FULL = sudoku.full_grid(9, random.Random(3))
+START = [[value * ((row * 2 + column) % 3 > 0) for column, value in enumerate(cells)] for row, cells in enumerate(FULL)]
+FIRST_MOVE = f"11{FULL[0][0]}"
+
+
+def game_file(grid):
+    return "".join(" ".join(map(str, row)) + "\n" for row in grid)
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "game.txt").write_text(game_file(START))
+    return tmp_path / "game.txt"
+
+
+def play(file, *lines, **options):
+    result = pysolve("play", "sudoku", file, input="".join(line + "\n" for line in lines), **options)
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout
+
+
+def test_in_a_terminal(file):
+    with Terminal("play", "sudoku", env={"NO_COLOR": "1"}) as terminal:
+        terminal.expect("file: ")
+        terminal.type("absent.txt\n")
+        terminal.expect("Cannot read absent.txt")
+        terminal.type(f"{file}\n")
+        assert "1 2 3   4 5 6   7 8 9" in terminal.expect("> ")
+        terminal.type(FIRST_MOVE + "\n")
+        assert f"1  {FULL[0][0]} {FULL[0][1]}" in terminal.expect("> ")
+        terminal.type("SALVAR\n")
+        terminal.expect("Saved")
+        terminal.type("\x04")
+        assert terminal.process.wait(30) == 0
+    assert file.read_text() == game_file([[FULL[0][0], *START[0][1:]], *START[1:]])
+
+
+def test_refusals_leave_the_game_going(file):
+    clash = START[0][1]
+    output = play(
+        file, "121", f"11{clash}", "120", "12", "1234", "abc", "undo", "help", FIRST_MOVE, "111", "Sair", "save"
+    )
+    assert output.count("Refused") == 8 and file.read_text() == game_file(START)
+    for words in (f"(1,2) already holds {clash}", f"row 1 already has {clash}, at (1,2)", "from 1 to 9, not 0"):
+        assert words in output
+
+
+def test_undo_and_the_full_grid(file):
+    moves = [f"{r + 1}{c + 1}{FULL[r][c]}" for r in range(9) for c in range(9) if not START[r][c]]
+    assert play(file, *moves, "undo", "save").count("The grid is full: solved") == 1
+    assert file.read_text().count("0") == 1
+
+
+def test_hints(tmp_path):
+    (tmp_path / "small.txt").write_text("..3.4......1.2..")
+    output = play(tmp_path / "small.txt", "dica", "111", "434", "hint")
+    assert "Hint: 2 fits only at (1,1) in box 1." in output
+    assert "Move 1, 1 at (1,1), made the grid impossible: undo 2 moves" in output
+
+
+def test_a_file_with_other_puzzles_is_never_overwritten(file):
+    file.write_text(two := game_file(START) + "\n" + game_file(FULL))
+    assert "other puzzles" in play(file, FIRST_MOVE, "save", f"save {file}.new")
+    assert file.read_text() == two and file.with_suffix(".txt.new").read_text().startswith(str(FULL[0][0]))
+
+
+def test_a_failed_save_loses_neither_file_nor_game(file, full_disk, read_only):
+    for failing in (full_disk, read_only(file.parent)):
+        output = play(file, FIRST_MOVE, "save", FIRST_MOVE, preexec_fn=failing)
+        assert "could not save" in output and "(1,1) already holds" in output
+        assert file.read_text() == game_file(START) and os.listdir(file.parent) == [file.name]
+
+
+def test_saving_keeps_links_and_permissions(file):
+    file.chmod(0o600)
+    (link := file.with_name("link")).symlink_to(file)
+    play(link, FIRST_MOVE, "save")
+    assert link.is_symlink() and file.stat().st_mode & 0o777 == 0o600 and file.read_text() != game_file(START)
