@@ -3,8 +3,6 @@
 import json
 import random
 
-import pytest
-
 from pybridge import Term, Var, course
 
 from oracles import course as oracle

@@ -215,3 +215,14 @@ def test_a_thousand_sessions_leave_nothing_behind():
         print(os.listdir("/proc/self/fd") == before, repr(open(f"/proc/self/task/{os.getpid()}/children").read()))
     """
     assert python(code).stdout == "True ''\n"
+
+
+def test_memory_stays_flat(session):
+    def resident_pages():
+        for _ in range(1500):
+            session.once("Out = In", In=[[1, 2, 3] * 100] * 10)
+            next(session.query("between(1, inf, _)"))
+        return int(Path(f"/proc/{session.call('current_prolog_flag', 'pid')}/statm").read_text().split()[1])
+
+    first = resident_pages()
+    assert resident_pages() - first < 500

@@ -35,7 +35,10 @@ random_map(Size, Difficulty, Map) :-
         turn_until_unique(Turns, Layout, Crossings, Masks, Map)
     ;   maplist(random_row(Size, 13, 6), Scattered),
         wall_up_loose_towers(Scattered, Map)
-    ).
+    ),
+    survey(Map, Standing, _),
+    length(Standing, Count),
+    Count >= Size * 2 // 3.
 
 random_row(Size, TowerPercent, WallPercent, Text) :-
     length(Symbols, Size),

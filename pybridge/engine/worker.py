@@ -69,6 +69,9 @@ class Engine:
         terms = core.PL_new_term_refs(3)
         length, address = core.c_size_t(), core.c_void_p()
         reply = None
+        # Prolog keeps the buffer of each converted text until it is released.
+        mark = core.buf_mark_t()
+        core.PL_mark_string_buffers(core.byref(mark))
         core.PL_put_integer(terms, serial)
         if (
             core.PL_put_chars(terms + 1, self._text_type, len(request), request)
@@ -81,6 +84,7 @@ class Engine:
             )
         ):
             reply = core.string_at(address, length.value)
+        core.PL_release_string_buffers_from_mark(mark)
         core.PL_discard_foreign_frame(frame)
         return reply
 

@@ -15,6 +15,7 @@ from .grid import Grid, from_data, from_rows
 from .rows import Alphabet, Row, is_row, is_rule, split_cells
 
 MAX_LINE = 100_000
+MAX_TITLES = 20_000
 # More rows than any grid has, even double-spaced. No more are held at once.
 _WINDOW = 5000
 
@@ -35,7 +36,12 @@ class Layout(NamedTuple):
 def scan(text: str, layout: Layout, options: Options, key: str = "puzzle") -> Iterator[Piece]:
     """Each puzzle in turn, or its fault. `key` names the puzzle in a JSON object."""
     rows: list[Row] = []
-    for found in _Scanner(text, layout, key):
+    scanner, titles = _Scanner(text, layout, key), 0
+    for found in scanner:
+        titles = titles + 1 if found is None else 0
+        if titles > MAX_TITLES:
+            yield PuzzleError(f"{MAX_TITLES:,} lines in a row hold no puzzle, so the rest is not read", scanner.line, 1)
+            return
         if isinstance(found, Row):
             rows.append(found)
             if len(rows) < 2 * _WINDOW:

@@ -1,0 +1,69 @@
+# shellcheck shell=sh
+# Sourced by the other scripts, with $root set. `set_up EXTRAS` makes sure of SWI-Prolog and of a
+# virtual environment with this package, and puts both on PATH. It says on stderr what it installs.
+
+say() { echo "pysolve set-up: $*" >&2; }
+has() { command -v "$1" >/dev/null 2>&1; }
+is_root() { [ "$(id -u)" = 0 ]; }
+
+apt_install() {
+    if is_root; then sudo=; else sudo=sudo; fi
+    say "installing $* with ${sudo:+sudo }apt-get"
+    $sudo apt-get update -qq
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# Debian's swi-prolog-core is a swipl too, but it lacks these libraries.
+has_prolog() {
+    has swipl && swipl -f none -g 'exists_source(library(plunit)), exists_source(library(time))' -t halt >/dev/null 2>&1
+}
+
+install_prolog() {
+    conda=$(command -v micromamba || command -v mamba || command -v conda || true)
+    if is_root && has apt-get; then
+        apt_install swi-prolog-nox
+    elif has brew; then
+        say "installing swi-prolog with Homebrew"
+        brew install swi-prolog
+    elif [ -n "$conda" ]; then
+        say "installing swi-prolog from conda-forge into $root/.swipl"
+        "$conda" create --quiet --yes --prefix "$root/.swipl" --override-channels --channel conda-forge swi-prolog
+    elif has apt-get && has sudo; then
+        apt_install swi-prolog-nox
+    else
+        say "cannot install SWI-Prolog here: it takes apt-get, Homebrew, or micromamba, mamba or conda"
+        exit 3
+    fi
+}
+
+make_environment() {
+    for python in python3 python python3.13 python3.12 python3.11 python3.10 ""; do
+        "$python" -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null && break
+    done
+    if [ -z "$python" ]; then
+        say "Python 3.10 or newer is needed"
+        exit 3
+    fi
+    if ! "$python" -c 'import ensurepip' 2>/dev/null && has apt-get; then
+        apt_install python3-venv
+    fi
+    say "making a virtual environment in $root/.venv"
+    "$python" -m venv --clear "$root/.venv"
+}
+
+set_up() {
+    PATH="$root/.venv/bin:$root/.swipl/bin:$PATH"
+    export PATH
+    # Stdin and stdout belong to the command that follows.
+    {
+        has_prolog || install_prolog
+        [ -x "$root/.venv/bin/pip" ] && "$root/.venv/bin/python" -c '' 2>/dev/null || make_environment
+        stamp="$root/.venv/installed-$1"
+        wanted="$root $(cksum <"$root/pyproject.toml")"
+        if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then
+            say "installing pysolve and its Python dependencies${1:+, with the extras $1}"
+            (cd "$root" && .venv/bin/python -m pip install --quiet --disable-pip-version-check --editable ".${1:+[$1]}")
+            echo "$wanted" >"$stamp"
+        fi
+    } </dev/null >&2
+}

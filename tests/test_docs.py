@@ -1,0 +1,77 @@
+"""The docs' examples, run as written, and what the docs must mention.
+
+A page runs from top to bottom in a scratch folder. A block with title="NAME" is saved as that file, a python
+block is executed, and in a console block each `$ command` must print what follows it, with `...` for anything.
+"""
+
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import click
+import pytest
+
+import pybridge
+from pybridge.cli import pysolve as commands
+
+from support import PYSOLVE, ROOT, pysolve
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+
+
+def run_console(text):
+    path = f"{Path(PYSOLVE).parent}{os.pathsep}{os.environ['PATH']}"
+    for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
+        # The script's own work, setting up, is how this test came to run.
+        result = subprocess.run(
+            command.replace("scripts/run", "pysolve"),
+            shell=True,
+            env={**os.environ, "PATH": path},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            timeout=120,
+        )
+        pattern = ".*".join(re.escape(part.strip("\n")) for part in expected.split("..."))
+        assert re.fullmatch(pattern, result.stdout.strip("\n"), re.DOTALL), f"$ {command}\n{result.stdout}"
+
+
+@pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)
+def test_a_page(file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "prolog").symlink_to(ROOT / "prolog")
+    text, names = file.read_text(encoding="utf-8"), {}
+    for language, title, body in BLOCK.findall(text):
+        if title:
+            Path(title).write_text(body, encoding="utf-8")
+        elif language == "python":
+            exec(compile(body, str(file), "exec"), names)
+        elif language == "console":
+            run_console(body)
+    links = re.findall(r'(?:\]\(|src=")(?!https:|#)([\w./-]+)', BLOCK.sub("", text))
+    assert [link for link in links if not (file.parent / link).exists()] == []
+
+
+def test_the_table_of_formats():
+    examples = re.findall(r"^\| `(\w+)` \|.*\| `(.+)` \|$", (ROOT / "docs/formats.md").read_text(), re.MULTILINE)
+    assert len(examples) > 10 and all(len(list(pybridge.read_puzzles(*example))) == 1 for example in examples)
+
+
+@pytest.mark.parametrize("name", commands.list_commands(click.Context(commands)))
+def test_a_command_is_documented_and_has_an_example(name):
+    command = commands.get_command(click.Context(commands), name)
+    assert f"pysolve {name}" in MANUAL
+    options = [option.opts for option in command.params if isinstance(option, click.Option)]
+    assert [names for names in options if not any(re.search(rf"[` ]{one}\b", MANUAL) for one in names)] == []
+    example = re.search(rf"Examples?:\n\s+(pysolve {name}.*)", pysolve(name, "--help").stdout)[1]
+    if name not in ("check", "play"):  # these two need a file
+        assert pysolve(*shlex.split(example)[1:]).returncode == (name == "explain")
+
+
+def test_every_public_name_is_documented():
+    assert [name for name in pybridge.__all__ if name not in MANUAL] == []
