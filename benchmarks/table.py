@@ -62,5 +62,6 @@ def chart(rows):
             f'<rect x="{middle + min(0, length):.0f}" y="{y}" width="{abs(length):.0f}" height="14" fill="{colour}"/>'
             f'<text x="{middle + max(0, length) + 6:.0f}" y="{y + 11}">{row.ratio:.2f}</text>'
         )
-    head = f'<svg xmlns="http://www.w3.org/2000/svg" width="860" height="{height}" font-family="sans-serif" font-size="12">'
+    font = 'font-family="sans-serif" font-size="12"'
+    head = f'<svg xmlns="http://www.w3.org/2000/svg" width="860" height="{height}" {font}>'
     return "\n".join([head, *parts, "</svg>\n"])

@@ -70,6 +70,7 @@ def test_a_batch_has_a_result_for_each_puzzle(tmp_path, jobs):
         (["hashi", "absent.txt"], None, "absent.txt: no such file"),
         (["towers", "maps/first"], None, "maps/first: no such file"),
         (["hashi", ROOT / "tests"], None, "directory"),
+        (["hashi", "https://puzz.link/p?hashi/3/1/1.g"], None, "island with no number"),
         (["hashi", "/dev/zero"], None, "32 MB"),
         (["sudoku"], "", "stdin: the input is empty"),
         (["verify", "hashi", "2 0 2", "2=x=2"], None, "the answer: line 1, column 2"),

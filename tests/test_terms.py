@@ -154,6 +154,7 @@ def test_the_depth_limit_and_a_list_that_holds_itself(shared_session):
 def test_terms_are_values():
     island = Term("ilha", 4, (1, 1))
     assert str(island) == "ilha(4,(1,1))" and repr(island) == "Term('ilha', 4, (1, 1))"
+    assert str(Term("*", Term(":", "a", "b"), 2)) == "(a:b)*2"
     assert str(Term("-", 1, Term("-", 2, -3))) == "1-(2- -3)"
     assert len({island, Term("ilha", 4, (1, 1)), Term("f", [1])}) == 2
     with pytest.raises(AttributeError):

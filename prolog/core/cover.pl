@@ -164,7 +164,7 @@ cover_blame(cover(_, _, Weights), Guards) :-
     arg(1, Weights, Planes0),
     increment(Planes0, Guards, Planes1),
     (   Planes1 = [_|Halved],
-        Halved = [_, _, _, _, _|_]
+        length(Halved, 8)
     ->  Planes = Halved                 % old failures fade
     ;   Planes = Planes1
     ),
@@ -204,7 +204,7 @@ best_field(Rest0, Open, Ones, Count, Size, Planes, Best, Guard) :-
     ;   Fields is Open xor Larger,
         heaviest(Planes, Fields, Heaviest, Weight),
         (   Best = best(BestWeight, BestCount, _),
-            (BestWeight + 2) * Count * Count >= (Weight + 2) * BestCount * BestCount
+            (BestWeight + 1) * Count * Count >= (Weight + 1) * BestCount * BestCount
         ->  Best1 = Best
         ;   Best1 = best(Weight, Count, Heaviest)
         )

@@ -26,7 +26,8 @@ new_puzzle(Kind, Size, Difficulty, Seed, Puzzle) :-
     must_be(oneof([easy, medium, hard, any]), Difficulty),
     puzzle_part(Kind, clues, Module),
     set_random(seed(Seed)),
-    between(1, 2000, _),
+    Drafts is min(2000, 300000 // (Size * Size) + 1),
+    between(1, Drafts, _),
     once(Module:draft(Size, Difficulty, Full, Optional)),
     finish(draft(Kind, Module, Full), Optional, Difficulty, Puzzle),
     !.

@@ -36,5 +36,5 @@ lift(ilha(N, Position), ilha(Number, Position), Clues0, Clues) :-
 label(_, Position-N, position(Position), Text) :-
     sentence('the ~w at ~w', [N, Position], Text).
 
-draft(Size, _, Grid, []) :-
-    random_hashi(Size, Grid).
+draft(Size, Difficulty, Grid, []) :-
+    random_hashi(Size, Difficulty, Grid).

@@ -1,4 +1,4 @@
-:- module(hashi_draft, [random_hashi/2]).
+:- module(hashi_draft, [random_hashi/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(random)).
@@ -17,11 +17,11 @@ The sea is sea(Size, Cells), where a cell is unbound, `island` or `bridge`.
 Bridges are [[Row1, Column1], [Row2, Column2], Count], as in a solution.
 */
 
-%!  random_hashi(+Size:integer, -Grid) is semidet.
+%!  random_hashi(+Size:integer, +Difficulty, -Grid) is semidet.
 %
 %   Grid is Size x Size and has exactly one solution. May fail.
 
-random_hashi(Size, Grid) :-
+random_hashi(Size, Difficulty, Grid) :-
     Area is Size * Size,
     compound_name_arity(Cells, cells, Area),
     Sea = sea(Size, Cells),
@@ -29,9 +29,22 @@ random_hashi(Size, Grid) :-
     random_between(1, Size, Column),
     cell(Sea, [Row, Column], island),
     Tries is 3 * Area,
-    grow(Tries, Sea, [[Row, Column]], Bridges),
-    Bridges \== [],
-    make_unique(Area, Size, Bridges, Grid).
+    grow(Tries, Sea, [[Row, Column]], Pairs),
+    Pairs \== [],
+    single_share(Difficulty, Size, Share),
+    maplist(with_count(Share), Pairs, Bridges),
+    Changes is 2 * Size,
+    make_unique(Changes, Size, Bridges, Grid).
+
+% Double bridges leave an island less choice. A large grid needs many to be easy throughout.
+single_share(Difficulty, Size, Share) :-
+    (   Difficulty == easy
+    ->  Share is min(0.5, 5 / Size)
+    ;   Share is min(0.5, 15 / Size)
+    ).
+
+with_count(Share, First-Second, [First, Second, Count]) :-
+    ( maybe(Share) -> Count = 1 ; Count = 2 ).
 
 cell(sea(Size, Cells), [Row, Column], Content) :-
     Row >= 1, Row =< Size, Column >= 1, Column =< Size,
@@ -49,21 +62,30 @@ grow(Tries, Sea, Islands, Bridges) :-
         )
     ).
 
-new_bridge(Sea, Islands, More, [First, Second, Count]) :-
+new_bridge(Sea, Islands, More, First-Second) :-
     random_member(From, Islands),
-    random_member(Direction, [0-1, 1-0, 0-(-1), -1-0]),
+    directions(Directions),
+    random_member(Direction, Directions),
     random_between(1, 4, Length),
     span(Length, Sea, From, Direction, To),
     cell(Sea, To, Content),
     (   Content == island
     ->  maybe(1, 8),
         More = Islands
-    ;   \+ ( member(Beside, [0-1, 1-0, 0-(-1), -1-0]), step(To, Beside, Next), cell(Sea, Next, Near), Near == island ),
+    ;   \+ touches_island(Sea, To),
         Content = island,
         More = [To|Islands]
     ),
-    msort([From, To], [First, Second]),
-    random_between(1, 2, Count).
+    msort([From, To], [First, Second]).
+
+directions([0-1, 1-0, 0-(-1), -1-0]).
+
+touches_island(Sea, Position) :-
+    directions(Directions),
+    member(Direction, Directions),
+    step(Position, Direction, Next),
+    cell(Sea, Next, Content),
+    Content == island.
 
 % Cover Length cells of open water. To is the cell after them.
 span(Length, Sea, From, Direction, To) :-

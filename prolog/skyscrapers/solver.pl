@@ -103,7 +103,7 @@ branch(city(Cover, _, _), Cell, Mask) :-
 masks(city(Cover, _, _), Masks) :-
     cover_masks(Cover, Masks).
 
-strategy(restarts(32)).
+strategy(restarts(256)).
 
 restart(_, _).
 

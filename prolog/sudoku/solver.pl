@@ -29,7 +29,7 @@ branch(State, Cell, Mask) :-
 masks(State, Masks) :-
     cover_masks(State, Masks).
 
-strategy(restarts(256)).
+strategy(restarts(1024)).
 
 restart(_, _).
 

@@ -22,7 +22,7 @@ from ..puzzles.values import Puzzle
 from .status import complain
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
-_FILE_NAME = re.compile(r"[^\n]*[^\W_]\.[a-zA-Z]\w*|~?[./\\]*[^\W\d_]{2}[^\n:?\[]*")
+_FILE_NAME = re.compile(r"[^\n?]*[^\W_]\.[a-zA-Z]\w*|~?[./\\]*[^\W\d_]{2}[^\n:?\[]*")
 
 
 class Source(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .errors import PuzzleError, shown
 
 _TATHAM = re.compile(r"(?<![^\s\"',;#])(\d+x\d+[a-z\d]*[:#]|\d+(?:d[a-z])?:(?=\d*/)|\d+d[a-z]#)([^\s\"';]*)", re.I)
-_LINK = re.compile(r"\?(?:type=)?([a-z_]+)/(?:[a-z]+[:\w]*/)?(\d{1,9})/(\d{1,9})/?([^\s\"',;]*)", re.I)
+_LINK = re.compile(r"\?(?:type=)?([a-z_]+)/(?:[a-z][:\w]*/)?(\d{1,9})/(\d{1,9})/?([^\s\"',;]*)", re.I)
 _RUNS = re.compile(r"[a-z]|\d{1,9}|.", re.ASCII)
 _HEX = re.compile(r"-[0-9a-f]{2}|.")
 

@@ -12,7 +12,11 @@ MAX_NESTING = 3
 MAX_ITEMS = 5_000_000
 
 # A bracket that opens data, at the start of a line or as an argument or a value; not `[Puzzle]` or `No. [1]`.
-START = re.compile(r"(?:^[ \t]*(?:\[|\((?=\s*[(\d].*,))|[=(,:][ \t]*\[)(?=\s*(?:$|[\[(\]\d\"'_.%#-]|null|None))")
+START = re.compile(
+    r"""(?: ^[ \t]* (?: \[ | \( (?=[\s(]*\d+,[\s(\d,).;]*$) ) | [=(,:][ \t]* \[ )
+    (?=\s*(?: $ | [\[(\]\d"'_.%\#-] | null | None )) (?!\d+\]\s*[^\W\d])""",
+    re.VERBOSE,
+)
 _TOKEN = re.compile(
     r"""(?P<skip>\s+|[%\#][^\n]*|//[^\n]*|/\*.*?(?:\*/|\Z))|(?P<open>[\[(])|(?P<close>[\])])|(?P<comma>,)
     |"(?P<double>[^"\n]*)"|'(?P<single>[^'\n]*)'|(?P<word>[^\s\[\](),%]+)""",

@@ -11,7 +11,7 @@ _WORD = re.compile(f"[^{_SEPARATORS}]+")
 _RULE = re.compile(r"(?=.*(?:---|===|\+|[─━═]))[-+=*|.:'\s,;\u2500-\u257f]+")
 _DATE = re.compile(r"[\s\"]*(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2\d{4})[\s\",;]*")
 _SIZE = re.compile(r"[\s\"]*(\d{1,9})(?:\s*[x×X]\s*|[\s\",;]+)(\d{1,9})(?:[\s\",;]+(\d{1,9}))?[\s\",;]*", re.ASCII)
-_LETTERS = re.compile(r"[^\W\d_]{3,}")
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
 # What people type by mistake for a cell.
 _LOOKALIKES = "OoXxlI*?-"
 

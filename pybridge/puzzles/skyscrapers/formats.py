@@ -21,6 +21,7 @@ _GAME_ID = re.compile(r"(\d+)(?:d[a-z])?")
 
 def _take(rows: Sequence[Row], alphabet: Alphabet, _options: Options) -> Taken:
     """A bordered grid, four lines of clues, or one clue list."""
+    rows = rows[: 4 * MAX_SIZE]  # thousands of clue lists may follow
     block = block_length(rows, 0)
     for size in {len(row.cells) for row in rows[:2]}:
         grid = from_rows(rows[:size], alphabet)

@@ -44,13 +44,14 @@ def _take(rows: Sequence[Row], alphabet: Alphabet, options: Options) -> Taken:
     width = len(from_rows(rows[:1], alphabet).cells[0])
     # Sixteen cells are a whole 4 x 4 puzzle or a row of a 16 x 16 one.
     small = width == 16 and all(len(cell) < 2 and cell < "5" for row in rows[:16] for cell in row.cells)
-    if (width > MAX_SIZE and block_length(rows, 0) != width) or (small and _not_sixteen_rows(rows)):
+    too_large = rows[0].after_gap and block_length(rows[: width + 1], 0) == width
+    if (width > MAX_SIZE and not too_large) or (small and _not_sixteen_rows(rows)):
         return 1, None if rows[0].is_empty else from_rows(rows[:1], alphabet)
     return take_square(rows, alphabet, options)
 
 
 def _not_sixteen_rows(rows: Sequence[Row]) -> bool:
-    return isinstance(rows[0].cells, str) or len(rows) < 16 or block_length(rows, 0) not in (1, 4, 16)
+    return isinstance(rows[0].cells, str) or len(rows) < 16 or block_length(rows[:17], 0) not in (1, 4, 16)
 
 
 LAYOUT = Layout(DIGITS, _take, _one_line)
