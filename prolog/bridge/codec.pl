@@ -15,8 +15,8 @@ and neither side recurses on the C stack. A token is Size<<4 + Tag:
     3 list of Size items       10 reserved name }
     4 tuple of Size items       6 variable number Size
 
-A list of small integers is a nested JSON array, which both sides handle in
-C. pybridge/engine/decoder.py reads this format.
+A list or a grid of small integers is a nested JSON array, which both sides
+handle in C. pybridge/engine/decoder.py reads this format.
 */
 
 :- dynamic named_blob/2.
@@ -74,7 +74,7 @@ number_variables([Term|Terms], N0, N) :-
 
 % term(+Term, -Tokens, ?TokensTail, -Texts, ?TextsTail)
 term(Term, Ks0, Ks, Ts0, Ts) :-
-    (   integer(Term), Term < 1<<50, Term > -(1<<50)
+    (   integer(Term), Term < 0x4000000000000, Term > -0x4000000000000
     ->  Token is Term * 16,
         Ks0 = [Token|Ks], Ts0 = Ts
     ;   compound(Term)
@@ -97,7 +97,7 @@ text(Text, Tag, [Token|Ks], Ks, [Text|Ts], Ts) :-
 
 compound([Head|Tail], Ks0, Ks, Ts0, Ts) :-
     !,
-    (   small_integers([Head|Tail])
+    (   small_integers([Head|Tail], 2)
     ->  Ks0 = [[Head|Tail]|Ks], Ts0 = Ts
     ;   is_list(Tail)
     ->  terms([Head|Tail], 3, Ks0, Ks, Ts0, Ts)
@@ -147,13 +147,19 @@ tuple_items(Term, Items) :-
     ;   Items = [Term]
     ).
 
-small_integers(List) :-
+% A list of small integers, or of such lists down to Depth more levels.
+small_integers(List, Depth) :-
     (   List == []
     ->  true
     ;   nonvar(List),
         List = [Head|Tail],
-        integer(Head), Head < 1<<50, Head > -(1<<50),
-        small_integers(Tail)
+        (   integer(Head)
+        ->  Head < 0x4000000000000, Head > -0x4000000000000
+        ;   Depth > 0,
+            Inner is Depth - 1,
+            small_integers(Head, Inner)
+        ),
+        small_integers(Tail, Depth)
     ).
 
 atomic_text(String, 5, String) :-
