@@ -24,6 +24,8 @@ from .worker import HEADER
 # Takes STDOUT or STDERR, and text that Prolog printed there.
 Sink = Callable[[int, str], None]
 
+# Isolated, with no site-packages, and quiet: Python's warnings would pass for Prolog's output.
+_PYTHON = (sys.executable, "-I", "-S", "-Wignore")
 _START_SECONDS = 60.0
 _LONGEST_WAIT = 0.5
 
@@ -44,13 +46,7 @@ class Link:
         arguments = [*handles, self._pipes.marker, pyswip, PROLOG / "bridge", cache_folder() or ""]
         try:
             self._process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-I",
-                    "-S",
-                    worker.__file__,
-                    *map(str, [*arguments, stack_limit, memory_limit]),
-                ],
+                [*_PYTHON, worker.__file__, *map(str, [*arguments, stack_limit, memory_limit])],
                 stdin=subprocess.DEVNULL,
                 stdout=theirs[STDOUT],
                 stderr=theirs[STDERR],
