@@ -58,6 +58,8 @@ set_up() {
     {
         has_prolog || install_prolog
         [ -x "$root/.venv/bin/pip" ] && "$root/.venv/bin/python" -c '' 2>/dev/null || make_environment
+        # So that activating the environment is enough to find a Prolog that was installed here.
+        [ ! -x "$root/.swipl/bin/swipl" ] || ln -sf "$root/.swipl/bin/swipl" "$root/.venv/bin/swipl"
         stamp="$root/.venv/installed-$1"
         wanted="$root $(cksum <"$root/pyproject.toml")"
         if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then

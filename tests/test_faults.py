@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -96,7 +97,7 @@ def test_a_long_search_shows_that_it_works_and_stops():
 
 @pytest.mark.parametrize("arguments", [f"sudoku --all {EMPTY_SUDOKU}", "query 'repeat, writeln(y), fail'"])
 def test_head(arguments):
-    result = subprocess.run(f"{PYSOLVE} {arguments} | head -1", shell=True, capture_output=True, timeout=60)
+    result = subprocess.run(f"{shlex.quote(PYSOLVE)} {arguments} | head -1", shell=True, capture_output=True, timeout=60)
     assert (result.stdout.count(b"\n"), result.stderr) == (1, b"")
 
 
