@@ -97,7 +97,9 @@ def test_a_long_search_shows_that_it_works_and_stops():
 
 @pytest.mark.parametrize("arguments", [f"sudoku --all {EMPTY_SUDOKU}", "query 'repeat, writeln(y), fail'"])
 def test_head(arguments):
-    result = subprocess.run(f"{shlex.quote(PYSOLVE)} {arguments} | head -1", shell=True, capture_output=True, timeout=60)
+    result = subprocess.run(
+        f"{shlex.quote(PYSOLVE)} {arguments} | head -1", shell=True, capture_output=True, timeout=60
+    )
     assert (result.stdout.count(b"\n"), result.stderr) == (1, b"")
 
 
@@ -168,6 +170,8 @@ def test_the_users_init_file_is_skipped(tmp_path):
 )
 @pytest.mark.parametrize("arguments", [["doctor"], ["hashi", "2 0 2"], ["count", "hashi", "2 0 2"]])
 def test_no_usable_prolog(env, words, arguments):
+    if "PATH" in env and Path(PYSOLVE).with_name("swipl").exists():
+        pytest.skip("a swipl beside Python is found whatever PATH is")
     result = pysolve(*arguments, env=env)
     assert result.returncode == 3 and words in result.stderr and result.stderr.count("\n") == 1
 

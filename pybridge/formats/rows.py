@@ -12,8 +12,6 @@ _RULE = re.compile(r"(?=.*(?:---|===|\+|[─━═]))[-+=*|.:'\s,;\u2500-\u257f]
 _DATE = re.compile(r"[\s\"]*(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2\d{4})[\s\",;]*")
 _SIZE = re.compile(r"[\s\"]*(\d{1,9})(?:\s*[x×X]\s*|[\s\",;]+)(\d{1,9})(?:[\s\",;]+(\d{1,9}))?[\s\",;]*", re.ASCII)
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
-# What people type by mistake for a cell.
-_LOOKALIKES = "OoXxlI*?-"
 
 
 class Alphabet(NamedTuple):
@@ -21,11 +19,12 @@ class Alphabet(NamedTuple):
 
     cells: str  # the characters of cells
     blanks: str  # those that are a blank cell
+    lookalikes: str  # what people type by mistake for a cell
     comments: tuple[str, ...]  # what starts a comment
     numeric: bool  # whether a cell may be several characters long
 
 
-DIGITS = Alphabet("0123456789._", "0._-", ("#", "%", "//"), numeric=True)
+DIGITS = Alphabet("0123456789._", "0._-", "OoXxlI*?-", ("#", "%", "//"), numeric=True)
 
 
 class Row(NamedTuple):
@@ -92,7 +91,7 @@ def is_rule(text: str) -> bool:
 
 def is_row(text: str, alphabet: Alphabet, above: Row | None) -> bool:
     """Whether a line is mostly cells. One that is not is a title; one that is may still be damaged."""
-    like_cells = alphabet.cells + _LOOKALIKES
+    like_cells = alphabet.cells + alphabet.lookalikes
     if not text.strip(like_cells + _SEPARATORS):
         return not _DATE.fullmatch(text)
     if len(text) < 100 and (size := _SIZE.fullmatch(text)) and size[1][0] != "0":

@@ -18,7 +18,7 @@ from ..kind import Data
 MAX_SIZE = 2000
 _CASE = str.maketrans("tN", "Tn")
 
-LAYOUT = Layout(Alphabet("Tn#.tN", ".", ("%", "//"), numeric=False), take_rectangle)
+LAYOUT = Layout(Alphabet("Tn#.tN", ".", "0OXx*?_-", ("%", "//"), numeric=False), take_rectangle)
 _ANSWER_LAYOUT = LAYOUT._replace(alphabet=LAYOUT.alphabet._replace(cells="Tn#.tN0123456789"))
 
 
