@@ -59,6 +59,7 @@ def test_a_batch_has_a_result_for_each_puzzle(tmp_path, jobs):
     statuses = [record["status"] for record in json_lines(result)]
     assert (statuses, result.returncode) == (["solved", "invalid", "unsolvable", "invalid", "solved"], 2)
     assert "three.txt: line 2, column 3: 9 is out of range" in result.stderr
+    assert "argument 2: line 1, column 3" in pysolve("hashi", "1 1", "1 9").stderr
     assert pysolve("hashi", tmp_path / "three.txt").stdout == "2═══2\n\ninvalid\n\nno solution\n"
     assert pysolve("count", "hashi", tmp_path / "three.txt").stdout == "1\ninvalid\n0\n"
 
@@ -167,7 +168,7 @@ def test_query(tmp_path):
     (tmp_path / "p.pl").write_text(":- use_module(library(clpfd)).\nsmall(X, Unused) :- X in 1..3.\n")
     result = pysolve("query", "-f", tmp_path / "p.pl", "small(X, _) ; X = f(Y, _), write(hi)")
     assert result.stdout == "X in 1..3.\nhi\nX = f(Y,_G1).\n" and "p.pl:2: Singleton" in result.stderr
-    assert [pysolve("query", goal).returncode for goal in ("true", "fail", "halt")] == [0, 1, 3]
+    assert [pysolve("query", goal).returncode for goal in ("1 #< 2", "fail", "halt")] == [0, 1, 3]
     assert pysolve("query", "--limit", 2, "between(1, inf, N)").stdout == "N = 1.\nN = 2.\n"
     assert pysolve("query", "--timeout", 0.2, "sleep(9)").returncode == 3
 

@@ -51,6 +51,7 @@ VARIATIONS = {
     "empty cells, tabs": lambda p: written(p, "\t", blank=""),
     "empty cells, title": lambda p: "My puzzle" + ";" * (len(p[0]) - 1) + "\n" + written(p, ";", blank=""),
     "sheet with margins": lambda p: "Título,,,\n,,,\n," + written(p, ",", end=",\n,") + ",,\n",
+    "table": lambda p: "| " + written(p, " | ", blank=" ", end=" |\n| ")[:-2],
     "trailing spaces": lambda p: written(p, end="  \n"),
     "indented": lambda p: "  " + written(p, end="\n  "),
     "empty lines round": lambda p: "\n\n" + written(p) + "\n \n",
@@ -164,6 +165,7 @@ def test_options_settle_what_is_in_doubt():
     [
         ("hashi", "2 0 0 2\n0 0 0\n2 0 0 2", 2, 6, "row 2 has 3 cells"),
         ("hashi", "Title\n2 O 0 3 0 2 0\n0 0 0 0 0 0 0", 2, 3, "letter O"),
+        ("hashi", "2 0 2\n# 0 0\n2 0 2", 2, 1, "'#'"),
         ("hashi", "2002\nOOOO\n2002", 2, 1, "letter O"),
         ("hashi", "2 0 2\n0 abc 0\n2 0 2", 2, 3, "'abc'"),
         ("hashi", "[[2,0,2],\n [0,9,0]]", 2, 5, "9 is out of range"),

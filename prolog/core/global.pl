@@ -82,11 +82,13 @@ filter(Solver, Shape, Cells, Settled) :-
     ->  true
     ;   Solver:start(Shape, Masks, State),
         Solver:masks(State, Narrowed),
-        maplist(narrow, Masks, Narrowed, Cells),
-        filter(Solver, Shape, Cells, Narrowed)
+        maplist(narrow, Masks, Narrowed, Cells, Expected),
+        filter(Solver, Shape, Cells, Expected)
     ).
 
-narrow(Before, After, Cell) :-
+% A solver that keeps only bounds may give back a value that the domain lacks.
+narrow(Before, Left, Cell, After) :-
+    After is Before /\ Left,
     (   Before =:= After
     ->  true
     ;   within(After, Cell)

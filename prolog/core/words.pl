@@ -1,4 +1,4 @@
-:- module(core_words, [sentence/3, in_words/3, counted/3]).
+:- module(core_words, [sentence/3, counted/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 
@@ -25,10 +25,7 @@ part_text(or(Parts), Text) :-
     in_words(Parts, or, Text).
 part_text(Text, Text).
 
-%!  in_words(+Parts:list, +Conjunction, -Text) is det.
-%
-%   Text lists Parts, as in "1, 2 or 5".
-
+% As in "1, 2 or 5".
 in_words(Parts, Conjunction, Text) :-
     maplist(part_text, Parts, Texts),
     (   append([First|Middle], [Last], Texts)

@@ -16,8 +16,8 @@ The records refer to each other, and change by setarg/3:
     group(Parent, Size, Doubts)                        Parent is `root` or a group
     memory(Blame, BestValue)                           outlives backtracking
 
-Doubts adds up Number << 20 + 1 over those links, so it counts them, and names
-the last one.
+A span is a link's record. Doubts adds up (Number << 20) + 1 over a group's links
+in doubt, so it both counts them and names the last one left.
 
 A failure adds blame to every span on the chain of changes that led to it.
 The Ring holds the numbers of the last few of those, after a count of them all.

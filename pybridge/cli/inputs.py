@@ -61,6 +61,8 @@ def items(kind: Kind, sources: Sequence[str | Source], options: Options) -> Iter
         except PuzzleError as error:
             yield Item(Entry(error), None, index / len(sources))
             continue
+        if name is None and len(sources) > 1:
+            name = f"argument {index + 1}"
         lines = text.count("\n") + 1
         for entry in entries(kind, text, options, name):
             yield Item(entry, name, (index + entry.line / lines) / len(sources))

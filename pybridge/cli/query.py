@@ -27,7 +27,7 @@ _USUAL_LIMIT = 100
 def query(files: tuple[str, ...], limit: int | None, every: bool, timeout: float | None, goal: str) -> None:
     """Print GOAL's answers, one per line, or false.
 
-    With no file, the course's sixteen predicates, its helpers and its public puzzles are loaded.
+    With no file, library(clpfd) and the course's predicates, helpers and public puzzles are loaded.
 
     \b
     Example:
@@ -40,7 +40,7 @@ def query(files: tuple[str, ...], limit: int | None, every: bool, timeout: float
         prolog.call("pybridge_loader:load_module", f"{PROLOG}/bridge/toplevel.pl")
         if not files:
             prolog.holds("use_module", f"{PROLOG}/course/projeto.pl")
-            prolog.once("consult([codigo_comum, puzzles_publicos])")
+            prolog.once("use_module(library(clpfd)), consult([codigo_comum, puzzles_publicos])")
         started, number = time.monotonic(), 0
         answers = prolog.query("pybridge_toplevel:answer_text(Goal, Text)", Goal=String(goal.removeprefix("?-")))
         for answer in itertools.islice(answers, limit or (None if every else _USUAL_LIMIT)):

@@ -11,6 +11,8 @@ _WORD = re.compile(f"[^{_SEPARATORS}]+")
 _RULE = re.compile(r"(?=.*(?:---|===|\+|[─━═]))[-+=*|.:'\s,;\u2500-\u257f]+")
 _DATE = re.compile(r"[\s\"]*(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2\d{4})[\s\",;]*")
 _SIZE = re.compile(r"[\s\"]*(\d{1,9})(?:\s*[x×X]\s*|[\s\",;]+)(\d{1,9})(?:[\s\",;]+(\d{1,9}))?[\s\",;]*", re.ASCII)
+# A bar after every cell, as in a Markdown table, where a cell may be empty.
+_TABLE_ROW = re.compile(r" *[|│](?: *[^\s|│]{1,2} *[|│]| +[|│])+ *")
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -62,6 +64,8 @@ class Row(NamedTuple):
 
 def split_cells(text: str, alphabet: Alphabet) -> Sequence[str]:
     """The cells of a row: packed, spaced, or parted by commas, semicolons or tabs."""
+    if _TABLE_ROW.fullmatch(text) and re.search("[|│] +[|│]", text):
+        return [field.strip() for field in re.split("[|│]", text)[1:-1]]
     for delimiter in ";,\t":
         if delimiter in text:
             fields = [_WORD.findall(field) or [""] for field in text.split(delimiter)]

@@ -90,6 +90,8 @@ class _Scanner:
         alphabet, bare = self.layout.alphabet, line.lstrip(" ")
         if not bare:
             self.above = None
+        elif self._is_row_with_comment_mark(bare):
+            yield self._placed(Row(split_cells(line, alphabet), self.line, line))
         elif bare.lstrip('\t"').startswith(alphabet.comments) or _SPREADSHEET_HINT.fullmatch(bare):
             yield from self._title()
         elif bare.startswith("/*"):
@@ -112,6 +114,14 @@ class _Scanner:
             for comment in alphabet.comments:
                 line = line.partition(comment)[0]
             yield from self._row_or_title(line)
+
+    def _is_row_with_comment_mark(self, bare: str) -> bool:
+        """A `#` in place of a row's first cell would otherwise cut the grid in two."""
+        alphabet = self.layout.alphabet
+        if not (self.above and bare.startswith(alphabet.comments)):
+            return False
+        cells = split_cells(bare, alphabet)
+        return len(cells) == len(self.above.cells) > 2 and not "".join(cells[1:]).strip(alphabet.cells)
 
     def _row_or_title(self, line: str) -> Iterator[Row | None]:
         alphabet = self.layout.alphabet

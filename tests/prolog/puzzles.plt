@@ -6,7 +6,7 @@
 :- use_module('../../prolog/skyscrapers/rules').
 :- use_module('../../prolog/towers/rules').
 
-% The queries in the comments of prolog/.
+% The queries in the comments of prolog/, and the edges of its interface.
 :- begin_tests(puzzles).
 
 test(solution, all(Solution == [[[[1,1],[1,3],1], [[1,3],[2,3],1]]])) :-
@@ -32,6 +32,19 @@ test(towers, all(Digits == [[1]])) :-
 
 test(conflict, Conflict == [position((1,3))-"the 3 at (1,3)"]) :-
     puzzle_explanation(hashi, [[3,0,3]], inf, unsolvable(Conflict, [step(impossible, _, _, _)])).
+
+test(hole_in_a_domain, all(Cells == [[2,1,1,2]])) :-
+    puzzle_model(hashi, [[3,3],[3,3]], Cells, Search),
+    Cells = [First|_],
+    First #\= 1,
+    call(Search).
+
+test(hole_that_bounds_cannot_close, all(First == [0,2])) :-
+    length(Cells, 7),
+    Cells = [_, _, _, First|_],
+    First in 0\/2,
+    puzzle_model(hashi, [[3,4,3],[3,4,3]], Cells, _),
+    indomain(First).
 
 test(ragged, error(domain_error(rectangular_grid, _))) :-
     puzzle_solution(hashi, [[1,0], [1]], _).
