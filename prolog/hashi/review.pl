@@ -2,6 +2,7 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(bounds).
+:- use_module(graph).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Reasoning about the whole network, when the search is slow
@@ -42,13 +43,13 @@ probe(Network, Span) :-
     ).
 
 % Ways are way(Number, Span, OtherIsland) for the links of Island.
-ways(graph(Islands, Links), network(_, Spans, _, _, _), Island, Ways) :-
+ways(Graph, network(_, Spans, _, _, _), Island, Ways) :-
+    Graph = graph(Islands, _),
     arg(Island, Islands, island(_, _, Numbers)),
-    maplist(way(Links, Spans, Island), Numbers, Ways).
+    maplist(way(Graph, Spans, Island), Numbers, Ways).
 
-way(Links, Spans, Island, Number, way(Number, Span, Other)) :-
-    arg(Number, Links, link(First, Second, _)),
-    Other is First + Second - Island,
+way(Graph, Spans, Island, Number, way(Number, Span, Other)) :-
+    other_end(Graph, Number, Island, Other),
     arg(Number, Spans, Span).
 
 % Tarjan's depth-first search: a link cuts if nothing below it reaches back above it.

@@ -119,8 +119,7 @@ def _as_text(kind: Kind, found: Explanation) -> str:
             f"  {' to '.join(f'({row},{column})' for row, column in where)}: {values[0]} or {values[1]}"
             for where, values in found.differences[:_DIFFERENCES_SHOWN]
         ]
-        more = len(found.differences) - len(lines)
-        parts.append(
-            "\n".join([f"{found.headline()}; two of them differ at", *lines, *[f"  and {more} more"] * (more > 0)])
-        )
+        if more := len(found.differences) - len(lines):
+            lines.append(f"  and {more} more")
+        parts.append("\n".join([f"{found.headline()}; two of them differ at", *lines]))
     return "\n\n".join(filter(None, parts))

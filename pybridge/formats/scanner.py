@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -56,6 +57,17 @@ def scan(text: str, layout: Layout, options: Options, key: str = "puzzle") -> It
                 yield piece
         if not isinstance(found, Row | None):
             yield found
+
+
+def answer_grid(text: str, layout: Layout, options: Options, wanted: str) -> Grid:
+    """The one grid that an answer holds. `wanted` says what that should be."""
+    pieces = list(itertools.islice(scan(text, layout, options, "solution"), 2))
+    for piece in pieces:
+        if isinstance(piece, PuzzleError):
+            raise piece
+    if len(pieces) != 1 or not isinstance(pieces[0], Grid):
+        raise PuzzleError(f"the answer must be {wanted}")
+    return pieces[0]
 
 
 class _Scanner:

@@ -2,26 +2,19 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from ..formats.errors import PuzzleError
+from ..formats import scanner
 from ..formats.grid import Grid, from_data
-from ..formats.scanner import Layout, scan
+from ..formats.scanner import Layout
 from .kind import Data, Fact
 
 _LARGEST_ANSWER = 100
 
 
 def answer_grid(text: str, layout: Layout) -> Grid:
-    pieces = list(itertools.islice(scan(text, layout, {}, "solution"), 2))
-    for piece in pieces:
-        if isinstance(piece, PuzzleError):
-            raise piece
-    if len(pieces) != 1 or not isinstance(pieces[0], Grid):
-        raise PuzzleError("the answer must be one grid of numbers")
-    return pieces[0]
+    return scanner.answer_grid(text, layout, {}, "one grid of numbers")
 
 
 def answer_from_data(data: Any) -> Data:

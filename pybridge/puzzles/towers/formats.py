@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 from typing import Any
 
 from ...engine.terms import String
 from ...formats.blocks import Options, take_rectangle
 from ...formats.codes import Code
-from ...formats.errors import PuzzleError, shown
+from ...formats.errors import shown
 from ...formats.grid import Grid, from_data
 from ...formats.rows import Alphabet
-from ...formats.scanner import Layout, scan
+from ...formats.scanner import Layout, answer_grid
 from ..kind import Data
 
 MAX_SIZE = 2000
@@ -51,12 +50,8 @@ def write(rows: Data) -> str:
 
 
 def read_answer(_puzzle: Data, text: str) -> Data:
-    pieces = list(itertools.islice(scan(text, _ANSWER_LAYOUT, {"empty_lines": "ignore"}, "solution"), 2))
-    if pieces and isinstance(pieces[0], PuzzleError):
-        raise pieces[0]
-    if len(pieces) != 1 or not isinstance(pieces[0], Grid):
-        raise PuzzleError("the answer must be one map, with a digit for each tower")
-    return _answer(pieces[0])
+    wanted = "one map, with a digit for each tower"
+    return _answer(answer_grid(text, _ANSWER_LAYOUT, {"empty_lines": "ignore"}, wanted))
 
 
 def answer_from_data(data: Any) -> Data:
