@@ -1,10 +1,10 @@
 :- module(explain, [puzzle_explanation/4]).
 :- use_module(library(apply)).
 :- use_module(library(solution_sequences)).
-:- use_module(conflict).
+:- use_module('../search/conflict').
 :- use_module(parts).
-:- use_module(search).
-:- use_module(steps).
+:- use_module('../search/search').
+:- use_module('../tutor/steps').
 
 /** <module> Why a puzzle has its solution, or has none
 
@@ -14,7 +14,7 @@
 
 %!  puzzle_explanation(+Kind, +Puzzle, +Limit, -Explanation) is det.
 %
-%   Explanation is one of these. core/steps.pl describes steps, of which
+%   Explanation is one of these. tutor/steps.pl describes steps, of which
 %   there are at most Limit, or `inf`.
 %
 %     - solved(Steps, Solution, Differences): Solution is `unfinished` at the

@@ -3,13 +3,13 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(parts).
-:- use_module(search).
-:- use_module(shrink).
-:- use_module(steps).
+:- use_module('../search/search').
+:- use_module('../search/shrink').
+:- use_module('../tutor/steps').
 
 /** <module> New puzzles with exactly one solution
 
-A puzzle's draft/4 (core/conflict.pl) makes a random puzzle with one
+A puzzle's draft/4 (search/conflict.pl) makes a random puzzle with one
 solution, and lists the clues that may go, in the order to try. It may fail.
 Those clues are dropped while the solution stays unique. If the result is too
 hard, the last ones dropped come back until it is not; if it is too easy,

@@ -8,9 +8,9 @@ first needed. The part of a puzzle Kind is the module Kind_Part, and answers
 the predicates that this table's file describes:
 
     rules.pl     core/puzzles.pl   the rules, as named constraints
-    solver.pl    core/search.pl    propagation and branching
-    steps.pl     core/steps.pl     a person's techniques, and their words
-    clues.pl     core/conflict.pl  what can be lifted; core/generate.pl
+    solver.pl    search/search.pl    propagation and branching
+    steps.pl     tutor/steps.pl     a person's techniques, and their words
+    clues.pl     search/conflict.pl  what can be lifted; core/generate.pl
 */
 
 :- meta_predicate remembered(+, 1, -).

@@ -10,9 +10,9 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(parts).
-:- use_module(search).
+:- use_module('../search/search').
 :- autoload(library(clpfd), [labeling/2]).
-:- autoload(global, [global_model/4]).
+:- autoload('../search/global', [global_model/4]).
 
 /** <module> Solve, count and verify, for every kind of puzzle
 

@@ -7,7 +7,7 @@
 
 /** <module> Hashi's clues are its islands' numbers: Position-N
 
-Lifting one leaves an island with any number. core/conflict.pl describes the
+Lifting one leaves an island with any number. search/conflict.pl describes the
 public predicates.
 */
 

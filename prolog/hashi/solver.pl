@@ -1,7 +1,7 @@
 :- module(hashi_solver, []).
 :- use_module(library(apply)).
 :- use_module(library(pairs)).
-:- use_module('../core/search').
+:- use_module('../search/search').
 :- use_module(bounds).
 :- use_module(graph).
 :- use_module(review).
@@ -17,7 +17,7 @@ A state is hashi(Agenda, Network, Graph, Progress). Agenda lists the spans
 (bounds.pl) still to decide. Progress is progress(Depth, Seen, Saved, Record):
 how many spans this dive has decided, the network's list of them when they
 were counted and when their values were last saved, and the depth to beat.
-core/search.pl describes the public predicates.
+search/search.pl describes the public predicates.
 */
 
 :- public problem/3, start/3, restrict/3, branch/3, masks/2, strategy/1, restart/2, answer/4, solution/2.

@@ -3,7 +3,7 @@
 :- use_module(library(assoc)).
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
-:- use_module('../core/board').
+:- use_module('../tutor/board').
 :- use_module('../core/masks').
 :- use_module(graph).
 :- use_module(groups).
@@ -14,7 +14,7 @@
 /** <module> Hashi's techniques: capacity, crossing and isolation
 
 The scene is the graph of graph.pl, and an unknown is the number of bridges on
-a link. reasons.pl has the words, and core/board.pl describes the public
+a link. reasons.pl has the words, and tutor/board.pl describes the public
 predicates.
 */
 

@@ -2,15 +2,15 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(random)).
-:- use_module('../core/latin').
-:- use_module('../core/latin_clues').
+:- use_module('../latin/square').
+:- use_module('../latin/clues').
 :- use_module('../core/words').
 :- use_module(lines).
 :- use_module(solver, []).
 
 /** <module> The clues of Skyscrapers: edge(Index, Count), and the givens
 
-core/conflict.pl describes the public predicates.
+search/conflict.pl describes the public predicates.
 */
 
 :- public clues/2, with_clues/3, label/4, draft/4.

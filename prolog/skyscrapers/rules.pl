@@ -3,7 +3,7 @@
 :- use_module(library(clpfd)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../core/latin').
+:- use_module('../latin/square').
 :- use_module('../core/words').
 :- use_module(lines).
 

@@ -1,8 +1,8 @@
 :- module(skyscrapers_solver, [line_filter/4, line_supports/3]).
 :- use_module(library(apply)).
-:- use_module('../core/cover').
-:- use_module('../core/cover_layout').
-:- use_module('../core/global').
+:- use_module('../latin/cover').
+:- use_module('../latin/cover_layout').
+:- use_module('../search/global').
 :- use_module('../core/grid').
 :- use_module(lines).
 :- use_module(sight).
@@ -15,7 +15,7 @@ The candidates of a row or a column lie side by side in the cover's integer.
 That slice is the line's key, and its filter runs when the key has changed.
 
 A state is city(Cover, Slice, Lines), and a line is line(Offset, Key, Filter,
-Guards), with Key as its filter left it. core/search.pl describes the public
+Guards), with Key as its filter left it. search/search.pl describes the public
 predicates.
 */
 

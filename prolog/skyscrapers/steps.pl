@@ -1,11 +1,11 @@
 :- module(skyscrapers_steps, []).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../core/board').
+:- use_module('../tutor/board').
 :- use_module('../core/grid').
-:- use_module('../core/latin').
-:- use_module('../core/latin_steps').
-:- use_module('../core/latin_words').
+:- use_module('../latin/square').
+:- use_module('../latin/steps').
+:- use_module('../latin/words').
 :- use_module('../core/masks').
 :- use_module('../core/words').
 :- use_module(lines).
@@ -15,7 +15,7 @@
 
 The scene's extra part is city(Views, Lines): view(Side, Line, Clue, Cells)
 for each clue, and line(Line, Front, Back, Cells) for each line with any.
-core/board.pl describes the public predicates.
+tutor/board.pl describes the public predicates.
 */
 
 :- public first_board/2, technique/2, deduction/5, contradiction/3, written/3, option/3,

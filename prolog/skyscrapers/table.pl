@@ -12,7 +12,7 @@ alive are one more such integer, so striking out a candidate is one AND, and a
 candidate is supported while its column meets the live orders. Each column
 remembers the order that last supported it, which is tested first.
 
-A line's candidates are a key, laid out as in core/cover_layout.pl: bit
+A line's candidates are a key, laid out as in latin/cover_layout.pl: bit
 (Height - 1) * (Size + 1) + Place, with places from 0.
 */
 

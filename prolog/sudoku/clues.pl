@@ -1,11 +1,11 @@
 :- module(sudoku_clues, []).
 :- use_module(library(random)).
-:- use_module('../core/latin_clues').
+:- use_module('../latin/clues').
 :- use_module(solver, []).
 
 /** <module> Sudoku's clues are its givens
 
-core/conflict.pl describes the public predicates.
+search/conflict.pl describes the public predicates.
 */
 
 :- public clues/2, with_clues/3, label/4, draft/4.

@@ -1,10 +1,10 @@
 :- module(sudoku_game, [move_verdict/4, grid_faults/2, dead_end/3]).
 :- use_module(library(lists)).
 :- use_module('../core/grid').
-:- use_module('../core/latin').
-:- use_module('../core/latin_clues').
-:- use_module('../core/search').
-:- use_module('../core/steps').
+:- use_module('../latin/square').
+:- use_module('../latin/clues').
+:- use_module('../search/search').
+:- use_module('../tutor/steps').
 :- use_module('../core/words').
 :- use_module(solver, []).
 

@@ -4,7 +4,7 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module('../core/grid').
-:- use_module('../core/latin').
+:- use_module('../latin/square').
 
 /** <module> The rules of Sudoku, in plain CLP(FD)
 

@@ -1,12 +1,12 @@
 :- module(sudoku_solver, []).
-:- use_module('../core/cover').
-:- use_module('../core/cover_layout').
-:- use_module('../core/global').
+:- use_module('../latin/cover').
+:- use_module('../latin/cover_layout').
+:- use_module('../search/global').
 :- use_module('../core/grid').
 
 /** <module> Sudoku's global constraint: an exact cover with boxes
 
-core/search.pl describes these predicates.
+search/search.pl describes these predicates.
 */
 
 :- public problem/3, start/3, restrict/3, branch/3, masks/2, strategy/1, restart/2, answer/4, solution/2.

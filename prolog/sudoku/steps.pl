@@ -1,14 +1,14 @@
 :- module(sudoku_steps, []).
 :- use_module(library(ordsets)).
 :- use_module('../core/grid').
-:- use_module('../core/latin').
-:- use_module('../core/latin_steps').
-:- use_module('../core/latin_words').
+:- use_module('../latin/square').
+:- use_module('../latin/steps').
+:- use_module('../latin/words').
 :- use_module('../core/words').
 
 /** <module> Sudoku's techniques: singles, locked candidates and pairs
 
-core/board.pl describes the public predicates.
+tutor/board.pl describes the public predicates.
 */
 
 :- public first_board/2, technique/2, deduction/5, contradiction/3, written/3, option/3,

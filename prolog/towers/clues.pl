@@ -7,7 +7,7 @@
 
 /** <module> The clues of tower defence are the attackers' positions
 
-core/conflict.pl describes the public predicates.
+search/conflict.pl describes the public predicates.
 */
 
 :- public clues/2, with_clues/3, label/4, draft/4.

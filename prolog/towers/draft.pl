@@ -4,7 +4,7 @@
 :- use_module(library(pairs)).
 :- use_module(library(random)).
 :- use_module(library(solution_sequences)).
-:- use_module('../core/search').
+:- use_module('../search/search').
 :- use_module(map).
 :- use_module(solver, []).
 

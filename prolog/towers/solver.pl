@@ -1,6 +1,6 @@
 :- module(towers_solver, []).
 :- use_module(library(apply)).
-:- use_module('../core/global').
+:- use_module('../search/global').
 :- use_module(map).
 :- set_prolog_flag(optimise, true).
 
@@ -13,7 +13,7 @@ so no choice is ever undone.
 
 A state is defence(Aims, Cursor), where Aims has aim(Mask, Duties) for each
 tower. A duty is duty(Mine, Tower, Theirs): with no digit of Mine left, that
-Tower must take one of Theirs. core/search.pl describes the public predicates.
+Tower must take one of Theirs. search/search.pl describes the public predicates.
 */
 
 :- public problem/3, start/3, restrict/3, branch/3, masks/2, strategy/1, answer/4, solution/2.

@@ -1,7 +1,7 @@
 :- module(towers_steps, []).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../core/board').
+:- use_module('../tutor/board').
 :- use_module('../core/masks').
 :- use_module('../core/words').
 :- use_module(map).
@@ -9,7 +9,7 @@
 /** <module> The techniques of tower defence: blocked sides and only shooters
 
 The scene is map(Towers, Attackers), two terms of the records of map.pl.
-core/board.pl describes the public predicates.
+tutor/board.pl describes the public predicates.
 */
 
 :- public first_board/2, technique/2, deduction/5, contradiction/3, option/3,

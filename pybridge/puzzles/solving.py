@@ -60,5 +60,5 @@ def verify(kind: str, puzzle: Any, answer: Any, *, timeout: float | None = None,
 
 def clashes(puzzle: Puzzle, timeout: float | None) -> list[str]:
     """The first few rules that a puzzle's clues break as they stand."""
-    needs = ("core/steps", "{}/steps")
-    return [str(text) for text in ask("core_steps:first_clashes", puzzle, needs=needs, timeout=timeout)]
+    needs = ("tutor/steps", "{}/steps")
+    return [str(text) for text in ask("tutor_steps:first_clashes", puzzle, needs=needs, timeout=timeout)]

@@ -1,10 +1,10 @@
-:- module(core_cover_layout, [cover_layout/3, field_offset/5]).
+:- module(latin_cover_layout, [cover_layout/3, field_offset/5]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(parts).
+:- use_module('../core/parts').
 :- set_prolog_flag(optimise, true).
 
-/** <module> Where each candidate lies in the integer of core/cover.pl
+/** <module> Where each candidate lies in the integer of latin/cover.pl
 
 A candidate is a value in a cell. A field is a set of Size candidates of which
 exactly one is true. There are Size x Size fields in each of these families:

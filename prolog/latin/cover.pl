@@ -1,4 +1,4 @@
-:- module(core_cover,
+:- module(latin_cover,
           [ given_masks/2,
             cover_start/3,
             cover_restrict/3,
@@ -12,14 +12,14 @@
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
-:- use_module(grid).
-:- use_module(masks).
+:- use_module('../core/grid').
+:- use_module('../core/masks').
 :- set_prolog_flag(optimise, true).
 
 /** <module> Latin squares as an exact cover in one big integer
 
 The integer has a field of bits for each cell, and for each value in each
-row, column and box (core/cover_layout.pl). A field's guard bit is set while
+row, column and box (latin/cover_layout.pl). A field's guard bit is set while
 it is open. Subtracting 1 from all open fields at once borrows the guard of
 each empty one, and X /\ (X - 1) drops the lowest bit of each. A dozen
 operations, all done by GMP, so find every naked and every hidden single.

@@ -1,4 +1,4 @@
-:- module(core_board, [new_board/3, board_mask/3, is_open/2, is_news/2, learn/3, change_mask/3, easiest/4]).
+:- module(tutor_board, [new_board/3, board_mask/3, is_open/2, is_news/2, learn/3, change_mask/3, easiest/4]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> What a person knows about a puzzle

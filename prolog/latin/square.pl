@@ -1,10 +1,10 @@
-:- module(core_latin, [latin_rules/4, latin_answer/4, latin_complaint/3, unit_positions/3, unit_name/2]).
+:- module(latin_square, [latin_rules/4, latin_answer/4, latin_complaint/3, unit_positions/3, unit_name/2]).
 :- use_module(library(apply)).
 :- use_module(library(clpfd)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module(grid).
-:- use_module(words).
+:- use_module('../core/grid').
+:- use_module('../core/words').
 
 /** <module> The rules of a Latin square, which Sudoku and Skyscrapers share
 

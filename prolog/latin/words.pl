@@ -1,13 +1,13 @@
-:- module(core_latin_words, [latin_words/4, latin_claim/3, changed_positions/3]).
+:- module(latin_words, [latin_words/4, latin_claim/3, changed_positions/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module(latin).
-:- use_module(latin_steps).
-:- use_module(masks).
-:- use_module(words).
+:- use_module(square).
+:- use_module(steps).
+:- use_module('../core/masks').
+:- use_module('../core/words').
 
-/** <module> The reasons of core/latin_steps.pl, in English
+/** <module> The reasons of latin/steps.pl, in English
 */
 
 %!  latin_words(+Because, +Board, -Text:string, -Positions:list) is semidet.

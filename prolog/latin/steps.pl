@@ -1,4 +1,4 @@
-:- module(core_latin_steps,
+:- module(latin_steps,
           [ latin_board/4,
             latin_deduction/5,
             latin_contradiction/3,
@@ -12,18 +12,18 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module(board).
-:- use_module(grid).
-:- use_module(latin).
-:- use_module(masks).
-:- use_module(parts).
+:- use_module('../tutor/board').
+:- use_module('../core/grid').
+:- use_module(square).
+:- use_module('../core/masks').
+:- use_module('../core/parts').
 :- set_prolog_flag(optimise, true).
 
 /** <module> The techniques that Sudoku and Skyscrapers share: singles and pairs
 
 The board's scene is latin(Size, Units, Peers, Extra). Units has
 unit(Name, Cells) for each box, row and column, and Peers has, for each cell,
-the others in its units. core/latin_words.pl words the reasons.
+the others in its units. latin/words.pl words the reasons.
 */
 
 %!  latin_board(+Givens, +Boxes, +Extra, -Board) is det.

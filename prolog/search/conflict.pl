@@ -1,6 +1,6 @@
-:- module(core_conflict, [minimal_conflict/4, clue_labels/4]).
+:- module(search_conflict, [minimal_conflict/4, clue_labels/4]).
 :- use_module(library(apply)).
-:- use_module(parts).
+:- use_module('../core/parts').
 :- use_module(search).
 :- use_module(shrink).
 

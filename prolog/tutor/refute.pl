@@ -1,4 +1,4 @@
-:- module(core_refute, [moves_to_contradiction/4, needed_moves/4, make_move/5]).
+:- module(tutor_refute, [moves_to_contradiction/4, needed_moves/4, make_move/5]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(board).

@@ -1,4 +1,4 @@
-:- module(core_search, [search/2, solver_state/3, solver_values/3, state_values/3, bounded_count/5]).
+:- module(puzzle_search, [search/2, solver_state/3, solver_values/3, state_values/3, bounded_count/5]).
 :- use_module(library(apply)).
 :- set_prolog_flag(optimise, true).
 

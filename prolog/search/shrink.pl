@@ -1,4 +1,4 @@
-:- module(core_shrink, [shrink/3]).
+:- module(search_shrink, [shrink/3]).
 :- use_module(library(lists)).
 
 /** <module> Dropping clues for as long as something stays true

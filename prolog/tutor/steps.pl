@@ -1,18 +1,18 @@
-:- module(core_steps, [puzzle_steps/5, puzzle_grade/4, first_clashes/3, disproof/3]).
+:- module(tutor_steps, [puzzle_steps/5, puzzle_grade/4, first_clashes/3, disproof/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(library(solution_sequences)).
 :- use_module(board).
-:- use_module(masks).
-:- use_module(parts).
+:- use_module('../core/masks').
+:- use_module('../core/parts').
 :- use_module(refute).
-:- use_module(search).
-:- use_module(words).
+:- use_module('../search/search').
+:- use_module('../core/words').
 
 /** <module> A solution as steps that a person can follow
 
-The puzzle's techniques (core/board.pl) come first, easiest first. When they
+The puzzle's techniques (tutor/board.pl) come first, easiest first. When they
 run dry, something is supposed and shown to fail. When nothing fails that
 simply, a value is guessed, and the steps after it rest on that guess.
 

@@ -1,11 +1,11 @@
-:- module(core_latin_clues, [given_clues/2, with_givens/3, given_label/3, blank_rows/2, random_rows/4]).
+:- module(latin_clues, [given_clues/2, with_givens/3, given_label/3, blank_rows/2, random_rows/4]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(random)).
-:- use_module(grid).
-:- use_module(masks).
-:- use_module(search).
-:- use_module(words).
+:- use_module('../core/grid').
+:- use_module('../core/masks').
+:- use_module('../search/search').
+:- use_module('../core/words').
 
 /** <module> The givens of a Latin square as clues: given(Position, Value)
 */

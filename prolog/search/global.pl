@@ -1,7 +1,7 @@
-:- module(core_global, [global_model/4, global_solution/3]).
+:- module(search_global, [global_model/4, global_solution/3]).
 :- use_module(library(apply)).
 :- use_module(library(clpfd)).
-:- use_module(masks).
+:- use_module('../core/masks').
 :- use_module(search).
 :- set_prolog_flag(optimise, true).
 
@@ -22,7 +22,7 @@ and binds the variables once for each solution.
 %
 %   Constrain Cells to solve Puzzle. Calling Search labels them.
 
-global_model(Solver, Puzzle, Cells, core_global:label_cells(Solver, Shape, Cells, Propagator)) :-
+global_model(Solver, Puzzle, Cells, search_global:label_cells(Solver, Shape, Cells, Propagator)) :-
     Solver:problem(Puzzle, Shape, Masks),
     maplist(within, Masks, Cells),
     attach(Solver, Shape, Cells, Propagator),
@@ -55,7 +55,7 @@ new_cells([Mask|Masks], Last0, [Cell|Cells]) :-
     new_cells(Masks, Last, Cells).
 
 attach(Solver, Shape, Cells, Propagator) :-
-    clpfd:make_propagator(core_global:puzzle(Solver, Shape, Cells, awake(false)), Propagator),
+    clpfd:make_propagator(search_global:puzzle(Solver, Shape, Cells, awake(false)), Propagator),
     maplist(watch(Propagator), Cells).
 
 watch(Propagator, Cell) :-
@@ -68,7 +68,7 @@ puzzle(Solver, Shape, Cells, _) :-
     clpfd:trigger_once(Propagator).
 
 % Narrowing a domain wakes the constraint again; the loop in filter/4 sees to that.
-clpfd:run_propagator(core_global:puzzle(Solver, Shape, Cells, Awake), _) :-
+clpfd:run_propagator(search_global:puzzle(Solver, Shape, Cells, Awake), _) :-
     (   Awake = awake(true)
     ->  true
     ;   setarg(1, Awake, true),
