@@ -18,22 +18,49 @@ has_prolog() {
     has swipl && swipl -f none -g 'exists_source(library(plunit)), exists_source(library(time))' -t halt >/dev/null 2>&1
 }
 
+find_conda() { command -v micromamba || command -v mamba || command -v conda || true; }
+
+conda_install() {
+    say "installing $1 from conda-forge into $root/.swipl"
+    if [ -d "$root/.swipl/conda-meta" ]; then action=install; else action=create; fi
+    "$(find_conda)" "$action" --quiet --yes --prefix "$root/.swipl" --override-channels --channel conda-forge "$1"
+}
+
 install_prolog() {
-    conda=$(command -v micromamba || command -v mamba || command -v conda || true)
     if is_root && has apt-get; then
         apt_install swi-prolog-nox
     elif has brew; then
         say "installing swi-prolog with Homebrew"
         brew install swi-prolog
-    elif [ -n "$conda" ]; then
-        say "installing swi-prolog from conda-forge into $root/.swipl"
-        "$conda" create --quiet --yes --prefix "$root/.swipl" --override-channels --channel conda-forge swi-prolog
+    elif [ -n "$(find_conda)" ]; then
+        conda_install swi-prolog
     elif has apt-get && has sudo; then
         apt_install swi-prolog-nox
     else
         say "cannot install SWI-Prolog here: it takes apt-get, Homebrew, or micromamba, mamba or conda"
         exit 3
     fi
+}
+
+install_bubblewrap() {
+    if is_root && has apt-get; then
+        apt_install bubblewrap
+    elif [ -n "$(find_conda)" ]; then
+        conda_install bubblewrap
+    elif has apt-get && has sudo; then
+        apt_install bubblewrap
+    fi
+}
+
+# On Linux, `pysolve mark` confines students' code with bubblewrap. Everything else works without it,
+# so a failure is only reported. Call this after `set_up`, which puts $root/.swipl/bin on PATH.
+set_up_confinement() {
+    if [ "$(uname -s)" = Linux ] && ! has bwrap; then
+        install_bubblewrap </dev/null >&2 || true
+        has bwrap || say "could not install bubblewrap, which pysolve mark needs to confine students' code"
+    fi
+    # So that activating the environment is enough to find a bubblewrap that was installed here.
+    [ ! -x "$root/.swipl/bin/bwrap" ] || ln -sf "$root/.swipl/bin/bwrap" "$root/.venv/bin/bwrap"
 }
 
 make_environment() {
@@ -53,6 +80,10 @@ make_environment() {
 
 set_up() {
     PATH="$root/.venv/bin:$root/.swipl/bin:$PATH"
+    # The bundle for macOS puts nothing on PATH. Its name is swipl-win.app from version 10.1.8.
+    for bundle in /Applications/SWI-Prolog.app /Applications/swipl-win.app "${HOME:-}/Applications/SWI-Prolog.app" "${HOME:-}/Applications/swipl-win.app"; do
+        [ ! -x "$bundle/Contents/MacOS/swipl" ] || PATH="$PATH:$bundle/Contents/MacOS"
+    done
     export PATH
     # Stdin and stdout belong to the command that follows.
     {
