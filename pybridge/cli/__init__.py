@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-import importlib
+import errno
+import importlib.util
 import io
 import os
+import signal
 import sys
 from typing import Any
 
@@ -16,7 +18,11 @@ from ..puzzles.kind import kind_named
 from .status import INTERRUPTED, UNAVAILABLE, complain, status_of
 
 # Each is defined in the module of its name. There is one more for each kind of puzzle.
-_COMMANDS = ("rush01", "play", "count", "verify", "explain", "generate", "check", "query", "doctor")
+_PUZZLE_COMMANDS = ("rush01", "play", "web", "count", "verify", "hint", "explain", "generate")
+_PROLOG_COMMANDS = ("check", "mark", "assignment", "query", "doctor")
+_COMMANDS = [name for name in _PUZZLE_COMMANDS + _PROLOG_COMMANDS if importlib.util.find_spec(f"{__name__}.{name}")]
+
+_ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 class _Commands(click.Group):
@@ -43,17 +49,38 @@ class _Commands(click.Group):
         except (KeyboardInterrupt, click.Abort):
             complain("interrupted")
             ctx.exit(INTERRUPTED)
-        except BrokenPipeError:  # the reader, such as `head`, has had enough
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit()
         except MemoryError:
             complain("out of memory")
             ctx.exit(UNAVAILABLE)
         except Exception as error:
+            if _is_closed_pipe(error):  # the reader, such as `head`, has had enough
+                _discard_output()
+                ctx.exit()
             if (status := status_of(error)) is None:
                 raise
             complain(error)
             ctx.exit(status)
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows reports a closed pipe as EINVAL. It says the same of a bad file name, but then it names the file."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
+
+
+def _discard_output() -> None:
+    """Python flushes stdout as it exits, which would fail or block if nobody reads it any more."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
+def _exit_on_signal(number: int, _frame: object) -> None:
+    """Leave by an exception, as after Ctrl-C, so that `with` blocks remove their scratch files."""
+    # A closing terminal and the `timeout` command both signal twice. The repeat must not cut the clean-up short.
+    for each in _ENDING_SIGNALS:
+        signal.signal(each, lambda _number, _frame: None)
+    _discard_output()
+    sys.exit(128 + number)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -71,4 +98,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    pysolve(prog_name="pysolve")
+    for number in _ENDING_SIGNALS:
+        if signal.getsignal(number) == signal.SIG_DFL:  # `nohup` asks for SIGHUP to stay ignored
+            signal.signal(number, _exit_on_signal)
+    # On Windows, click would otherwise expand `%%`, `$PATH`, `~` and `*` inside a Prolog goal or a puzzle.
+    pysolve(prog_name="pysolve", windows_expand_args=False)
