@@ -54,7 +54,9 @@ def read_source(argument: str, kind: Kind) -> Source:
     return Source(None, argument)
 
 
-def items(kind: Kind, sources: Sequence[str | Source], options: Options) -> Iterator[Item]:
+def items(
+    kind: Kind, sources: Sequence[str | Source], options: Options, timeout: float | None = None
+) -> Iterator[Item]:
     for index, given in enumerate(sources):
         try:
             name, text = given if isinstance(given, Source) else read_source(given, kind)
@@ -64,13 +66,13 @@ def items(kind: Kind, sources: Sequence[str | Source], options: Options) -> Iter
         if name is None and len(sources) > 1:
             name = f"argument {index + 1}"
         lines = text.count("\n") + 1
-        for entry in entries(kind, text, options, name):
+        for entry in entries(kind, text, options, name, timeout):
             yield Item(entry, name, (index + entry.line / lines) / len(sources))
 
 
-def the_puzzle(kind: Kind, argument: str, options: Options) -> Puzzle:
+def the_puzzle(kind: Kind, argument: str, options: Options, timeout: float | None = None) -> Puzzle:
     """For a command that takes exactly one."""
-    found = items(kind, [argument], options)
+    found = items(kind, [argument], options, timeout)
     first = next(found)
     puzzle = usable(first)
     if second := next(found, None):

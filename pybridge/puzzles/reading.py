@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ..engine.errors import PrologTimeout
 from ..formats.blocks import Options
 from ..formats.codes import Code
 from ..formats.errors import PuzzleError
@@ -15,10 +16,22 @@ from ..formats.grid import from_data
 from ..formats.scanner import Piece, scan
 from ..formats.text import plain, read_text
 from . import kind_names
+from .details import Candidates, details_of
 from .kind import Data, Kind, kind_named
 from .values import Puzzle
 
-_SETTINGS = {"size_line": (True, False, None), "empty_lines": ("split", "ignore", None)}
+_SETTINGS = {"size_line": (True, False), "empty_lines": ("split", "ignore")}
+
+
+class ReadingTimeout(PuzzleError, PrologTimeout):
+    """The time limit ran out before the puzzle had been read."""
+
+
+class Position(NamedTuple):
+    """What a player has so far: a partial answer, or None if nothing is entered, and any pencil marks."""
+
+    answer: Data | None
+    candidates: Candidates = ()
 
 
 class Entry(NamedTuple):
@@ -29,7 +42,9 @@ class Entry(NamedTuple):
     note: str = ""
 
 
-def entries(kind: Kind, text: str, options: Options, file: str | None = None) -> Iterator[Entry]:
+def entries(
+    kind: Kind, text: str, options: Options, file: str | None = None, timeout: float | None = None
+) -> Iterator[Entry]:
     """At least one entry. A bad puzzle costs only itself."""
     found = False
     try:
@@ -101,7 +116,7 @@ def puzzles_or_errors(kind: Kind, source: str | os.PathLike[str], options: Optio
         yield entry.puzzle
 
 
-def one_puzzle(kind: Kind, given: Any, options: Options) -> Puzzle:
+def one_puzzle(kind: Kind, given: Any, options: Options, timeout: float | None = None) -> Puzzle:
     """The puzzle in some text, file or data."""
     if not isinstance(given, str | os.PathLike):
         _check(kind, options)
@@ -135,8 +150,18 @@ def one_answer(kind: Kind, puzzle: Puzzle, given: Any) -> Data:
     return kind.answer_from_data(given)
 
 
+def one_position(kind: Kind, puzzle: Puzzle, given: Any = None) -> Position:
+    """The position in some text, file or data. With none given, it is the one that came with the puzzle."""
+    if given is None:
+        return Position(details_of(puzzle).position, details_of(puzzle).candidates)
+    answer = one_answer(kind, puzzle, given)
+    return Position(list(answer), details_of(answer).candidates)
+
+
 def _check(kind: Kind, options: Options) -> None:
     for name, value in options.items():
+        if value is None and name in ("alphabet", "labels", "clockwise", *_SETTINGS):
+            continue
         if name not in _SETTINGS and name not in kind.reading_flags:
             raise PuzzleError(f"{kind.title} has no option {name}")
         if value not in _SETTINGS.get(name, (True, False)):

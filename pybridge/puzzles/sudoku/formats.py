@@ -12,17 +12,11 @@ from ...formats.grid import Grid, from_rows, rows_of
 from ...formats.rows import DIGITS, Alphabet, Row
 from ...formats.scanner import Layout
 from ..kind import Data
-from ..latin import answer_grid
+from ..latin import answer_grid, write_rows
+from .terms import usual_box
 
 MAX_SIZE = 25
-
-
-def box_shape(size: int) -> tuple[int, int]:
-    """The squarest box that is no taller than wide."""
-    height = next(height for height in range(math.isqrt(size), 0, -1) if size % height == 0)
-    return height, size // height
-
-
+box_shape = usual_box
 SIZES = tuple(size for size in range(4, MAX_SIZE + 1) if box_shape(size)[0] > 1)
 _SIZES_IN_WORDS = ", ".join(map(str, SIZES))
 _LONG_WORD = re.compile(rf"[^\s,;\"'|#]{{{MAX_SIZE + 1},}}")
@@ -115,3 +109,7 @@ def _checked_size(code: Code, size: int) -> int:
 
 def read_answer(_puzzle: Data, text: str) -> Data:
     return _square(answer_grid(text, LAYOUT))
+
+
+def write(puzzle: Data) -> str:
+    return write_rows(puzzle)
