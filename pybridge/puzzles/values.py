@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ..render.terminal import Look
+from .details import NO_DETAILS, Details
 from .kind import kind_named
 
 if TYPE_CHECKING:
@@ -29,9 +30,10 @@ class _Drawn(list[Any]):
 class Puzzle(_Drawn):
     """A puzzle as the data that `solve` takes. `text()` is a form that the command reads."""
 
-    def __init__(self, kind: str, data: Iterable[Any]) -> None:
+    def __init__(self, kind: str, data: Iterable[Any], details: Details = NO_DETAILS) -> None:
         super().__init__(data)
         self.kind = kind
+        self.details = details
 
     def text(self) -> str:
         return kind_named(self.kind).write(self)

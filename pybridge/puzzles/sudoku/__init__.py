@@ -2,7 +2,7 @@
 
 from .. import latin
 from ..kind import Kind
-from . import drawing, formats
+from . import drawing, formats, terms
 
 KIND = Kind(
     name="sudoku",
@@ -14,10 +14,10 @@ KIND = Kind(
     layout=formats.LAYOUT,
     from_grid=formats.from_grid,
     from_code=formats.from_code,
-    write=latin.write_rows,
+    write=formats.write,
     read_answer=formats.read_answer,
     answer_from_data=latin.answer_from_data,
-    to_term=list,
+    to_term=terms.to_term,
     from_term=list,
     show=drawing.show,
     scene=drawing.scene,
