@@ -1,58 +1,68 @@
-"""A line on the terminal that shows that long work is going on."""
+"""A bar on the terminal that shows that long work is going on."""
 
 from __future__ import annotations
 
 import contextlib
 import sys
 import threading
-import time
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, NoReturn
 
-import click
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
-_QUIET_SECONDS, _BAR = 1.0, 24
+_QUIET_SECONDS, _REDRAW_SECONDS = 1.0, 0.2
 
 
 class Progress:
-    """Shows nothing for the first second, or when stderr is not a terminal."""
+    """Shows nothing for the first second, or when stderr is not a terminal.
+
+    A thread draws it, so the clock runs on even while one item takes long.
+    """
 
     def __init__(self, doing: str) -> None:
         self._doing = doing
-        self._status = ""
-        self._shown = 0
+        self._count, self._share = 0, 0.0
+        self._bar: tqdm[NoReturn] | None = None
         self._lock = threading.Lock()
         self._finished = threading.Event()
 
     def __enter__(self) -> Progress:
         if sys.stderr.isatty():
-            threading.Thread(target=self._tick, daemon=True).start()
+            threading.Thread(target=self._draw, daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._finished.set()
-        with self.aside():
-            pass
+        with self._lock:
+            self._finished.set()
+            if self._bar is not None:
+                self._bar.close()
 
     def advance(self, count: int, share: float) -> None:
         """`count` things are done, which is about this `share` of them all."""
-        self._status = f"[{'#' * round(share * _BAR):-<{_BAR}}] {count:,} done, "
+        self._count, self._share = count, share
 
     @contextlib.contextmanager
     def aside(self) -> Iterator[None]:
-        """Take the line away while something else is printed."""
+        """Take the bar away while something else is printed."""
         with self._lock:
-            if self._shown:
-                click.echo("\r" + " " * self._shown + "\r", err=True, nl=False)
-                self._shown = 0
+            if self._bar is not None:
+                self._bar.clear()
             yield
 
-    def _tick(self) -> None:
-        started = time.monotonic()
-        self._finished.wait(_QUIET_SECONDS)
-        while not self._finished.is_set():
-            line = f"{self._doing}: {self._status}{time.monotonic() - started:.0f} s (Ctrl-C stops)"
+    def _draw(self) -> None:
+        if self._finished.wait(_QUIET_SECONDS):
+            return
+        from tqdm import tqdm
+
+        while True:
             with self._lock:
-                if not self._finished.is_set():
-                    click.echo("\r" + line, err=True, nl=False)
-                    self._shown = len(line)
-            self._finished.wait(0.2)
+                if self._finished.is_set():
+                    return
+                if self._bar is None:
+                    self._bar = tqdm(total=1, leave=False, ncols=72, nrows=24, bar_format=f"{self._doing}: ")
+                done = f"|{{bar}}| {self._count:,} done, " if self._count else ""
+                self._bar.bar_format = f"{self._doing}: {done}{{elapsed}} (Ctrl-C stops)"
+                self._bar.n = min(self._share, 1)
+                self._bar.refresh()
+            self._finished.wait(_REDRAW_SECONDS)

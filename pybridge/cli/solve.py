@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 
 import click
 
+from ..batch import in_order
 from ..engine.errors import PrologError, PrologNotFound
 from ..formats.blocks import Options
 from ..formats.errors import PuzzleError
 from ..paths import SAMPLES
-from ..puzzles.batch import in_order
 from ..puzzles.kind import Kind, kind_named
 from ..puzzles.reading import entries, read_file
 from ..puzzles.solving import clashes, first_solution, solutions

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import collections
 import functools
 import os
-from collections.abc import Callable, Generator, Iterable
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Generator, Iterable
+from typing import TYPE_CHECKING, Any
 
-from ..engine import pool
+from ..batch import cores, in_order
 from ..engine.errors import PrologError, PrologNotFound
 from ..formats.errors import PuzzleError
 from .kind import kind_named
@@ -16,11 +15,7 @@ from .reading import puzzles_or_errors
 from .solving import solve
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
-
-_In = TypeVar("_In")
-_Out = TypeVar("_Out")
-_AHEAD_PER_JOB = 16
+    from concurrent.futures import Executor
 
 
 def solve_many(
@@ -44,7 +39,7 @@ def solve_many(
     if isinstance(puzzles, str | os.PathLike):
         puzzles = puzzles_or_errors(record, puzzles, options)
     task = functools.partial(_solve_one, kind, timeout, return_errors, options)
-    return in_order(task, puzzles, jobs or os.cpu_count() or 1, executor)
+    return in_order(task, puzzles, jobs or cores(), executor)
 
 
 def _solve_one(kind: str, timeout: float | None, return_errors: bool, options: dict[str, Any], puzzle: Any) -> Any:
@@ -56,38 +51,3 @@ def _solve_one(kind: str, timeout: float | None, return_errors: bool, options: d
         if return_errors and not isinstance(error, PrologNotFound):
             return error
         raise
-
-
-def in_order(
-    task: Callable[[_In], _Out], items: Iterable[_In], jobs: int, executor: Executor | None = None
-) -> Generator[_Out, None, None]:
-    """`map(task, items)`, with a few items under way at a time."""
-    if executor is not None:
-        yield from _windowed(task, items, jobs, executor)
-    elif jobs == 1:
-        yield from map(task, items)
-    else:
-        from concurrent.futures import ThreadPoolExecutor
-
-        crew = pool.Crew()
-        with ThreadPoolExecutor(jobs, initializer=crew.join) as threads:
-            try:
-                yield from _windowed(task, items, jobs, threads)
-            finally:
-                crew.dismiss()
-
-
-def _windowed(
-    task: Callable[[_In], _Out], items: Iterable[_In], jobs: int, executor: Executor
-) -> Generator[_Out, None, None]:
-    waiting: collections.deque[Future[_Out]] = collections.deque()
-    try:
-        for item in items:
-            waiting.append(executor.submit(task, item))
-            while waiting and (len(waiting) >= _AHEAD_PER_JOB * jobs or waiting[0].done()):
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
-    finally:
-        for future in waiting:
-            future.cancel()
