@@ -85,3 +85,7 @@ def test_the_users_own_helper_wins(session, tmp_path):
     (tmp_path / "p.pl").write_text(":- ['codigo_comum.pl', puzzles_publicos].\n")
     session.consult(tmp_path / "p.pl")
     assert list(session.query("puzzle_publico(_, P)")) == [{"P": "mine"}]
+
+
+def test_the_model_answer_is_not_on_the_search_path(session):
+    assert not session.once("catch(consult(projeto), error(existence_error(_, _), _), fail)")

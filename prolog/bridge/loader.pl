@@ -1,12 +1,13 @@
 :- module(pybridge_loader, [load_source/3, load_module/2, message_text/2]).
 :- set_module(base(system)).
 :- use_module(cache).
+:- use_module(lookup).
 
 /** <module> Loading a user's source, and collecting what Prolog says about it
 */
 
 :- thread_local loading/1, said/1.
-:- multifile user:message_hook/3, user:prolog_load_file/2.
+:- multifile user:message_hook/3.
 
 %!  load_source(+File:atom, +Text:string, -Messages:list) is det.
 %
@@ -94,19 +95,3 @@ without_bridge_context(error(Formal, _), error(Formal, _)) :-
     subsumes_term(existence_error(procedure, _), Formal),
     !.
 without_bridge_context(Term, Term).
-
-% The course's two helper files are found even when the user has no copy.
-user:prolog_load_file(Module:Spec, Options) :-
-    ( atom(Spec) ; string(Spec) ),
-    file_name_extension(Name, Extension, Spec),
-    memberchk(Extension, ['', pl]),
-    atom_string(Helper, Name),
-    course_file(Helper, Relative),
-    \+ absolute_file_name(Spec, _, [file_type(prolog), access(read), file_errors(fail)]),
-    module_property(pybridge_loader, file(Here)),
-    absolute_file_name(Relative, Ours, [relative_to(Here)]),
-    !,
-    load_files(Module:Ours, Options).
-
-course_file(codigo_comum, '../course/codigo_comum.pl').
-course_file(puzzles_publicos, '../../puzzles_publicos/puzzles_publicos.pl').

@@ -1,0 +1,84 @@
+:- module(pybridge_lookup, [set_search_path/1, plain_meaning/2]).
+:- set_module(base(system)).
+
+/** <module> Which file a load means
+
+Every way to load a file by name comes here: consult/1, use_module/1 and their
+kin, and the include directive. SWI-Prolog's own files are never redirected.
+For any other file, the first of these that applies decides:
+
+  1. meaning/2, a hook through which the checker chooses between a teacher's
+     files and a student's;
+  2. the file that Prolog finds by itself;
+  3. a file of that name in a folder of the search path.
+
+The search path starts with the folders of the course's two helper files, so
+a project loads even when its author has no copy of them.
+*/
+
+:- dynamic search_path/1, meaning/2.
+:- multifile meaning/2, user:prolog_load_file/2, system:term_expansion/2.
+
+%!  set_search_path(+Folders:list) is det.
+%
+%   From now on, look in Folders for a file that is not where it was asked for.
+
+set_search_path(Folders) :-
+    retractall(search_path(_)),
+    assertz(search_path(Folders)).
+
+:- prolog_load_context(directory, Here),
+   absolute_file_name('../course/handouts', Course, [relative_to(Here)]),
+   absolute_file_name('../../puzzles_publicos', Samples, [relative_to(Here)]),
+   set_search_path([Course, Samples]).
+
+%!  plain_meaning(+Spec, -Path) is semidet.
+%
+%   Path is the file that Prolog would load for Spec without our help.
+
+plain_meaning(Spec, Path) :-
+    absolute_file_name(Spec, Path, [file_type(prolog), access(read), file_errors(fail)]).
+
+% redirected(+Spec, -Meaning): Meaning is file(Path), or nothing for a load that
+% is to be skipped. This fails where Prolog should go on as it always does.
+redirected(Spec, Meaning) :-
+    ground(Spec),
+    \+ is_system_file(Spec),
+    (   meaning(Spec, Chosen)
+    ->  Meaning = Chosen,
+        \+ ( Chosen = file(Path), plain_meaning(Spec, Path) )
+    ;   \+ plain_meaning(Spec, _),
+        on_search_path(Spec, Path),
+        Meaning = file(Path)
+    ).
+
+is_system_file(Spec) :-
+    plain_meaning(Spec, Path),
+    (   current_prolog_flag(home, Folder)
+    ;   module_property(pybridge_lookup, file(Here)),
+        file_directory_name(Here, Folder)
+    ),
+    sub_atom(Path, 0, _, _, Folder),
+    !.
+
+on_search_path(Spec, Path) :-
+    atomic(Spec),
+    search_path(Folders),
+    '$member'(Folder, Folders),         % member/2 would load a library in the middle of a load
+    atomic_list_concat([Folder, Spec], /, Candidate),
+    plain_meaning(Candidate, Path),
+    !.
+
+user:prolog_load_file(Module:Spec, Options) :-
+    redirected(Spec, Meaning),
+    (   Meaning = file(Path)
+    ->  load_files(Module:Path, Options)
+    ;   true
+    ).
+
+system:term_expansion((:- include(Spec)), Directives) :-
+    redirected(Spec, Meaning),
+    (   Meaning = file(Path)
+    ->  Directives = [(:- include(Path))]
+    ;   Directives = []
+    ).
