@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import worker
+from .clocks import WallClock
 from .decoder import decode
 from .errors import ConversionError, PrologError, PrologExit, PrologResourceError, PrologTimeout
 from .link import Link, Sink, WorkerGone
@@ -34,6 +35,8 @@ class Connection:
         self.replay: dict[str, tuple[str, float | None]] = {}
         # Changes whenever the worker does, which ends the open queries.
         self.generation = 0
+        # Makes the clock that times a request, from its limit and the worker's process number.
+        self.new_clock: Callable[[float, int], WallClock] = WallClock
         self._new_link = new_link
         self._link: Link | None = new_link()
         self.closed = False
@@ -97,7 +100,10 @@ class Connection:
     ) -> tuple[bytes, bytearray]:
         try:
             link.send(what, body)
-            reply = link.receive(None if timeout is None else time.monotonic() + timeout, sink)
+            clock = None if timeout is None else self.new_clock(timeout, link.pid)
+            reply = link.receive(clock.next_check() if clock else None, sink)
+            while reply is None and clock and not clock.has_run_out():
+                reply = link.receive(clock.next_check(), sink)
         except WorkerGone:
             raise self._death() from None
         except BaseException:  # Ctrl-C, or the sink took no more

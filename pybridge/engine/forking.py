@@ -6,11 +6,16 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any
 
+from .clocks import CpuClock
+from .link import Launcher
 from .session import STACK_LIMIT, Prolog
 
 
 class ForkingProlog(Prolog):
-    """`memory_limit` caps the whole process and each file that it writes, on Linux. It starts in `folder`."""
+    """`memory_limit` caps the whole process and each file that it writes, on Linux. It starts in `folder`.
+
+    Time limits are in processor time.
+    """
 
     def __init__(
         self,
@@ -19,9 +24,11 @@ class ForkingProlog(Prolog):
         stack_limit: int = STACK_LIMIT,
         memory_limit: int = 0,
         folder: str | None = None,
+        launcher: Launcher | None = None,
     ) -> None:
-        self._options = {"memory_limit": memory_limit, "folder": folder}
+        self._options = {"memory_limit": memory_limit, "folder": folder, "launcher": launcher}
         super().__init__(timeout, stack_limit=stack_limit)
+        self._connection.new_clock = CpuClock
 
     def _link_options(self) -> dict[str, Any]:
         return self._options

@@ -23,6 +23,8 @@ from .worker import HEADER
 
 # Takes STDOUT or STDERR, and text that Prolog printed there.
 Sink = Callable[[int, str], None]
+# Takes the worker's command and environment, and gives the ones that really start it.
+Launcher = Callable[[list[str], dict[str, str]], tuple[list[str], dict[str, str]]]
 
 # Isolated, with no site-packages, and quiet: Python's warnings would pass for Prolog's output.
 _PYTHON = (sys.executable, "-I", "-S", "-Wignore")
@@ -37,16 +39,21 @@ class WorkerGone(Exception):
 class Link:
     """Not thread-safe, but for `kill`."""
 
-    def __init__(self, stack_limit: int, memory_limit: int = 0, folder: str | None = None) -> None:
-        environment, pyswip = _environment(), _pyswip_folder()
+    def __init__(
+        self, stack_limit: int, memory_limit: int = 0, folder: str | None = None, launcher: Launcher | None = None
+    ) -> None:
+        environment, pyswip = _environment(), pyswip_folder()
         (requests_in, self._requests), (control_in, self._control) = os.pipe(), os.pipe()
         ours, theirs = zip(*(os.pipe() for _ in range(3)))
         self._pipes = open_pipes(list(ours))
         handles, passing = _passing([requests_in, theirs[REPLY], control_in])
         arguments = [*handles, self._pipes.marker, pyswip, PROLOG / "bridge", cache_folder() or ""]
+        command = [*_PYTHON, worker.__file__, *map(str, [*arguments, stack_limit, memory_limit])]
+        if launcher:
+            command, environment = launcher(command, environment)
         try:
             self._process = subprocess.Popen(
-                [*_PYTHON, worker.__file__, *map(str, [*arguments, stack_limit, memory_limit])],
+                command,
                 stdin=subprocess.DEVNULL,
                 stdout=theirs[STDOUT],
                 stderr=theirs[STDERR],
@@ -64,6 +71,7 @@ class Link:
         self._decoders = {channel: codecs.getincrementaldecoder("utf-8")("replace") for channel in (STDOUT, STDERR)}
         self._received = bytearray()
         self._serial = 0
+        self.pid = self._process.pid
         self.ready = False
 
     def wait_until_ready(self) -> None:
@@ -170,7 +178,7 @@ def _environment() -> dict[str, str]:
     return environment
 
 
-def _pyswip_folder() -> str:
+def pyswip_folder() -> str:
     spec = importlib.util.find_spec("pyswip")
     if spec is None or spec.origin is None:
         raise PrologNotFound("pyswip is not installed. Install it with: pip install pyswip")
