@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
@@ -122,7 +123,7 @@ def _warnings_penalty(warnings: list[LoadMessage], path: Path) -> Remark | None:
     listed = [_placed(warning, path) for warning in warnings[:_MOST_MESSAGES]]
     if len(warnings) > _MOST_MESSAGES:
         listed.append(f"and {len(warnings) - _MOST_MESSAGES} more")
-    return Remark("warnings", "\n".join(["the file loads with warnings", *listed]), tuple(lines), marks=2)
+    return Remark("warnings", "\n".join(["the file loads with warnings", *listed]), tuple(lines), marks=Fraction(2))
 
 
 def _placed(message: LoadMessage, path: Path) -> str:

@@ -4,14 +4,22 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Status = Literal["passed", "failed", "error", "timeout", "missing"]
 Source = Literal["example", "generated", "suite"]
+PENALTY_KINDS = ("non_ascii", "warnings")
 
 
 class CheckError(Exception):
     """The check cannot start: there is nothing to check, or nothing to check it with."""
+
+
+class Clause(NamedTuple):
+    """A clause of the project, as its author wrote it."""
+
+    line: int
+    source: str
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,7 @@ class Failure:
     difference: str = ""
     output: str = ""
     caused_by: str = ""  # the predicate whose fault this is, if that is another one
+    suspects: tuple[Clause, ...] | None = None  # the likeliest culprit first; None where none is looked for
 
 
 @dataclass(frozen=True)
@@ -37,6 +46,7 @@ class Result:
     source: Source
     marks: Fraction
     failure: Failure | None = None
+    seconds: float = field(default=0.0, compare=False)
 
     @property
     def status(self) -> Status:
@@ -54,7 +64,7 @@ class Remark:
     kind: str
     message: str
     lines: tuple[int, ...] = ()
-    marks: int = 0  # what a penalty costs
+    marks: Fraction = Fraction(0)  # what a penalty costs
     predicate: str = ""
     case: Failure | None = None
 
@@ -71,18 +81,24 @@ class Report:
     errors: list[Remark] = field(default_factory=list)
     penalties: list[Remark] = field(default_factory=list)
     notes: list[Remark] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)  # the names of the tests that the suite leaves out for all
 
     @property
     def score(self) -> Fraction:
         return sum((test.score for test in self.tests), Fraction(0))
 
     @property
-    def penalty(self) -> int:
-        return sum(penalty.marks for penalty in self.penalties)
+    def penalty(self) -> Fraction:
+        return sum((penalty.marks for penalty in self.penalties), Fraction(0))
+
+    @property
+    def offences(self) -> list[Remark]:
+        """What `strict` fails a file for: its penalties, and the notes that a course could make penalties of."""
+        return self.penalties + [note for note in self.notes if note.kind in PENALTY_KINDS]
 
     @property
     def passed(self) -> bool:
-        failed = any(test.failure for test in self.tests) or (self.strict and self.penalties)
+        failed = any(test.failure for test in self.tests) or (self.strict and self.offences)
         return bool(self.tests) and not failed and not self.errors
 
     def groups(self) -> list[Group]:

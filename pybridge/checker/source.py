@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+from fractions import Fraction
 
 from ..decoding import decode
 from .results import Remark
@@ -32,7 +33,7 @@ class SourceText:
         message = f"non-ASCII characters ({' '.join(shown)}); the course warns that they can fail every test"
         if any(character in _TYPOGRAPHIC_QUOTES for character in found):
             message += ". Typographic quotes, as pasted from a PDF, are not Prolog's: type ' instead"
-        return Remark("non_ascii", message, tuple(sorted(lines | {1} if self._marked else lines)), marks=3)
+        return Remark("non_ascii", message, tuple(sorted(lines | {1} if self._marked else lines)), marks=Fraction(3))
 
     def starts_with_comment(self) -> bool:
         first_line = self._text.partition("\n")[0].strip()

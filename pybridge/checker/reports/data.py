@@ -40,7 +40,7 @@ def _details(failure: Failure | None) -> dict[str, Any]:
 
 
 def _remark(remark: Remark) -> dict[str, Any]:
-    optional = {"marks": remark.marks, "predicate": remark.predicate, "case": _details(remark.case)}
+    optional = {"marks": number(remark.marks), "predicate": remark.predicate, "case": _details(remark.case)}
     always = {"kind": remark.kind, "message": remark.message, "lines": remark.lines}
     return always | {key: value for key, value in optional.items() if value}
 
@@ -53,7 +53,7 @@ def gradebook(reports: Sequence[Report]) -> str:
     writer = csv.writer(text)
     writer.writerow(["file", "score", "max_score", "penalty", *map(_cell, columns), "to_fix"])
     for report, row in zip(reports, scores):
-        totals = number(report.score), number(report.max_score), report.penalty
+        totals = number(report.score), number(report.max_score), number(report.penalty)
         writer.writerow([_cell(report.file), *totals, *(row.get(name, 0) for name in columns), _cell(summary(report))])
     return text.getvalue()
 
