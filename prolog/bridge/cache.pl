@@ -106,7 +106,27 @@ intact(Source, Cached, In) :-
 checksum(Source, In, Sum) :-
     stream_bytes(In, Compiled),
     file_bytes(Source, Text),
-    variant_sha1(Text-Compiled, Sum).
+    neighbours(Source, Neighbours),
+    variant_sha1(Text-Neighbours-Compiled, Sum).
+
+% One of pysolve's files may be compiled with code from another in its folder.
+neighbours(Source, []) :-
+    current_prolog_flag(home, Home),
+    sub_atom(Source, 0, _, _, Home),
+    !.
+neighbours(Source, Neighbours) :-
+    file_directory_name(Source, Folder),
+    directory_files(Folder, Names),
+    findall(Name-Size-Time,
+            ( '$member'(Name, Names),
+              file_name_extension(_, pl, Name),
+              atomic_list_concat([Folder, Name], /, File),
+              exists_file(File),
+              size_file(File, Size),
+              time_file(File, Time)
+            ),
+            Unsorted),
+    sort(Unsorted, Neighbours).
 
 file_bytes(File, Bytes) :-
     setup_call_cleanup(open(File, read, In, [type(binary)]),

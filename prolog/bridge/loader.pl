@@ -1,6 +1,7 @@
-:- module(pybridge_loader, [load_source/3, load_module/2, message_text/2]).
+:- module(pybridge_loader, [load_source/3, load_module/2]).
 :- set_module(base(system)).
 :- use_module(cache).
+:- reexport(errors, [message_text/2]).
 :- use_module(lookup).
 
 /** <module> Loading a user's source, and collecting what Prolog says about it
@@ -68,30 +69,3 @@ place(initialization_error(_, Error, File:Line), File, Line, Error).
 place(initialization_failure(Goal, File:Line), File, Line, goal_failed(directive, Goal)).
 place(Term, File, Line, Term) :-
     source_location(File, Line).
-
-%!  message_text(+Term, -Text:string) is det.
-%
-%   Text is what Prolog would print for an error or a message, on one line.
-
-message_text(error(resource_error(_), Context), Text) :-
-    is_dict(Context, stack_overflow),
-    !,
-    Megabytes is Context.stack_limit // 1024,
-    format(string(Text),
-           'Stack limit (~d MB) exceeded, perhaps by endless recursion', [Megabytes]).
-message_text(Term0, Text) :-
-    without_bridge_context(Term0, Term),
-    catch(phrase(prolog:translate_message(Term), Lines), _, fail),
-    Lines \= ['Unknown message: ~p'-_|_],
-    catch(with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
-          error(_, _), fail),
-    !,
-    normalize_space(string(Text), Printed).
-message_text(Term, Text) :-
-    format(string(Text), 'Uncaught exception: ~W', [Term, [quoted(true), max_depth(20)]]).
-
-% The caller of an unknown procedure is often the bridge, which is no help to a reader.
-without_bridge_context(error(Formal, _), error(Formal, _)) :-
-    subsumes_term(existence_error(procedure, _), Formal),
-    !.
-without_bridge_context(Term, Term).

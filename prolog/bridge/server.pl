@@ -2,7 +2,8 @@
 :- set_module(base(system)).
 :- use_module(library(prolog_wrap)).
 :- use_module(codec).
-:- use_module(loader, [message_text/2]).
+:- use_module(errors).
+:- use_module(loader, []).
 
 /** <module> The worker's entry point
 
@@ -24,6 +25,7 @@ start :-
     set_prolog_flag(debug_on_error, false),
     set_prolog_flag(color_term, false),
     prompt(_, ''),
+    leash(-all),
     set_stream(user_output, encoding(utf8)),
     set_stream(user_error, encoding(utf8)),
     set_stream(user_output, buffer(line)),
@@ -48,6 +50,8 @@ halting(Status, _) :-
 
 serve(Serial, Request, Reply) :-
     catch(interruptible(Serial, Request, Reply0), Ball, true),
+    notrace,
+    nodebug,
     set_flag(pybridge_serial, 0),
     catch(flush_output(user_output), _, true),
     (   retract(halted(Status, File, Line))
@@ -55,7 +59,11 @@ serve(Serial, Request, Reply) :-
     ;   var(Ball)
     ->  Reply = Reply0
     ;   message_text(Ball, Text),
-        encode([error, Ball, Text], [], Reply)
+        (   error_place(Ball, Place)
+        ->  true
+        ;   Place = unknown
+        ),
+        encode([error, Ball, Text, Place], [], Reply)
     ).
 
 interruptible(Serial, Request, Reply) :-

@@ -110,8 +110,8 @@ class Connection:
             self._stop(link)
             raise
         if reply is None:
-            cost = "" if self._stop(link) else f"; it would not stop, so Prolog was restarted: {_LOST}"
-            raise PrologTimeout(f"the time limit of {timeout:g} s ran out{cost}", "time_limit_exceeded")
+            loss = None if self._stop(link) else f"it would not stop, so Prolog was restarted: {_LOST}"
+            raise PrologTimeout(f"the time limit of {timeout:g} s ran out", "time_limit_exceeded", loss)
         return reply
 
     def _stop(self, link: Link) -> bool:
@@ -136,7 +136,7 @@ class Connection:
         number = -status if status < 0 else status - 128
         known = {member.value: member.name for member in signal.Signals}
         cause = f"was killed by {known[number]}" if number in known else f"ended with status {status}"
-        return PrologExit(f"the Prolog process {cause}; {_LOST}", Term("exit", status))
+        return PrologExit(f"the Prolog process {cause}", Term("exit", status), _LOST)
 
     def _forked(self) -> None:
         self.lock = threading.RLock()
@@ -151,11 +151,15 @@ def _error(status: str, details: list[Any]) -> PrologError:
         code, file, line = details
         place = Term("file", file, line)
         return PrologExit(f"the goal called halt({code})", Term("halt", code, place))
-    term, text = details
+    term, text, where = details
+    error = PrologError(str(text), term)
     match term:
         case Term("error", (Term("resource_error", _), _)):
-            return PrologResourceError(str(text), term)
-    return PrologError(str(text), term)
+            error = PrologResourceError(str(text), term)
+    match where:
+        case Term("place", (str(predicate), str(file), int(line))):
+            error.predicate, error.file, error.line = predicate, file or None, line or None
+    return error
 
 
 def _after_fork() -> None:

@@ -7,11 +7,21 @@ from typing import Any, NamedTuple
 
 
 class PrologError(Exception):
-    """Prolog threw an exception. `term` is what it threw, or a term that describes the fault."""
+    """Prolog threw an exception. `term` is what it threw, or a term that describes the fault.
 
-    def __init__(self, message: str, term: Any = None) -> None:
-        super().__init__(message)
+    `predicate`, `file` and `line` name the user's clause in which it arose, where that is known.
+    `reason` is the message without `loss`, which says what the session lost if its worker was replaced.
+    """
+
+    predicate: str | None = None
+    file: str | None = None
+    line: int | None = None
+
+    def __init__(self, message: str, term: Any = None, loss: str | None = None) -> None:
+        super().__init__(f"{message}; {loss}" if loss else message)
         self.term = term
+        self.reason = message
+        self.loss = loss
 
 
 class ConversionError(PrologError, TypeError, ValueError):
@@ -23,7 +33,7 @@ class PrologTimeout(PrologError, TimeoutError):
 
     # TimeoutError would rebuild itself from its arguments alone, and lose the term.
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (str(self), self.term)
+        return type(self), (self.reason, self.term, self.loss)
 
 
 class PrologResourceError(PrologError):
@@ -54,6 +64,8 @@ class LoadMessage(NamedTuple):
 
 class LoadError(PrologError):
     """A file did not load cleanly. `file` and `line` place the first error; `messages` has them all."""
+
+    file: str
 
     def __init__(self, messages: Sequence[LoadMessage]) -> None:
         first, *others = (message for message in messages if message.severity == "error")

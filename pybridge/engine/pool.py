@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Iterator
 
 from ..batch import on_cancel
-from ..paths import PROLOG
+from .modules import load_module
 from .session import Prolog
 
 # Room for the largest puzzles that the readers accept.
@@ -22,19 +22,20 @@ def warm_up() -> None:
 
 
 @contextlib.contextmanager
-def borrow(*modules: str) -> Iterator[Prolog]:
-    """A session that no other thread has borrowed, with these files of `prolog/` loaded but not imported."""
+def borrow(*modules: str, idle: list[Prolog] = _idle) -> Iterator[Prolog]:
+    """A session that no other thread has borrowed, with these files of `prolog/` loaded but not imported.
+
+    It comes from `idle` and goes back there. Pass a list of your own to keep sessions apart from the shared ones.
+    """
     try:
-        session = _idle.pop()
+        session = idle.pop()
     except IndexError:
         session = Prolog(stack_limit=_STACK_LIMIT)
     try:
         with on_cancel(session.close):
             for module in modules:
-                path = f"{PROLOG}/{module}.pl"
-                if path not in session._connection.replay:
-                    session._load(path, "pybridge_loader:load_module")
+                load_module(session, module)
             yield session
     finally:
         if not session._connection.closed:
-            _idle.append(session)
+            idle.append(session)

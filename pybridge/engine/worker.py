@@ -42,7 +42,7 @@ class Engine:
         if hasattr(signal, "SIGXFSZ"):  # a file that is too large is an error, like a full disk
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         self._serve = core.PL_predicate("serve", 3, "pybridge_server")
-        self._flags = core.PL_Q_NODEBUG | core.PL_Q_CATCH_EXCEPTION
+        self._flags = core.PL_Q_CATCH_EXCEPTION
         self._text_type = core.PL_STRING | core.REP_UTF8
         # pyswip binds only PL_get_chars, which stops at the first NUL.
         self._get_text = core._lib.PL_get_nchars

@@ -1,0 +1,136 @@
+:- module(pybridge_errors, [message_text/2, error_place/2]).
+:- set_module(base(system)).
+
+/** <module> What an error says, and where in the user's code it arose
+
+By the time that an error is caught, the calls that led to it are gone. So a
+hook looks at them at the moment of the throw, and notes the nearest clause
+that the user wrote.
+*/
+
+%!  message_text(+Term, -Text:string) is det.
+%
+%   Text is what Prolog would print for an error or a message, on one line.
+%   It ends with the error's place, if error_place/2 knows it.
+
+message_text(Term, Text) :-
+    bare_text(Term, Bare),
+    (   error_place(Term, place(Predicate, File, Line))
+    ->  (   File == ''
+        ->  format(string(Text), '~w (in ~w)', [Bare, Predicate])
+        ;   file_base_name(File, Name),
+            format(string(Text), '~w (in ~w at ~w:~d)', [Bare, Predicate, Name, Line])
+        )
+    ;   Text = Bare
+    ).
+
+bare_text(error(resource_error(_), Context), Text) :-
+    is_dict(Context, stack_overflow),
+    !,
+    get_dict(stack_limit, Context, Kilobytes),
+    Megabytes is Kilobytes // 1024,
+    get_dict(localused, Context, InCalls),
+    (   InCalls * 10 > Kilobytes
+    ->  Cause = ', perhaps by endless recursion'
+    ;   Cause = ' by the size of the data: a term is too large, or grows without end'
+    ),
+    format(string(Text), 'Stack limit (~d MB) exceeded~w', [Megabytes, Cause]).
+bare_text(Term0, Text) :-
+    without_bridge_context(Term0, Term),
+    catch(phrase(prolog:translate_message(Term), Lines), error(_, _), fail),
+    Lines \= ['Unknown message: ~p'-_|_],
+    catch(with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
+          error(_, _), fail),
+    !,
+    normalize_space(string(Text), Printed).
+bare_text(Term, Text) :-
+    format(string(Text), 'Uncaught exception: ~W', [Term, [quoted(true), max_depth(20)]]).
+
+% The caller of an unknown procedure is often the bridge, which is no help to a reader.
+without_bridge_context(error(Formal, _), error(Formal, _)) :-
+    subsumes_term(existence_error(procedure, _), Formal),
+    !.
+without_bridge_context(Term, Term).
+
+%!  error_place(+Error, -Place) is semidet.
+%
+%   Place is place(Predicate, File, Line): the user's clause that was running
+%   when Error, the latest error of this thread, was thrown. Predicate is an
+%   atom such as 'b/1'. An asserted clause has the file '' and the line 0.
+
+error_place(Error, place(Predicate, File, Line)) :-
+    subsumes_term(error(_, _), Error),
+    (   overflow_clause(Error, Clause)
+    ->  true
+    ;   nb_current('$pybridge_error', thrown(Latest, Clause)),
+        Latest =@= Error,
+        Clause \== none
+    ),
+    clause_property(Clause, predicate(Qualified)),
+    (   Qualified = user:Indicator
+    ->  true
+    ;   Indicator = Qualified
+    ),
+    format(atom(Predicate), '~q', [Indicator]),
+    (   clause_property(Clause, file(File)),
+        clause_property(Clause, line_count(Line))
+    ->  true
+    ;   File = '', Line = 0
+    ).
+
+% The hook cannot run when the stacks are full, but that error lists the latest calls itself.
+overflow_clause(error(resource_error(_), Context), Clause) :-
+    is_dict(Context, stack_overflow),
+    '$member'(Key, [cycle, non_terminating, stack]),
+    get_dict(Key, Context, Frames),
+    '$member'(frame(_, Module:Goal, _), Frames),
+    functor(Goal, Name, Arity),
+    is_users(Module:Name/Arity),
+    functor(Head, Name, Arity),
+    nth_clause(Module:Head, 1, Clause),
+    !.
+
+% The hook gained an argument, and moved, in SWI-Prolog 9.1. It fails, which leaves the error as it is.
+:- dynamic user:prolog_exception_hook/4, prolog:prolog_exception_hook/5.
+:- multifile user:prolog_exception_hook/4, prolog:prolog_exception_hook/5.
+
+user:prolog_exception_hook(Error, _, Frame, _) :-
+    note_place(Error, Frame),
+    fail.
+prolog:prolog_exception_hook(Error, _, Frame, _, _) :-
+    note_place(Error, Frame),
+    fail.
+
+note_place(Error, Frame) :-
+    Error = error(_, _),
+    \+ is_thrown_again(Error, Frame),
+    (   users_clause(Frame, 100, Clause)
+    ->  true
+    ;   Clause = none
+    ),
+    nb_setval('$pybridge_error', thrown(Error, Clause)).
+
+% Code that catches an error and passes it on is not where the error arose.
+is_thrown_again(Error, Frame) :-
+    nb_current('$pybridge_error', thrown(Latest, _)),
+    Latest =@= Error,
+    prolog_frame_attribute(Frame, predicate_indicator, system:throw/1),
+    arg(2, Error, Context),
+    nonvar(Context).
+
+% users_clause(+Frame, +Levels, -Clause): the nearest of the user's clauses, at most Levels calls up.
+users_clause(Frame, Levels, Clause) :-
+    (   prolog_frame_attribute(Frame, clause, Clause),
+        clause_property(Clause, predicate(Indicator)),
+        is_users(Indicator)
+    ->  true
+    ;   Levels > 0,
+        prolog_frame_attribute(Frame, parent, Parent),
+        Fewer is Levels - 1,
+        users_clause(Parent, Fewer, Clause)
+    ).
+
+is_users(Module:Name/_) :-
+    module_property(Module, class(user)),
+    \+ ( '$member'(Prefix, [pybridge_, pysolve_, plunit_]), sub_atom(Module, 0, _, _, Prefix) ),
+    \+ ( '$member'(Prefix, ['$', '<meta-call>', '__aux']), sub_atom(Name, 0, _, _, Prefix) ).
