@@ -3,46 +3,71 @@
 from __future__ import annotations
 
 import csv
-import dataclasses
 import io
 import json
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 from xml.etree import ElementTree
 
-from ..results import Failure, Remark, Report
+from ..results import Failure, Remark, Report, Result
+from .records import CaseRecord, RemarkRecord, ReportRecord, ResultRecord
 from .wording import failure_text, number, remark_text, summary, visible
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_CASE_TEXTS = ("message", "goal", "expected", "actual", "difference", "output", "caused_by")
+_JUNIT_COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def as_record(report: Report) -> ReportRecord:
+    """The JSON object of a report. It holds no times, so that two runs give the same one."""
+    return ReportRecord(
+        file=report.file,
+        score=number(report.score),
+        max_score=number(report.max_score),
+        passed=report.passed,
+        errors=[_remark(error) for error in report.errors],
+        penalties=[_remark(penalty) for penalty in report.penalties],
+        notes=[_remark(note) for note in report.notes],
+        tests=[_result(test) for test in report.tests],
+        skipped=list(report.skipped),
+    )
 
 
 def json_line(report: Report) -> str:
-    tests = [
-        {
-            "name": test.name,
-            "predicate": test.predicate,
-            "source": test.source,
-            "status": test.status,
-            "score": number(test.score),
-            "max_score": number(test.marks),
-            **_details(test.failure),
-        }
-        for test in report.tests
-    ]
-    remarks = {key: list(map(_remark, getattr(report, key))) for key in ("errors", "penalties", "notes")}
-    scores = {"score": number(report.score), "max_score": number(report.max_score)}
-    return json.dumps({"file": report.file, **scores, "passed": report.passed, **remarks, "tests": tests})
+    return json.dumps(as_record(report))
 
 
-def _details(failure: Failure | None) -> dict[str, Any]:
-    fields = dataclasses.asdict(failure) if failure else {}
-    return {key: value for key, value in fields.items() if value and key != "status"}
+def _result(test: Result) -> ResultRecord:
+    record = ResultRecord(
+        name=test.name,
+        predicate=test.predicate,
+        source=test.source,
+        status=test.status,
+        score=number(test.score),
+        max_score=number(test.marks),
+    )
+    if test.failure:
+        record.update(_case(test.failure))
+    return record
 
 
-def _remark(remark: Remark) -> dict[str, Any]:
-    optional = {"marks": number(remark.marks), "predicate": remark.predicate, "case": _details(remark.case)}
-    always = {"kind": remark.kind, "message": remark.message, "lines": remark.lines}
-    return always | {key: value for key, value in optional.items() if value}
+def _case(failure: Failure) -> CaseRecord:
+    record = CaseRecord({key: text for key in _CASE_TEXTS if (text := getattr(failure, key))})
+    if failure.suspects is not None:
+        record.lines = [clause.line for clause in failure.suspects]
+        record.clauses = [clause.source for clause in failure.suspects]
+    return record
+
+
+def _remark(remark: Remark) -> RemarkRecord:
+    record = RemarkRecord(kind=remark.kind, message=remark.message, lines=list(remark.lines))
+    if remark.marks:
+        record.marks = number(remark.marks)
+    if remark.predicate:
+        record.predicate = remark.predicate
+    if remark.case:
+        record.case = _case(remark.case)
+    return record
 
 
 def gradebook(reports: Sequence[Report]) -> str:
@@ -51,17 +76,26 @@ def gradebook(reports: Sequence[Report]) -> str:
     columns = list(dict.fromkeys(name for row in scores for name in row))
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["file", "score", "max_score", "penalty", *map(_cell, columns), "to_fix"])
+    writer.writerow(["file", "score", "max_score", "penalty", *map(text_cell, columns), "to_fix"])
     for report, row in zip(reports, scores):
         totals = number(report.score), number(report.max_score), number(report.penalty)
-        writer.writerow([_cell(report.file), *totals, *(row.get(name, 0) for name in columns), _cell(summary(report))])
+        parts = [row.get(name, 0) for name in columns]
+        writer.writerow([text_cell(report.file), *totals, *parts, text_cell(summary(report))])
     return text.getvalue()
 
 
-def _cell(text: str) -> str:
+def text_cell(text: str) -> str:
     """Text that a spreadsheet will not take for a formula, even one that splits cells at semicolons."""
     parts = visible(text).split(";")
     return ";".join("'" + part if part.lstrip(' "').startswith(_FORMULA_STARTS) else part for part in parts)
+
+
+class _JUnitCase(NamedTuple):
+    name: str
+    element: str = ""  # "failure", "error" or "skipped"; a case that passed has none
+    kind: str = ""
+    text: str = ""
+    seconds: float = 0.0
 
 
 def junit(reports: Sequence[Report]) -> str:
@@ -69,28 +103,34 @@ def junit(reports: Sequence[Report]) -> str:
     for report in reports:
         file = visible(report.file)
         suite = ElementTree.SubElement(root, "testsuite", name=file)
-        for name, tag, kind, text in _junit_cases(report):
-            case = ElementTree.SubElement(suite, "testcase", classname=file, name=visible(name))
-            if tag:
+        for name, element, kind, text, seconds in _junit_cases(report):
+            case = ElementTree.SubElement(suite, "testcase", classname=file, name=visible(name), time=f"{seconds:.3f}")
+            if element == "skipped":
+                ElementTree.SubElement(case, element, message=text)
+            elif element:
                 text = visible(text, keep="\n")
-                ElementTree.SubElement(case, tag, type=kind, message=text.partition("\n")[0]).text = text
+                ElementTree.SubElement(case, element, type=kind, message=text.partition("\n")[0]).text = text
         remarks = "\n".join(map(remark_text, [*report.penalties, *report.notes]))
         ElementTree.SubElement(suite, "system-out").text = visible(remarks, keep="\n")
-    for element in (root, *root):
-        for count, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
-            element.set(count, str(len(element.findall(f".//{tag}"))))
+    for parent in (root, *root):
+        for count, element in _JUNIT_COUNTS.items():
+            parent.set(count, str(len(parent.findall(f".//{element}"))))
+        parent.set("time", f"{sum(float(case.attrib['time']) for case in parent.iter('testcase')):.3f}")
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
 
 
-def _junit_cases(report: Report) -> list[tuple[str, str, str, str]]:
-    """The name, element, type and text of each case. Whatever fails the check is a failing case."""
-    cases = []
+def _junit_cases(report: Report) -> Iterator[_JUnitCase]:
+    """Whatever fails the check is a failing case, even if it is not a test."""
     if report.errors:
-        cases.append(("loading", "error", "error", "\n".join(map(remark_text, report.errors))))
-    if report.strict and report.penalties:
-        cases.append(("penalties", "failure", "failed", "\n".join(map(remark_text, report.penalties))))
+        yield _JUnitCase("loading", "error", "error", "\n".join(map(remark_text, report.errors)))
+    if report.strict and report.offences:
+        yield _JUnitCase("penalties", "failure", "failed", "\n".join(map(remark_text, report.offences)))
     for test in report.tests:
-        tag = {"passed": "", "failed": "failure"}.get(test.status, "error")
-        cases.append((test.name, tag, test.status, failure_text(test.failure) if test.failure else ""))
-    return cases
+        if test.failure:
+            element = "failure" if test.status == "failed" else "error"
+            yield _JUnitCase(test.name, element, test.status, failure_text(test.failure), test.seconds)
+        else:
+            yield _JUnitCase(test.name, seconds=test.seconds)
+    for name in report.skipped:
+        yield _JUnitCase(name, "skipped", text="the suite leaves this test out")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from ..results import Report
-from .wording import figure, findings, summary, verdict, visible
+from .wording import coverage, deduction, figure, findings, summary, total, verdict, visible
 
 # Takes text, and whether it is good news.
 Paint = Callable[[str, bool], str]
@@ -27,8 +27,8 @@ def full_report(report: Report, paint: Paint = plain) -> str:
         )
         for group in report.groups()
     ]
-    rows.append(("Total", _total(report), "" if report.tests else paint("no test ran", False)))
-    sections = [visible(report.file) + "\n" + textwrap.indent(_table(rows), "  ")]
+    rows.append(("Total", total(report), coverage(report) if report.tests else paint(coverage(report), False)))
+    sections = [visible(report.file) + "\n" + textwrap.indent(table(rows), "  ")]
     for title, items in findings(report).items():
         sections.append("\n".join([title, *("  " + item.replace("\n", "\n    ") for item in items)]))
     return "\n\n".join(sections)
@@ -40,18 +40,14 @@ def class_table(reports: Sequence[Report], paint: Paint = plain) -> str:
     for report in reports:
         words = textwrap.shorten(visible(summary(report)), 90, placeholder=" ...")
         outcome = paint(words or ("nothing" if report.passed else "penalties"), report.passed)
-        penalty = f"-{report.penalty}" if report.penalty else ""
-        rows.append((visible(report.file), _total(report), penalty, str(len(report.notes) or ""), outcome))
+        notes = str(len(report.notes) or "")
+        rows.append((visible(report.file), total(report), deduction(report.penalty), notes, outcome))
     passed = sum(report.passed for report in reports)
     mean = figure(sum(report.score for report in reports) / Fraction(len(reports)))
-    return f"{_table(rows)}\n\n{passed} of {len(reports)} passed; the mean score is {mean}"
+    return f"{table(rows)}\n\n{passed} of {len(reports)} passed; the mean score is {mean}"
 
 
-def _total(report: Report) -> str:
-    return f"{figure(report.score)}/{figure(report.max_score)}"
-
-
-def _table(rows: Sequence[tuple[str, ...]]) -> str:
+def table(rows: Sequence[tuple[str, ...]]) -> str:
     """The first column is aligned left, the last not at all, and those between right."""
     widths = [max(map(len, column)) for column in zip(*rows)]
     return "\n".join(

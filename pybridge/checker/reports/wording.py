@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 
-from ..results import Failure, Group, Remark, Report
+from ..results import Clause, Failure, Group, Remark, Report
 
 _MOST_LINES = 12
+_WIDEST = 200
 
 
 def visible(text: str, keep: str = "") -> str:
@@ -20,8 +22,27 @@ def number(marks: Fraction) -> int | float:
     return marks.numerator if marks.denominator == 1 else round(float(marks), 4)
 
 
-def figure(marks: Fraction) -> str:
+def figure(marks: Fraction | float) -> str:
     return f"{float(marks):.2f}".rstrip("0").rstrip(".")
+
+
+def total(report: Report) -> str:
+    return f"{figure(report.score)}/{figure(report.max_score)}"
+
+
+def deduction(penalty: Fraction | float) -> str:
+    return f"-{figure(penalty)}" if penalty else ""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def coverage(report: Report) -> str:
+    """What a reader of the total must know about the tests that did not run."""
+    if not report.tests:
+        return "no test ran"
+    return f"{counted(len(report.skipped), 'test')} skipped" if report.skipped else ""
 
 
 def verdict(group: Group) -> str:
@@ -50,12 +71,12 @@ def summary(report: Report) -> str:
     return ", ".join(faults)
 
 
-def findings(report: Report) -> dict[str, list[str]]:
+def findings(report: Report, penalties: str = "Penalties, not counted in the total") -> dict[str, list[str]]:
     """All that there is to say beyond the marks, under its headings."""
     sections = {
         "Errors": [remark_text(error) for error in report.errors],
         "Failures": [f"{group.name}: {failure_text(group.failure)}" for group in to_fix(report) if group.failure],
-        "Penalties, not counted in the total": [f"-{one.marks}  {remark_text(one)}" for one in report.penalties],
+        penalties: [f"-{figure(one.marks)}  {remark_text(one)}" for one in report.penalties],
         "Notes": [remark_text(note) for note in report.notes],
     }
     return {title: [visible(item, keep="\n") for item in items] for title, items in sections.items() if items}
@@ -86,12 +107,25 @@ def failure_text(failure: Failure) -> str:
         "differs": failure.difference,
         "printed": _start_of(failure.output),
         "cause": failure.caused_by and f"a fault in {failure.caused_by}; fix that first",
+        "look at": _listing(failure.suspects or ()),
     }
     lines = [f"{label:<9} " + text.replace("\n", "\n" + " " * 10) for label, text in details.items() if text]
     return visible("\n".join([failure.message, *lines]), keep="\n")
 
 
+def _listing(clauses: Sequence[Clause]) -> str:
+    """The source of the clauses, with each line's number."""
+    rows = []
+    for clause in clauses:
+        lines = clause.source.rstrip().expandtabs(4).split("\n")
+        rows += [(str(at), line.rstrip()[:_WIDEST]) for at, line in enumerate(lines[:_MOST_LINES], clause.line)]
+        if len(lines) > _MOST_LINES:
+            rows.append(("", "..."))
+    width = max((len(at) for at, _ in rows), default=0)
+    return "\n".join(f"{at:>{width}} | {line}".rstrip() for at, line in rows)
+
+
 def _start_of(output: str) -> str:
     """Quoted, so that it cannot pass for a line of the report."""
     lines = output.strip("\n").split("\n") if output.strip() else []
-    return "\n".join([f"| {line[:200]}" for line in lines[:5]] + ["| ..."] * (len(lines) > 5))
+    return "\n".join([f"| {line[:_WIDEST]}" for line in lines[:5]] + ["| ..."] * (len(lines) > 5))
