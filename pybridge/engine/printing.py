@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
 
-from .terms import Blob, Reserved, String, Term, Var
+from .values import Blob, Compound, Reserved, String, Var
 
 # Text that is ready, or a value still to print with the highest operator priority that needs no brackets.
 _Piece = str | tuple[Any, int]
@@ -81,7 +81,7 @@ def _listed(values: Iterable[Any], separator: str = ",", priority: int = 999) ->
 
 
 def _python_pieces(value: Any, _priority: int) -> list[_Piece]:
-    if isinstance(value, Term):
+    if isinstance(value, Compound):
         return ["Term(", *_listed((value.name, *value.args), ", "), ")"]
     if isinstance(value, list):
         return ["[", *_listed(value, ", "), "]"]
@@ -91,7 +91,7 @@ def _python_pieces(value: Any, _priority: int) -> list[_Piece]:
 
 
 def _prolog_pieces(value: Any, priority: int) -> list[_Piece]:
-    if isinstance(value, Term):
+    if isinstance(value, Compound):
         return _compound_pieces(value, priority)
     if isinstance(value, list):
         return ["[", *_listed(value), "]"]
@@ -102,7 +102,7 @@ def _prolog_pieces(value: Any, priority: int) -> list[_Piece]:
     return [f"({text})" if is_operator and priority not in (999, 1200) else text]
 
 
-def _compound_pieces(term: Term, priority: int) -> list[_Piece]:
+def _compound_pieces(term: Compound, priority: int) -> list[_Piece]:
     if _is_list_cell(term):
         items: list[Any] = []
         tail: Any = term
@@ -120,7 +120,7 @@ def _compound_pieces(term: Term, priority: int) -> list[_Piece]:
 
 
 def _is_list_cell(value: Any) -> bool:
-    return isinstance(value, Term) and value.name == "[|]" and len(value.args) == 2
+    return isinstance(value, Compound) and value.name == "[|]" and len(value.args) == 2
 
 
 def _atomic(value: Any) -> str:
