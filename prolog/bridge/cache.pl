@@ -33,6 +33,7 @@ stop_caching :-
 user:prolog_load_file(Module:Spec, Options) :-
     memberchk(must_be_module(true), Options),
     cache_folder(Folder),
+    statistics(threads, 1),             % only Prolog's own loader makes threads wait for each other
     absolute_file_name(Spec, Source,
                        [extensions([pl]), access(read), file_errors(fail)]),
     \+ source_file_property(Source, modified(_)),
