@@ -60,9 +60,7 @@ def test_tuned_and_plain_models_agree_under_extra_constraints(session, kind):
         if count(kind, puzzle, limit=60) == 60:
             continue
         inputs = {"Kind": kind, "Puzzle": kind_named(kind).to_term(puzzle)}
-        size = session.once(
-            "core_parts:puzzle_part(Kind, solver, _S), _S:problem(Puzzle, _, _M), length(_M, N)", **inputs
-        )["N"]
+        size = (session.once("plain_model(Kind, Puzzle, _Cells, _), length(_Cells, N)", **inputs) or {"N": 0})["N"]
         if size < 2:
             continue
         first, second = random.Random(seed).sample(range(size), 2)

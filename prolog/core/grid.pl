@@ -1,4 +1,4 @@
-:- module(core_grid, [must_be_grid/2, positions/2, index_position/3, rows_of/3, box_shape/3]).
+:- module(core_grid, [must_be_grid/2, blank_as_zero/2, positions/2, index_position/3, rows_of/3, box_shape/3]).
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
@@ -34,6 +34,16 @@ up_to([], _).
 up_to([Cell|Cells], Highest) :-
     integer(Cell), Cell >= 0, Cell =< Highest,
     up_to(Cells, Highest).
+
+%!  blank_as_zero(?Cell, -Number) is det.
+%
+%   Number is Cell, or 0 if Cell was left blank with _.
+
+blank_as_zero(Cell, Number) :-
+    (   var(Cell)
+    ->  Number = 0
+    ;   Number = Cell
+    ).
 
 %!  positions(+Size:integer, -Positions:list) is det.
 %

@@ -1,4 +1,5 @@
-:- module(core_masks, [mask_value/2, mask_values/2, range_mask/3]).
+:- module(core_masks, [mask_value/2, mask_values/2, values_mask/2, range_mask/3]).
+:- use_module(library(apply)).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Sets of small numbers as bit masks
@@ -33,6 +34,16 @@ mask_values(Mask, Values) :-
         Values = [Value|Rest],
         mask_values(Others, Rest)
     ).
+
+%!  values_mask(+Values:list(integer), -Mask:integer) is det.
+%
+%   Mask holds Values.
+
+values_mask(Values, Mask) :-
+    foldl(add_value, Values, 0, Mask).
+
+add_value(Value, Mask0, Mask) :-
+    Mask is Mask0 \/ (1 << Value).
 
 %!  range_mask(+Low:integer, +High:integer, -Mask:integer) is det.
 %

@@ -1,16 +1,12 @@
-:- module(core_parts, [puzzle_part/3, remembered/3]).
+:- module(core_parts, [puzzle_part/3, has_part/2, remembered/3]).
 :- use_module(library(error)).
+:- use_module(protocol).
 
-/** <module> Finding a puzzle's code
+/** <module> Loading a puzzle's code, and keeping the tables that it builds
 
-A puzzle is a folder beside core/ with four parts, each loaded when it is
-first needed. The part of a puzzle Kind is the module Kind_Part, and answers
-the predicates that this table's file describes:
-
-    rules.pl     core/puzzles.pl   the rules, as named constraints
-    solver.pl    search/search.pl    propagation and branching
-    steps.pl     tutor/steps.pl     a person's techniques, and their words
-    clues.pl     search/conflict.pl  what can be lifted; core/generate.pl
+The part Part of the puzzle Kind is the file Kind/Part.pl beside core/, and its
+module is called Kind_Part. It is loaded when it is first needed. protocol.pl
+says what each part defines.
 */
 
 :- meta_predicate remembered(+, 1, -).
@@ -18,7 +14,7 @@ the predicates that this table's file describes:
 
 %!  puzzle_part(+Kind:atom, +Part:atom, -Module:atom) is det.
 %
-%   Module is that part of the puzzle Kind, now loaded.
+%   Module is that part of the puzzle Kind, now loaded and checked.
 
 puzzle_part(Kind, Part, Module) :-
     atom(Kind),
@@ -27,19 +23,35 @@ puzzle_part(Kind, Part, Module) :-
     Module = Known.
 puzzle_part(Kind, Part, Module) :-
     must_be(atom, Kind),
-    module_property(core_parts, file(Here)),
-    (   absolute_file_name('..'/Kind/Part, File,
-                           [relative_to(Here), extensions([pl]), access(read), file_errors(fail)])
+    (   part_file(Kind, Part, File)
     ->  use_module(File, []),
         atomic_list_concat([Kind, Part], '_', Module),
+        complete_part(Part, Module),
         assertz(loaded(Kind, Part, Module))
+    ;   has_part(Kind, rules)
+    ->  existence_error(puzzle_part, Kind/Part)
     ;   domain_error(puzzle_kind, Kind)
     ).
 
+%!  has_part(+Kind:atom, +Part:atom) is semidet.
+%
+%   The puzzle Kind has that part.
+
+has_part(Kind, Part) :-
+    (   loaded(Kind, Part, _)
+    ->  true
+    ;   part_file(Kind, Part, _)
+    ).
+
+part_file(Kind, Part, File) :-
+    module_property(core_parts, file(Here)),
+    absolute_file_name('..'/Kind/Part, File,
+                       [relative_to(Here), extensions([pl]), access(read), file_errors(fail)]).
+
 %!  remembered(+Key:list(atomic), :Build, -Table) is det.
 %
-%   Table is what call(Build, Table) gives, built once for each Key. It lives
-%   in a global variable, because a clause would be copied at every use.
+%   Table is what call(Build, Table) gives, built only once for each Key. It is
+%   kept in a global variable, because a clause would be copied at every use.
 
 remembered(Key, Build, Table) :-
     atomic_list_concat(['$pysolve'|Key], ' ', Name),

@@ -4,7 +4,7 @@
 :- use_module(library(random)).
 :- use_module(library(solution_sequences)).
 :- use_module('../core/grid').
-:- use_module(solver, []).
+:- use_module('../core/puzzles').
 :- set_prolog_flag(optimise, true).
 
 /** <module> A random Hashi puzzle with one solution
@@ -107,7 +107,7 @@ make_unique(Tries, Size, Bridges, Grid) :-
     Tries > 0,
     numbers(Size, Bridges, Candidate),
     msort(Bridges, Ours),
-    (   limit(2, hashi_solver:solution(Candidate, Other)),
+    (   limit(2, puzzle_solution(hashi, Candidate, Other)),
         Other \== Ours
     ->  subtract(Ours, Other, Disputed),
         random_member([From, To, Count], Disputed),

@@ -1,12 +1,16 @@
-:- module(hashi_graph, [hashi_graph/2, link_ends/4, other_end/4, graph_bridges/3]).
+:- module(hashi_graph,
+          [hashi_graph/2, graph_islands/2, graph_crossings/2, link_ends/4, other_end/4, graph_bridges/3]).
+:- use_module(library(apply)).
+:- use_module(library(error)).
+:- use_module(library(lists)).
 :- use_module('../core/grid').
 :- use_module('../course/projeto', [ilhas/2, estado/2]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> A Hashi puzzle as a graph, from the course's first state
 
-A puzzle is a grid, or islands(Ilhas), in which an island's number may be
-`any`. Its graph is graph(Islands, Links), two terms whose arguments are
+A puzzle is a grid with 0 or _ for water, or islands(Ilhas), in which an island's
+number may be `any`. Its graph is graph(Islands, Links), two terms whose arguments are
 numbered in reading order:
 
     island(N, Position, LinkNumbers)
@@ -22,8 +26,9 @@ A link is a pair of neighbours. Its unknown is how many bridges join them.
 hashi_graph(Puzzle, graph(Islands, Links)) :-
     (   Puzzle = islands(Ilhas)
     ->  true
-    ;   must_be_grid(Puzzle, 8),
-        ilhas(Puzzle, Ilhas)
+    ;   zeros_for_water(Puzzle, Grid),
+        must_be_grid(Grid, 8),
+        ilhas(Grid, Ilhas)
     ),
     label_islands(Ilhas, 1, Labelled, 0-0, Height-Width),
     estado(Labelled, Estado),
@@ -33,6 +38,13 @@ hashi_graph(Puzzle, graph(Islands, Links)) :-
     Area is Height * Width,
     compound_name_arity(Water, cells, Area),
     cross(LinkList, 1, Islands, Links, Width, Water).
+
+zeros_for_water(Puzzle, Grid) :-
+    (   ground(Puzzle)
+    ->  Grid = Puzzle
+    ;   must_be(list(list), Puzzle),
+        maplist(maplist(blank_as_zero), Puzzle, Grid)
+    ).
 
 % estado/2 carries any label along. This one has room for the links above and to the left.
 label_islands([], _, [], Corner, Corner).
@@ -94,6 +106,22 @@ add_crossing(Links, Number, Crossed) :-
     arg(Number, Links, Link),
     Link = link(_, _, Others),
     setarg(3, Link, [Crossed|Others]).
+
+%!  graph_islands(+Graph, -Islands:list) is det.
+%
+%   Islands are the island/3 terms of Graph.
+
+graph_islands(graph(Islands, _), List) :-
+    compound_name_arguments(Islands, _, List).
+
+%!  graph_crossings(+Graph, -Crossings:list(pair)) is det.
+%
+%   Crossings has Link1-Link2 once for each two links that cross.
+
+graph_crossings(graph(_, Links), Crossings) :-
+    findall(One-Other,
+            ( arg(One, Links, link(_, _, Crossed)), member(Other, Crossed), One < Other ),
+            Crossings).
 
 %!  link_ends(+Graph, ?Link:integer, -Pos1, -Pos2) is nondet.
 %

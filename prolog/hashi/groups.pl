@@ -1,5 +1,6 @@
-:- module(hashi_groups, [island_groups/3]).
+:- module(hashi_groups, [island_groups/3, cut_off_groups/3]).
 :- use_module(library(apply)).
+:- use_module(library(lists)).
 :- use_module(library(pairs)).
 
 /** <module> Which islands are joined
@@ -31,3 +32,16 @@ join(AllLinks, Labels, Link) :-
 label_island(Label, Label-Island, Island, Next) :-
     ignore(Label = Island),
     Next is Island + 1.
+
+%!  cut_off_groups(+Graph, +Counts:list(integer), -CutOff:list(list(integer))) is det.
+%
+%   When the links have these Counts of bridges, CutOff are the groups of
+%   islands other than the largest.
+
+cut_off_groups(Graph, Counts, CutOff) :-
+    findall(Link, ( nth1(Link, Counts, Count), Count > 0 ), Built),
+    island_groups(Graph, Built, Groups),
+    (   append(Smaller, [_Largest], Groups)
+    ->  CutOff = Smaller
+    ;   CutOff = []
+    ).

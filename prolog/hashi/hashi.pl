@@ -2,9 +2,9 @@
 :- use_module(library(apply)).
 :- use_module(library(assoc)).
 :- use_module(library(lists)).
+:- use_module('../core/puzzles').
 :- use_module('../course/projeto').
 :- use_module(graph).
-:- use_module(solver, []).
 
 /** <module> Hashi, Part II: solutions in the course's own terms
 
@@ -18,7 +18,7 @@
 %   Each solution comes once on backtracking.
 
 hashi_pontes(Puz, Pontes) :-
-    hashi_solver:solution(Puz, Solution),
+    puzzle_solution(hashi, Puz, Solution),
     findall(Ponte,
             (   member([[Row1, Column1], [Row2, Column2], Count], Solution),
                 between(1, Count, _),
@@ -31,7 +31,7 @@ hashi_pontes(Puz, Pontes) :-
 %   Estado is the course's final state for a solution.
 
 hashi_estado(Puz, Estado) :-
-    hashi_solver:solution(Puz, Solution),
+    puzzle_solution(hashi, Puz, Solution),
     state_after(Puz, Solution, Estado).
 
 %!  state_after(+Puz, +Moves:list, -Estado) is semidet.

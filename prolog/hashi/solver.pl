@@ -1,10 +1,9 @@
 :- module(hashi_solver, []).
 :- use_module(library(apply)).
 :- use_module(library(pairs)).
-:- use_module('../search/search').
 :- use_module(bounds).
-:- use_module(graph).
 :- use_module(review).
+:- use_module(rules, []).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Hashi's search: short runs that start where the trouble is
@@ -20,14 +19,7 @@ were counted and when their values were last saved, and the depth to beat.
 search/search.pl describes the public predicates.
 */
 
-:- public problem/3, start/3, restrict/3, branch/3, masks/2, strategy/1, restart/2, answer/4, solution/2.
-
-problem(Puzzle, Graph, Masks) :-
-    hashi_graph(Puzzle, Graph),
-    Graph = graph(Islands, Links),
-    compound_name_arguments(Links, _, LinkList),
-    compound_name_arity(Islands, _, Count),
-    first_masks(LinkList, Islands, Count, Masks).
+:- public start/2, restrict/3, branch/3, masks/2, strategy/1, restart/2, runs_alone/0.
 
 % Two 1s, or two 2s, that used each other up would be cut off from the rest.
 first_masks([], _, _, []).
@@ -40,7 +32,11 @@ first_masks([link(One, Other, _)|Links], Islands, Count, [Mask|Masks]) :-
     ),
     first_masks(Links, Islands, Count, Masks).
 
-start(Graph, Masks, hashi(Agenda, Network, Graph, progress(0, Decided, Decided, 0))) :-
+start(Graph, hashi(Agenda, Network, Graph, progress(0, Decided, Decided, 0))) :-
+    Graph = graph(Islands, Links),
+    compound_name_arguments(Links, _, LinkList),
+    compound_name_arity(Islands, _, Count),
+    first_masks(LinkList, Islands, Count, Masks),
     new_network(Graph, Masks, Network),
     Network = network(_, Spans, _, Decided, _),
     compound_name_arguments(Spans, _, Agenda).
@@ -111,6 +107,8 @@ span_mask(span(Low, High, _, _, _, _, _), Mask) :-
 
 strategy(restarts(8)).
 
+runs_alone.
+
 restart(State, Run) :-
     State = hashi(Agenda0, Network, Graph, Progress),
     Progress = progress(_, _, _, Record),
@@ -137,13 +135,3 @@ weigh([Span|Spans], Weighed) :-
     ;   Weighed = Others
     ),
     weigh(Spans, Others).
-
-answer(_, Graph, Counts, Solution) :-
-    graph_bridges(Graph, Counts, Solution).
-
-solution(Puzzle, Solution) :-
-    problem(Puzzle, Graph, Masks),
-    start(Graph, Masks, State),
-    search(hashi_solver, State),
-    state_values(hashi_solver, State, Counts),
-    graph_bridges(Graph, Counts, Solution).

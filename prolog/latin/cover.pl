@@ -1,6 +1,5 @@
 :- module(latin_cover,
-          [ given_masks/2,
-            cover_start/3,
+          [ cover_start/3,
             cover_restrict/3,
             cover_branch/3,
             cover_masks/2,
@@ -10,10 +9,8 @@
             cover_blame/2
           ]).
 :- use_module(library(apply)).
-:- use_module(library(error)).
 :- use_module(library(lists)).
-:- use_module('../core/grid').
-:- use_module('../core/masks').
+:- use_module(square).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Latin squares as an exact cover in one big integer
@@ -31,33 +28,14 @@ plane K holds bit K of each field's count, at the field's guard.
 A state is cover(Bits, Layout, weights(Planes)).
 */
 
-%!  given_masks(+Rows:list(list(integer)), -Masks:list(integer)) is det.
+%!  cover_start(+Layout, +Givens, -State) is semidet.
 %
-%   Masks allow a given value alone, and anything for a 0, in a square grid.
+%   State is the square with these Givens (square.pl), with all singles placed.
 
-given_masks(Rows, Masks) :-
-    length(Rows, Size),
-    must_be_grid(Rows, Size),
-    append(Rows, Givens),
-    (   length(Givens, Cells),
-        Cells =:= Size * Size
-    ->  range_mask(1, Size, Any),
-        maplist(given_mask(Any), Givens, Masks)
-    ;   domain_error(square_grid, Rows)
-    ).
-
-given_mask(Any, Given, Mask) :-
-    (   Given =:= 0
-    ->  Mask = Any
-    ;   Mask is 1 << Given
-    ).
-
-%!  cover_start(+Layout, +Masks:list(integer), -State) is semidet.
-%
-%   State is the grid whose cells have these Masks, with all singles placed.
-
-cover_start(Layout, Masks, State) :-
+cover_start(Layout, Givens, State) :-
     Layout = layout(Size, _, Everything, ByBit),
+    append(Givens, Cells),
+    maplist(given_mask(Size), Cells, Masks),
     Any is (1 << Size) - 1,
     narrow_cells(Masks, 0, Size, Any, ByBit, Everything, Bits),
     State = cover(Bits, Layout, weights([])),

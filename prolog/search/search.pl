@@ -1,52 +1,77 @@
-:- module(puzzle_search, [search/2, solver_state/3, solver_values/3, state_values/3, bounded_count/5]).
+:- module(puzzle_search,
+          [ search/2,
+            search/3,
+            solver_state/3,
+            solver_values/3,
+            state_values/3,
+            agreeing_values/4,
+            bounded_count/5
+          ]).
+:- use_module(library(aggregate)).
 :- use_module(library(apply)).
+:- use_module(library(record)).
+:- use_module(library(solution_sequences)).
+:- use_module('../core/parts').
+:- use_module('../core/records').
 :- set_prolog_flag(optimise, true).
 
-/** <module> Complete search with restarts, for any puzzle
+/** <module> Complete depth-first search, for any puzzle
 
-A puzzle's unknowns are numbered from 1, and a mask (core/masks.pl) holds the
-values that each may still take. Its solver module answers:
+The search drives a solver, which is a module with the predicates that
+core/protocol.pl lists. It asks the solver for a decision, "cell I is within
+Mask", and tries first the decision and then its opposite. A solver chooses
+one of two strategies:
 
-    problem(+Puzzle, -Shape, -Masks)   the first masks, and all else it needs
-    start(+Shape, +Masks, -State)      propagate; fails on a contradiction
-    restrict(+State, +I, +Mask)        keep only Mask for unknown I, propagate
-    branch(+State, -I, -Mask)          what to try next; fails when solved
-    masks(+State, -Masks)
-    strategy(-Strategy)                restarts(Failures), or commit
-    restart(+State, +Run)              with restarts: before run 2, 3, ...
-    answer(+Puzzle, +Shape, +Values, -Solution)
-    solution(+Puzzle, -Solution)       the default way to solve it
+    restarts(Unit)   Luby restarts. A run may fail Unit times, multiplied by
+                     the next of 1 1 2 1 1 2 4 ..., before the search starts
+                     again from the top, in the order that the solver has learnt.
+    commit           A decision that propagates without failing is never undone.
+                     This is complete for some problems only, such as 2-SAT.
 
 Restarts find one solution fast, but would find the same one again and again.
 So the decisions D1 ... Dn that led to it cut the rest of the space into the
 disjoint parts (D1 ... Dk-1, not Dk), and each part gets a search of its own.
 */
 
+% A budget is the number of failures that are still allowed. It is changed with
+% nb_setarg/3, so that backtracking does not restore it. There is one for each
+% run, which ends as `spent`, and one for the whole search, which may be `unlimited`.
+:- record budget(failures).
+
+goal_expansion(Goal, Inline) :-
+    inline_accessor(puzzle_search, Goal, Inline).
+
 %!  search(+Solver, +State) is nondet.
+%!  search(+Solver, +Strategy, +State) is nondet.
 %
 %   Leave State solved. Each solution comes once on backtracking.
 
 search(Solver, State) :-
-    search(Solver, State, patience(unlimited)).
+    Solver:strategy(Strategy),
+    search(Solver, Strategy, State).
 
-search(Solver, State, Patience) :-
+search(Solver, Strategy, State) :-
+    all_solutions(Solver, Strategy, State, budget(unlimited)).
+
+% A path lists the steps that led to a solution: chose(I, Mask) for a decision,
+% and refuted(I, Mask) for one that was proved wrong.
+all_solutions(Solver, Strategy, State, Total) :-
     Found = found(none),
-    (   Solver:strategy(Strategy),
-        once(first_solution(Strategy, Solver, State, Patience, Path)),
+    (   once(first_solution(Strategy, Solver, State, Total, Path)),
         nb_setarg(1, Found, Path)
-    ;   arg(1, Found, Path),
-        other_solution(Path, Solver, State, Patience)
+    ;   Found = found(Path),
+        other_solution(Path, Solver, Strategy, State, Total)
     ).
 
-other_solution([chose(I, Mask)|Path], Solver, State, Patience) :-
+other_solution([chose(I, Mask)|Path], Solver, Strategy, State, Total) :-
     (   Solver:restrict(State, I, Mask),
-        other_solution(Path, Solver, State, Patience)
+        other_solution(Path, Solver, Strategy, State, Total)
     ;   refute(Solver, State, I, Mask),
-        search(Solver, State, Patience)
+        all_solutions(Solver, Strategy, State, Total)
     ).
-other_solution([refuted(I, Mask)|Path], Solver, State, Patience) :-
+other_solution([refuted(I, Mask)|Path], Solver, Strategy, State, Total) :-
     refute(Solver, State, I, Mask),
-    other_solution(Path, Solver, State, Patience).
+    other_solution(Path, Solver, Strategy, State, Total).
 
 refute(Solver, State, I, Mask) :-
     Others is \ Mask,
@@ -54,10 +79,9 @@ refute(Solver, State, I, Mask) :-
 
 first_solution(commit, Solver, State, _, Path) :-
     commit(Solver, State, Path).
-first_solution(restarts(Unit), Solver, State, Patience, Path) :-
-    runs(Solver, State, Unit, 1, budget(Unit, Patience), Path).
+first_solution(restarts(Unit), Solver, State, Total, Path) :-
+    runs(Solver, State, Unit, 1, budget(Unit), Total, Path).
 
-% For problems where a choice that propagates without failing is never wrong.
 commit(Solver, State, Path) :-
     (   Solver:branch(State, I, Mask)
     ->  (   Solver:restrict(State, I, Mask)
@@ -69,60 +93,58 @@ commit(Solver, State, Path) :-
     ;   Path = []
     ).
 
-% What is refuted here, at the root, stays refuted in every later run.
-runs(Solver, State, Unit, Run, Budget, Path) :-
+% This makes the top decision of each run. If the search below it fails within
+% its budget, the decision is wrong, and it stays refuted in every later run.
+runs(Solver, State, Unit, Run, Budget, Total, Path) :-
     (   Solver:branch(State, I, Mask)
     ->  (   Solver:restrict(State, I, Mask),
-            dive(Solver, State, Budget, Rest)
+            depth_first(Solver, State, Budget, Total, Rest)
         ->  Path = [chose(I, Mask)|Rest]
-        ;   Budget = budget(spent, Patience)
+        ;   budget_failures(Budget, spent)
         ->  Next is Run + 1,
             luby(Next, Factor),
             Failures is Unit * Factor,
             Solver:restart(State, Next),
-            runs(Solver, State, Unit, Next, budget(Failures, Patience), Path)
+            runs(Solver, State, Unit, Next, budget(Failures), Total, Path)
         ;   refute(Solver, State, I, Mask),
             Path = [refuted(I, Mask)|Rest],
-            runs(Solver, State, Unit, Run, Budget, Rest)
+            runs(Solver, State, Unit, Run, Budget, Total, Rest)
         )
     ;   Path = []
     ).
 
-dive(Solver, State, Budget, Path) :-
+depth_first(Solver, State, Budget, Total, Path) :-
     (   Solver:branch(State, I, Mask)
     ->  (   Solver:restrict(State, I, Mask),
             Path = [chose(I, Mask)|Rest]
-        ;   spend(Budget),
+        ;   count_failure(Budget, Total),
             refute(Solver, State, I, Mask),
             Path = [refuted(I, Mask)|Rest]
         ),
-        dive(Solver, State, Budget, Rest)
+        depth_first(Solver, State, Budget, Total, Rest)
     ;   Path = []
     ).
 
-% Once the budget is spent every alternative fails, which unwinds the dive.
-spend(Budget) :-
-    Budget = budget(Failures, Patience),
-    integer(Failures),
-    (   Failures > 0
-    ->  Left is Failures - 1,
-        nb_setarg(1, Budget, Left),
-        lose_patience(Patience)
-    ;   nb_setarg(1, Budget, spent),
+% Once the run's budget is spent this always fails, so every open alternative
+% fails too, and the search is back at the top.
+count_failure(Budget, Total) :-
+    (   spend(Budget)
+    ->  (   ( budget_failures(Total, unlimited) ; spend(Total) )
+        ->  true
+        ;   throw(too_many_failures)
+        )
+    ;   nb_set_failures_of_budget(spent, Budget),
         fail
     ).
 
-lose_patience(Patience) :-
-    Patience = patience(Failures),
-    (   Failures == unlimited
-    ->  true
-    ;   Failures > 0
-    ->  Left is Failures - 1,
-        nb_setarg(1, Patience, Left)
-    ;   throw(out_of_patience)
-    ).
+spend(Budget) :-
+    budget_failures(Budget, Failures),
+    integer(Failures),
+    Failures > 0,
+    Left is Failures - 1,
+    nb_set_failures_of_budget(Left, Budget).
 
-% 1 1 2 1 1 2 4 1 1 2 1 1 2 4 8 ...
+% Factor is term number Run of the Luby sequence, 1 1 2 1 1 2 4 1 1 2 1 1 2 4 8 ...
 luby(Run, Factor) :-
     Power is 1 << msb(Run),
     (   Run + 1 =:= 2 * Power
@@ -133,15 +155,18 @@ luby(Run, Factor) :-
 
 %!  solver_state(+Solver, +Puzzle, -State) is semidet.
 %
-%   State is Puzzle after propagation.
+%   State is Puzzle after propagation. Solver is a module such as hashi_solver.
 
 solver_state(Solver, Puzzle, State) :-
-    Solver:problem(Puzzle, Shape, Masks),
-    Solver:start(Shape, Masks, State).
+    atom_concat(Kind, '_solver', Solver),
+    puzzle_part(Kind, solver, Solver),
+    puzzle_part(Kind, rules, Rules),
+    Rules:problem(Puzzle, Shape),
+    Solver:start(Shape, State).
 
 %!  solver_values(+Solver, +Puzzle, -Values:list(integer)) is nondet.
 %
-%   Values are those of the unknowns in a solution of Puzzle.
+%   Values are those of the cells in a solution of Puzzle.
 
 solver_values(Solver, Puzzle, Values) :-
     solver_state(Solver, Puzzle, State),
@@ -150,7 +175,7 @@ solver_values(Solver, Puzzle, Values) :-
 
 %!  state_values(+Solver, +State, -Values:list(integer)) is det.
 %
-%   Values are those of the unknowns in a solved State.
+%   Values are those of the cells in a solved State.
 
 state_values(Solver, State, Values) :-
     Solver:masks(State, Masks),
@@ -159,22 +184,32 @@ state_values(Solver, State, Values) :-
 only_value(Mask, Value) :-
     Value is lsb(Mask).
 
-%!  bounded_count(+Solver, +Puzzle, +Limit, +Patience, -Count) is det.
+%!  agreeing_values(+Solver, +State, +Entries:list(pair), -Values:list(integer)) is semidet.
+%
+%   Values are those of a solution in which, for each I-Mask of Entries, cell I
+%   is within Mask. State is left as it was.
+
+agreeing_values(Solver, State, Entries, Values) :-
+    findall(Found,
+            once(( maplist(enter(Solver, State), Entries),
+                   search(Solver, State),
+                   state_values(Solver, State, Found)
+                 )),
+            [Values]).
+
+enter(Solver, State, I-Mask) :-
+    Solver:restrict(State, I, Mask).
+
+%!  bounded_count(+Solver, +Puzzle, +Limit:integer, +Failures, -Count) is det.
 %
 %   Count is the number of solutions, up to Limit, or `unknown` if the search
-%   fails more than Patience times. Either bound may be `unlimited`.
+%   fails more often than Failures, which may be `unlimited`.
 
-bounded_count(Solver, Puzzle, Limit, Patience, Count) :-
-    Counter = counter(0),
-    catch(( \+ ( solver_state(Solver, Puzzle, State),
-                 search(Solver, State, patience(Patience)),
-                 arg(1, Counter, Before),
-                 Now is Before + 1,
-                 nb_setarg(1, Counter, Now),
-                 Now == Limit
-               )
-          ->  arg(1, Counter, Count)
-          ;   Count = Limit
-          ),
-          out_of_patience,
+bounded_count(Solver, Puzzle, Limit, Failures, Count) :-
+    Solution = ( solver_state(Solver, Puzzle, State),
+                 Solver:strategy(Strategy),
+                 all_solutions(Solver, Strategy, State, budget(Failures))
+               ),
+    catch(aggregate_all(count, limit(Limit, Solution), Count),
+          too_many_failures,
           Count = unknown).

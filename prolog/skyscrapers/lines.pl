@@ -2,12 +2,13 @@
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
+:- use_module('../core/grid').
 
 /** <module> Which clue looks along which line
 
 A puzzle is skyscrapers(Clues, Rows). Clues are top and bottom from left to
 right, then left and right from top to bottom. Rows are the given heights.
-A 0 is no clue, or no given.
+A 0 or _ is no clue, or no given.
 */
 
 %!  clued_lines(+Size:integer, +Clues:list(integer), -Lines:list) is det.
@@ -15,7 +16,9 @@ A 0 is no clue, or no given.
 %   Lines has line(Way, Number, Front, Back) for each row and column with a
 %   clue. Front is the clue at the top or left end.
 
-clued_lines(Size, Clues, Lines) :-
+clued_lines(Size, Given, Lines) :-
+    must_be(list, Given),
+    maplist(blank_as_zero, Given, Clues),
     must_be(list(between(0, Size)), Clues),
     (   maplist(has_length(Size), [Top, Bottom, Left, Right]),
         append([Top, Bottom, Left, Right], Clues)

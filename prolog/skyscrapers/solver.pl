@@ -2,9 +2,7 @@
 :- use_module(library(apply)).
 :- use_module('../latin/cover').
 :- use_module('../latin/cover_layout').
-:- use_module('../search/global').
-:- use_module('../core/grid').
-:- use_module(lines).
+:- use_module(rules, []).
 :- use_module(sight).
 :- use_module(table).
 :- set_prolog_flag(optimise, true).
@@ -19,16 +17,12 @@ Guards), with Key as its filter left it. search/search.pl describes the public
 predicates.
 */
 
-:- public problem/3, start/3, restrict/3, branch/3, masks/2, strategy/1, restart/2, answer/4, solution/2.
+:- public start/2, restrict/3, branch/3, masks/2, strategy/1.
 
-problem(skyscrapers(Clues, Rows), Size-Lines, Masks) :-
-    given_masks(Rows, Masks),
-    length(Rows, Size),
-    clued_lines(Size, Clues, Lines).
-
-start(Size-Clued, Masks, State) :-
+start(skyscrapers(Clued, Givens), State) :-
+    length(Givens, Size),
     cover_layout(Size, none, Layout),
-    cover_start(Layout, Masks, Cover),
+    cover_start(Layout, Givens, Cover),
     Ones is ((1 << (Size * (Size + 1))) - 1) // ((2 << Size) - 1),
     Slice is Ones * ((1 << Size) - 1),
     maplist(new_line(Size, Ones), Clued, Lines),
@@ -104,11 +98,3 @@ masks(city(Cover, _, _), Masks) :-
     cover_masks(Cover, Masks).
 
 strategy(restarts(256)).
-
-restart(_, _).
-
-answer(_, Size-_, Values, Rows) :-
-    rows_of(Size, Values, Rows).
-
-solution(Puzzle, Solution) :-
-    global_solution(skyscrapers_solver, Puzzle, Solution).

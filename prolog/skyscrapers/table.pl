@@ -119,7 +119,8 @@ strike(Gone, Key, Width, Any, Columns, Live0, Live) :-
             union(Kept, Offset, Columns, Union),
             Live1 = Live0 /\ Union
         ;   union(Lost, Offset, Columns, Union),
-            Live1 = Live0 /\ \ Union
+            % This is Live0 /\ \ Union, but \ is wrong on big integers where there is no GMP.
+            Live1 = Live0 /\ (-1 - Union)
         ),
         Others is Gone xor (Lost << Offset),
         strike(Others, Key, Width, Any, Columns, Live1, Live)

@@ -1,67 +1,72 @@
 :- module(sudoku_game, [move_verdict/4, grid_faults/2, dead_end/3]).
+:- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../core/grid').
-:- use_module('../latin/square').
-:- use_module('../latin/clues').
-:- use_module('../search/search').
-:- use_module('../tutor/steps').
+:- use_module('../core/named_rules').
+:- use_module('../core/puzzles').
 :- use_module('../core/words').
+:- use_module('../latin/square').
+:- use_module('../tutor/steps').
+:- use_module(layout).
+:- use_module(rules, []).
 :- use_module(solver, []).
 
 /** <module> The judge of the Sudoku game
 
-A move is given(Position, Value).
+A move is given(Position, Value). It is judged by the rules of rules.pl.
 */
 
-%!  move_verdict(+Rows, +Position, +Value:integer, -Verdict) is det.
+%!  move_verdict(+Puzzle, +Position, +Value:integer, -Verdict) is det.
 %
 %   Verdict is accepted(NewRows) or refused(Reason).
 
-move_verdict(Rows, Position, Value, Verdict) :-
-    (   objection(Rows, Position, Value, Reason)
+move_verdict(Puzzle, Position, Value, Verdict) :-
+    sudoku_parts(Puzzle, Givens, Box),
+    maplist(maplist(written_value), Givens, Rows),
+    (   objection(Rows, Box, Position, Value, Reason)
     ->  Verdict = refused(Reason)
-    ;   after_moves(Rows, [given(Position, Value)], NewRows),
+    ;   make_move(given(Position, Value), Rows, NewRows),
         Verdict = accepted(NewRows)
     ).
 
-objection(Rows, (Row, Column), Value, Reason) :-
+% A cell that has only candidates is still blank.
+written_value(Given, Value) :-
+    (   integer(Given)
+    ->  Value = Given
+    ;   Value = 0
+    ).
+
+objection(Rows, _, (Row, Column), Value, Reason) :-
     length(Rows, Size),
     member(What-Number, [row-Row, column-Column, value-Value]),
     \+ between(1, Size, Number),
     sentence('the ~w must be from 1 to ~w, not ~w', [What, Size, Number], Reason).
-objection(Rows, Position, _, Reason) :-
-    value_at(Rows, Position, Held),
+objection(Rows, _, (Row, Column), _, Reason) :-
+    nth1(Row, Rows, Cells),
+    nth1(Column, Cells, Held),
     Held > 0,
-    sentence('~w already holds ~w, and cannot be changed', [Position, Held], Reason).
-objection(Rows, Position, Value, Reason) :-
+    sentence('~w already holds ~w, and cannot be changed', [(Row, Column), Held], Reason).
+objection(Rows, Box, Position, Value, Reason) :-
+    make_move(given(Position, Value), Rows, NewRows),
+    failed_rule(sudoku_rules:rules(sudoku(NewRows, Box), NewRows), Unit, all_distinct(Values)),
     length(Rows, Size),
-    box_shape(Size, Height, Width),
-    member(Unit, [row(Number), column(Number), box(Number, Height, Width)]),
-    between(1, Size, Number),
     unit_positions(Size, Unit, Positions),
-    memberchk(Position, Positions),
-    member(Other, Positions),
-    value_at(Rows, Other, Value),
+    repeated_value(Values, Positions, Value, Where),
+    selectchk(Position, Where, [Other|_]),
     unit_name(Unit, Name),
     sentence('~w already has ~w, at ~w', [Name, Value, Other], Reason).
 
-value_at(Rows, (Row, Column), Value) :-
-    nth1(Row, Rows, Cells),
-    nth1(Column, Cells, Value).
+make_move(given((Row, Column), Value), Rows, NewRows) :-
+    nth1(Row, Rows, Cells, OtherRows),
+    nth1(Column, Cells, _, OtherCells),
+    nth1(Column, NewCells, Value, OtherCells),
+    nth1(Row, NewRows, NewCells, OtherRows).
 
-after_moves(Rows, Moves, NewRows) :-
-    given_clues(Rows, Givens),
-    append(Givens, Moves, Clues),
-    msort(Clues, InOrder),
-    length(Rows, Size),
-    with_givens(Size, InOrder, NewRows).
-
-%!  grid_faults(+Rows, -Reasons:list(string)) is det.
+%!  grid_faults(+Puzzle, -Reasons:list(string)) is det.
 %
-%   Reasons are rules that Rows plainly break. A full grid with none is solved.
+%   Reasons are rules that Puzzle plainly breaks. A full grid with none is solved.
 
-grid_faults(Rows, Reasons) :-
-    first_clashes(sudoku, Rows, Reasons).
+grid_faults(Puzzle, Reasons) :-
+    first_clashes(sudoku, Puzzle, Reasons).
 
 %!  dead_end(+Start, +Moves:list, -Count:integer) is semidet.
 %
@@ -76,5 +81,11 @@ dead_end(Start, Moves, Count) :-
     length(Made, Count).
 
 solvable(Start, Moves) :-
-    after_moves(Start, Moves, Rows),
-    solver_values(sudoku_solver, Rows, _).
+    puzzle_count(sudoku, Start, 1, [constraints(holds_moves(Moves))], 1).
+
+holds_moves(Moves, Rows) :-
+    maplist(holds_move(Rows), Moves).
+
+holds_move(Rows, given((Row, Column), Value)) :-
+    nth1(Row, Rows, Cells),
+    nth1(Column, Cells, Value).

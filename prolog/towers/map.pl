@@ -5,7 +5,7 @@
 
 /** <module> Who can shoot whom on a tower defence map
 
-A map is a list of strings: T tower, n attacker, # wall, . empty. Towers are
+A map is a list of strings: T tower, n attacker, # wall, . or _ empty. Towers are
 numbered from 1 in reading order, and 0 stands for a wall or the edge.
 
 Walls and towers cut each row and column into stretches, ends(First, Last).
@@ -41,7 +41,7 @@ rows([Text|Texts], Row, Above, Count0, Towers, Attackers) :-
 cells([], [], [], _, _, ends(_, 0), Count, Count, Ts, Ts, As, As).
 cells([Code|Codes], [Along|Above], [Along1|Below], Row, Column, Across, Count0, Count, Ts0, Ts, As0, As) :-
     Next is Column + 1,
-    (   Code == 0'.
+    (   ( Code == 0'. ; Code == 0'_ )
     ->  Along1 = Along,
         cells(Codes, Above, Below, Row, Next, Across, Count0, Count, Ts0, Ts, As0, As)
     ;   Code == 0'n

@@ -1,122 +1,123 @@
 :- module(towers_solver, []).
 :- use_module(library(apply)).
-:- use_module('../search/global').
+:- use_module(library(record)).
+:- use_module('../core/records').
 :- use_module(map).
+:- use_module(rules, []).
 :- set_prolog_flag(optimise, true).
 
-/** <module> The global constraint of tower defence: 2-SAT
+/** <module> The solver of tower defence: 2-SAT by unit propagation
 
 A tower picks left or right, and up or down. At most two cannons can hit an
-attacker, so when one of them is turned away the other must fire. If a choice
-propagates without a failure, what is left is a part of the original problem,
-so no choice is ever undone.
+attacker, so each attacker is a clause of two literals: when one cannon is
+turned away, the other must fire. If a choice propagates without a failure, the
+clauses that are left are some of the original ones. So a choice never has to
+be undone, as in the algorithm of Even, Itai and Shamir.
 
-A state is defence(Aims, Cursor), where Aims has aim(Mask, Duties) for each
-tower. A duty is duty(Mine, Tower, Theirs): with no digit of Mine left, that
-Tower must take one of Theirs. search/search.pl describes the public predicates.
+core/protocol.pl describes the public predicates.
 */
 
-:- public problem/3, start/3, restrict/3, branch/3, masks/2, strategy/1, answer/4, solution/2.
+% Argument I of `aims` is the aim of tower I. `cursor` counts the towers that
+% branch/3 has found decided.
+:- record state(aims, cursor).
 
-problem(Map, Needs, Masks) :-
-    survey(Map, Towers, Attackers),
-    foldl(safety, Towers, Masks, 1-Needs, _-Needs1),
-    foldl(defence, Attackers, Needs1, []).
+% `mask` holds the digits that a tower may still take. Each of its implications
+% is unless(Mine, Tower, Theirs): unless this tower takes a digit of the mask
+% Mine, that Tower must take one of Theirs.
+:- record aim(mask, implications).
 
-% A need is fire(Tower, Mask), either(Tower1, Mask1, Tower2, Mask2) or unmet.
-safety(tower(_, Left, Right, Up, Down), 0b11110, Tower-Needs0, Next-Needs) :-
-    Next is Tower + 1,
+goal_expansion(Goal, Inline) :-
+    inline_accessor(towers_solver, Goal, Inline).
+
+:- public start/2, restrict/3, branch/3, masks/2, strategy/1.
+
+strategy(commit).
+
+start(defence(_, Towers, Attackers), state(Aims, 0)) :-
+    maplist(safe_aim, Towers, List),
+    compound_name_arguments(Aims, aims, List),
+    maplist(must_be_hit(Aims), Attackers).
+
+% A tower starts with the digits that hit no other tower.
+safe_aim(tower(_, Left, Right, Up, Down), aim(Mask, [])) :-
     (   Left + Right + Up + Down =:= 0
-    ->  Needs0 = Needs
-    ;   foldl(spare, [left, right, up, down], [Left, Right, Up, Down], 0b11110, Safe),
-        Needs0 = [fire(Tower, Safe)|Needs]
+    ->  Mask = 0b11110
+    ;   foldl(avoid_tower, [left, right, up, down], [Left, Right, Up, Down], 0b11110, Mask),
+        Mask =\= 0
     ).
 
-spare(Side, Target, Mask0, Mask) :-
+avoid_tower(Side, Target, Mask0, Mask) :-
     (   Target =:= 0
     ->  Mask = Mask0
     ;   cannon(Side, Firing),
         Mask is Mask0 /\ \ Firing
     ).
 
-defence(attacker(_, Across, Along), [Need|Needs], Needs) :-
+must_be_hit(Aims, attacker(_, Across, Along)) :-
     (   shooter(row, Across, Tower1, Side1)
     ->  cannon(Side1, Mask1),
         (   shooter(column, Along, Tower2, Side2)
         ->  cannon(Side2, Mask2),
-            Need = either(Tower1, Mask1, Tower2, Mask2)
-        ;   Need = fire(Tower1, Mask1)
+            add_implication(Aims, Tower1, unless(Mask1, Tower2, Mask2)),
+            add_implication(Aims, Tower2, unless(Mask2, Tower1, Mask1))
+        ;   narrow(Aims, Tower1, Mask1)
         )
-    ;   shooter(column, Along, Tower, Side)
-    ->  cannon(Side, Mask),
-        Need = fire(Tower, Mask)
-    ;   Need = unmet
+    ;   shooter(column, Along, Tower, Side),
+        cannon(Side, Mask),
+        narrow(Aims, Tower, Mask)
     ).
 
-start(Needs, Masks, defence(Aims, 0)) :-
-    maplist(new_aim, Masks, List),
-    compound_name_arguments(Aims, aims, List),
-    impose(Needs, Aims).
-
-new_aim(Mask, aim(Mask, [])).
-
-impose([], _).
-impose([Need|Needs], Aims) :-
-    meet(Need, Aims),
-    impose(Needs, Aims).
-
-meet(fire(Tower, Mask), Aims) :-
-    turn(Aims, Tower, Mask).
-meet(either(Tower1, Mask1, Tower2, Mask2), Aims) :-
-    add_duty(Aims, Tower1, duty(Mask1, Tower2, Mask2)),
-    add_duty(Aims, Tower2, duty(Mask2, Tower1, Mask1)).
-
-add_duty(Aims, Tower, Duty) :-
+add_implication(Aims, Tower, Implication) :-
     arg(Tower, Aims, Aim),
-    Aim = aim(Mask, Duties),
-    Duty = duty(Mine, Other, Theirs),
+    aim_mask(Aim, Mask),
+    Implication = unless(Mine, Other, Theirs),
     (   Mask /\ Mine =:= 0
-    ->  turn(Aims, Other, Theirs)
+    ->  narrow(Aims, Other, Theirs)
     ;   Mask /\ Mine =:= Mask
     ->  true
-    ;   setarg(2, Aim, [Duty|Duties])
+    ;   aim_implications(Aim, Implications),
+        set_implications_of_aim([Implication|Implications], Aim)
     ).
 
-turn(Aims, Tower, Allowed) :-
+narrow(Aims, Tower, Allowed) :-
     arg(Tower, Aims, Aim),
-    Aim = aim(Before, Duties),
+    aim_mask(Aim, Before),
     Mask is Before /\ Allowed,
     (   Mask =:= Before
     ->  true
     ;   Mask =\= 0,
-        setarg(1, Aim, Mask),
-        hand_over(Duties, Mask, Aims)
+        set_mask_of_aim(Mask, Aim),
+        aim_implications(Aim, Implications),
+        propagate(Implications, Mask, Aims)
     ).
 
-hand_over([], _, _).
-hand_over([duty(Mine, Tower, Theirs)|Duties], Mask, Aims) :-
+propagate([], _, _).
+propagate([unless(Mine, Tower, Theirs)|Implications], Mask, Aims) :-
     (   Mask /\ Mine =:= 0
-    ->  turn(Aims, Tower, Theirs)
+    ->  narrow(Aims, Tower, Theirs)
     ;   true
     ),
-    hand_over(Duties, Mask, Aims).
+    propagate(Implications, Mask, Aims).
 
-restrict(defence(Aims, _), Tower, Mask) :-
-    turn(Aims, Tower, Mask).
+restrict(State, Tower, Mask) :-
+    state_aims(State, Aims),
+    narrow(Aims, Tower, Mask).
 
 % Towers are taken in a scattered order. In reading order, a long chain that
 % ends in a failure could be walked once from each of its links.
 branch(State, Tower, Mask) :-
-    State = defence(Aims, Cursor),
+    state_aims(State, Aims),
+    state_cursor(State, Cursor),
     compound_name_arity(Aims, _, Count),
     undecided(Cursor, Count, Aims, Reached, Tower, Mask),
-    setarg(2, State, Reached).
+    set_cursor_of_state(Reached, State).
 
 undecided(Cursor, Count, Aims, Reached, Tower, Mask) :-
     Cursor < Count,
-    Candidate is Cursor * 2654435761 mod Count + 1,     % a prime, so each tower comes once
-    arg(Candidate, Aims, aim(Digits, _)),
-    (   Digits /\ (Digits - 1) =:= 0
+    Candidate is Cursor * 2654435761 mod Count + 1,     % The factor is a prime, so each tower comes once.
+    arg(Candidate, Aims, Aim),
+    aim_mask(Aim, Digits),
+    (   popcount(Digits) =:= 1
     ->  Next is Cursor + 1,
         undecided(Next, Count, Aims, Reached, Tower, Mask)
     ;   cannon(left, Left),
@@ -129,14 +130,7 @@ undecided(Cursor, Count, Aims, Reached, Tower, Mask) :-
         Tower = Candidate
     ).
 
-masks(defence(Aims, _), Masks) :-
+masks(State, Masks) :-
+    state_aims(State, Aims),
     compound_name_arguments(Aims, _, List),
-    maplist(arg(1), List, Masks).
-
-strategy(commit).
-
-answer(Map, _, Digits, Aimed) :-
-    aimed_map(Map, Digits, Aimed).
-
-solution(Puzzle, Solution) :-
-    global_solution(towers_solver, Puzzle, Solution).
+    maplist(aim_mask, List, Masks).
