@@ -2,6 +2,7 @@
 :- use_module(library(apply)).
 :- use_module(library(pairs)).
 :- use_module(bounds).
+:- use_module(counting).
 :- use_module(review).
 :- use_module(rules, []).
 :- set_prolog_flag(optimise, true).
@@ -33,6 +34,7 @@ first_masks([link(One, Other, _)|Links], Islands, Count, [Mask|Masks]) :-
     first_masks(Links, Islands, Count, Masks).
 
 start(Graph, hashi(Agenda, Network, Graph, progress(0, Decided, Decided, 0))) :-
+    \+ counting_fault(Graph, _),
     Graph = graph(Islands, Links),
     compound_name_arguments(Links, _, LinkList),
     compound_name_arity(Islands, _, Count),

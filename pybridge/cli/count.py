@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 import sys
+from pathlib import Path
 
 import click
 
 from ..formats.blocks import Options
-from ..puzzles import solving
 from ..puzzles.kind import Kind
-from . import inputs, options
+from . import inputs, options, solver_options
 from .each import for_each_puzzle
 from .status import DONE, complain
 
@@ -19,10 +19,21 @@ from .status import DONE, complain
 @inputs.kind_argument
 @click.argument("puzzle", shell_complete=inputs.complete_files)
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Stop counting at N.")
+@solver_options.model
+@solver_options.constraints
 @options.as_json
 @options.timeout
 @inputs.reading_options()
-def count(kind: Kind, puzzle: str, limit: int | None, as_json: bool, timeout: float | None, reading: Options) -> None:
+def count(
+    kind: Kind,
+    puzzle: str,
+    limit: int | None,
+    model: str,
+    constraints: Path | None,
+    as_json: bool,
+    timeout: float | None,
+    reading: Options,
+) -> None:
     """Print the number of solutions of each puzzle in PUZZLE: a file, - for stdin, or its own text.
 
     \b
@@ -36,11 +47,12 @@ def count(kind: Kind, puzzle: str, limit: int | None, as_json: bool, timeout: fl
             complain(f"stopped at the limit of {limit}; there may be more solutions")
         return DONE
 
+    solver = solver_options.solver_for(kind, model, constraints, timeout)
     sys.exit(
         for_each_puzzle(
-            inputs.items(kind, [puzzle], reading),
+            inputs.items(kind, [puzzle], reading, timeout),
             "counting",
-            lambda one: solving.count(kind.name, one, limit, timeout=timeout),
+            lambda one: solver.count(one, limit),
             report,
             {"count": None, "complete": False} if as_json else None,
         )

@@ -4,39 +4,32 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import itertools
 import json
 import sys
 import time
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
 
 import click
 
-from ..batch import in_order
-from ..engine.errors import PrologError, PrologNotFound
+from ..engine.errors import PrologError, PrologTimeout
 from ..formats.blocks import Options
 from ..formats.errors import PuzzleError
 from ..paths import SAMPLES
+from ..puzzles.calls import has_part
 from ..puzzles.kind import Kind, kind_named
 from ..puzzles.reading import entries, read_file
-from ..puzzles.solving import clashes, first_solution, solutions
+from ..puzzles.solving import Solver, clashes
 from ..puzzles.values import Puzzle, Solution
 from ..render.terminal import look_for
-from . import inputs, options, pictures
-from .inputs import Item, Source
-from .progress import Progress
-from .status import BAD_INPUT, DONE, FAILED, UNAVAILABLE, complain
+from . import inputs, options, pictures, solver_options
+from .each import NoSolution, for_each_puzzle
+from .inputs import Source
+from .status import DONE, complain
 
-_EXIT = {"solved": DONE, "unsolvable": FAILED, "invalid": BAD_INPUT, "timeout": UNAVAILABLE}
-_IN_WORDS = {"unsolvable": "no solution", "invalid": "invalid", "timeout": "timeout"}
-
-
-class _Result(NamedTuple):
-    item: Item
-    status: str
-    solution: Solution | None = None
-    error: str | None = None
+# The longest that is spent on a second solve, made only to word a message.
+_ADVICE_SECONDS = 2
 
 
 def command_for(kind: Kind) -> click.Command:
@@ -50,6 +43,8 @@ def command_for(kind: Kind) -> click.Command:
     @click.argument("puzzles", nargs=-1, metavar="[PUZZLE]...", shell_complete=inputs.complete_files)
     @click.option("--sample", is_flag=True, help="Solve the bundled sample.")
     @click.option("--all", "every", is_flag=True, help="List every solution.")
+    @solver_options.model
+    @solver_options.constraints
     @options.as_json
     @click.option("--ascii", is_flag=True, help="Draw with ASCII characters only.")
     @pictures.option("Also draw the answers, to FILE.svg.", ".svg")
@@ -60,6 +55,8 @@ def command_for(kind: Kind) -> click.Command:
         puzzles: tuple[str, ...],
         sample: bool,
         every: bool,
+        model: str,
+        constraints: Path | None,
         as_json: bool,
         ascii: bool,
         output: str | None,
@@ -69,25 +66,39 @@ def command_for(kind: Kind) -> click.Command:
         public: int | None = None,
         **views: bool,
     ) -> None:
-        found = inputs.items(kind, _sources(kind, puzzles, sample, public), reading)
-        first = list(itertools.islice(found, 2))
-        batch = itertools.chain(first, found)
-        if every:
-            results = (one for item in batch for one in _all_results(item, reading, timeout))
-        else:
-            results = in_order(functools.partial(_result, reading=reading, timeout=timeout), batch, jobs or 1)
-        printer = _Printer(kind, as_json, ascii, [name for name, chosen in views.items() if chosen], len(first) > 1)
+        look = look_for(sys.stdout, ascii)
         drawn: list[Any] = []
-        with Progress("solving") as progress, contextlib.closing(results):
-            for number, result in enumerate(results, 1):
-                with progress.aside():
-                    printer.print(result)
-                progress.advance(number, result.item.done)
-                if output:
-                    drawn += _drawings(result, timeout)
+
+        def report(solution: Solution) -> int:
+            texts = {name: kind.views[name].text(solution.puzzle, solution) for name, on in views.items() if on}
+            if as_json:
+                click.echo(json.dumps({"status": "solved", "solution": solution, "error": None, **texts}))
+            else:
+                click.echo("\n".join(texts.values()) or kind.show(solution.puzzle, solution, look))
+            if output:
+                drawn.append(solution)
+            return DONE
+
+        def draw_conflict(error: Exception) -> None:
+            if output and isinstance(error, NoSolution) and error.advice:
+                from ..puzzles.explaining import explain
+
+                drawn.append(explain(kind.name, error.puzzle, timeout=timeout))
+
+        solver = solver_options.solver_for(kind, model, constraints, timeout)
+        status = for_each_puzzle(
+            inputs.items(kind, _sources(kind, puzzles, sample, public), reading, timeout),
+            "solving",
+            functools.partial(_solutions, solver, every, reading),
+            report,
+            {"solution": None} if as_json else None,
+            jobs=1 if every else jobs or 1,
+            spaced=not as_json,
+            on_failure=draw_conflict,
+        )
         if output and drawn:
             pictures.save(output, drawn)
-        sys.exit(printer.status)
+        sys.exit(status)
 
     if kind.public:
         command.params.insert(1, click.Option(["--public"], type=int, metavar="N", help="Solve public puzzle N."))
@@ -106,85 +117,46 @@ def _sources(kind: Kind, arguments: tuple[str, ...], sample: bool, public: int |
     if not sources and not sample and inputs.stdin_has_input():
         return ["-"]
     if sample or not sources:
+        if kind.sample is None:
+            raise click.UsageError(f"give a PUZZLE; {kind.title} has no sample")
         complain(f"solving the bundled sample, puzzles_publicos/{kind.sample}")
         sources.append(Source(kind.sample, read_file(SAMPLES / kind.sample)))
     return sources
 
 
-def _result(item: Item, reading: Options, timeout: float | None) -> _Result:
-    puzzle = item.entry.puzzle
-    if isinstance(puzzle, PuzzleError):
-        return _Result(item, "invalid", error=str(puzzle))
-    try:
-        solution = first_solution(puzzle, timeout)
-    except PrologNotFound:
-        raise
-    except PrologError as error:
-        return _Result(item, "timeout", error=str(error))
-    if solution is None:
-        return _Result(item, "unsolvable", error=_why_not(puzzle, reading, timeout))
-    return _Result(item, "solved", solution)
+def _solutions(solver: Solver, every: bool, reading: Options, puzzle: Puzzle) -> Generator[Solution, None, None]:
+    """One solution, or every one. The time limit is for them all."""
+    found = None
+    if every:
+        started = time.monotonic()
+        for found in solver.every(puzzle):
+            yield found
+            if solver.timeout and time.monotonic() - started > solver.timeout:
+                raise PrologTimeout(f"the time limit of {solver.timeout:g} s ran out")
+    elif (found := solver.first(puzzle)) is not None:
+        yield found
+    if found is None:
+        raise _why_not(solver, puzzle, reading)
 
 
-def _all_results(item: Item, reading: Options, timeout: float | None) -> Iterator[_Result]:
-    """A result for each solution. The time limit is for them all."""
-    first = _result(item, reading, timeout)
-    if first.solution is None:
-        yield first
-        return
-    puzzle, started = first.solution.puzzle, time.monotonic()
-    try:
-        for solution in solutions(puzzle.kind, puzzle, timeout=timeout):
-            yield _Result(item, "solved", solution)
-            if timeout and time.monotonic() - started > timeout:
-                raise PrologError(f"the time limit of {timeout:g} s ran out")
-    except PrologError as error:
-        yield _Result(item, "timeout", error=str(error))
-
-
-def _why_not(puzzle: Puzzle, reading: Options, timeout: float | None) -> str:
+def _why_not(solver: Solver, puzzle: Puzzle, reading: Options) -> NoSolution:
     """What can be said quickly about an impossible puzzle."""
     kind = kind_named(puzzle.kind)
+    quick = Solver(timeout=min(solver.timeout or _ADVICE_SECONDS, _ADVICE_SECONDS))
+    if solver.constraints:
+        # `explain` knows only the puzzle's own rules, so it helps only if they are to blame.
+        rules_are_to_blame = False
+        with contextlib.suppress(PrologError):
+            rules_are_to_blame = quick.first(puzzle) is None
+        if not rules_are_to_blame:
+            return NoSolution(f"no solution keeps the constraints of {solver.constraints.name}", puzzle)
+    if not has_part(kind.name, "steps"):
+        return NoSolution("no solution", puzzle)
     reasons = []
     with contextlib.suppress(PrologError):
-        reasons = clashes(puzzle, timeout)
+        reasons = clashes(puzzle, solver.timeout)
         other = kind.second_reading and kind.second_reading(puzzle, reading)
-        if other and first_solution(Puzzle(kind.name, other[0]), min(timeout or 2, 2)) is not None:
+        if other and quick.first(Puzzle(kind.name, other[0])) is not None:
             reasons.append(other[1])
-    return ": ".join(filter(None, ["no solution", "; ".join(reasons)]))
-
-
-def _drawings(result: _Result, timeout: float | None) -> Iterable[Any]:
-    if result.status == "unsolvable":
-        from ..puzzles.explaining import explain
-
-        puzzle = result.item.entry.puzzle
-        assert isinstance(puzzle, Puzzle)
-        return [explain(puzzle.kind, puzzle, timeout=timeout)]
-    return [] if result.solution is None else [result.solution]
-
-
-class _Printer:
-    def __init__(self, kind: Kind, as_json: bool, ascii: bool, views: list[str], is_batch: bool) -> None:
-        self.kind, self.as_json, self.views, self.is_batch = kind, as_json, views, is_batch
-        self.look = look_for(sys.stdout, ascii)
-        self.status = DONE
-        self.last: Item | None = None
-
-    def print(self, result: _Result) -> None:
-        item, status, solution, error = result
-        if item.entry.note and item is not self.last:
-            inputs.usable(item)
-        texts = {} if solution is None else {v: self.kind.views[v].text(solution.puzzle, solution) for v in self.views}
-        gap = "\n" if self.last else ""
-        if self.as_json:
-            click.echo(json.dumps({"status": status, "solution": solution, "error": error, **texts}))
-        elif solution is not None:
-            click.echo(gap + ("\n".join(texts.values()) or self.kind.show(solution.puzzle, solution, self.look)))
-        elif self.is_batch or status == "unsolvable":
-            click.echo(gap + _IN_WORDS[status])
-        if error:
-            where = f"{inputs.place(item)}: " if self.is_batch and status != "invalid" else ""
-            pointer = f" (`pysolve explain {self.kind.name} PUZZLE` says why)" if status == "unsolvable" else ""
-            complain(where + error + pointer)
-        self.status, self.last = max(self.status, _EXIT[status]), item
+    message = f"no solution: {'; '.join(reasons)}" if reasons else "no solution"
+    return NoSolution(message, puzzle, f" (`pysolve explain {kind.name} PUZZLE` says why)")

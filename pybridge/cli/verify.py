@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import sys
+from pathlib import Path
 
 import click
 
 from ..formats.blocks import Options
 from ..formats.errors import PuzzleError
-from ..puzzles import solving
 from ..puzzles.kind import Kind
-from . import inputs, options
+from ..puzzles.reading import one_answer
+from . import inputs, options, solver_options
 from .progress import Progress
 from .status import DONE, FAILED
 
@@ -19,9 +20,12 @@ from .status import DONE, FAILED
 @inputs.kind_argument
 @click.argument("puzzle", shell_complete=inputs.complete_files)
 @click.argument("answer", shell_complete=inputs.complete_files)
+@solver_options.constraints
 @options.timeout
 @inputs.reading_options()
-def verify(kind: Kind, puzzle: str, answer: str, timeout: float | None, reading: Options) -> None:
+def verify(
+    kind: Kind, puzzle: str, answer: str, constraints: Path | None, timeout: float | None, reading: Options
+) -> None:
     """Name each rule that ANSWER breaks. Any valid answer passes.
 
     Both are a file, - for stdin, or text. ANSWER is what `pysolve KIND` prints, or its JSON.
@@ -32,13 +36,15 @@ def verify(kind: Kind, puzzle: str, answer: str, timeout: float | None, reading:
     """
     if puzzle == answer == "-":
         raise click.UsageError("PUZZLE and ANSWER cannot both be stdin")
-    read = inputs.the_puzzle(kind, puzzle, reading)
+    read = inputs.the_puzzle(kind, puzzle, reading, timeout)
     source = inputs.read_source(answer, kind)
     try:
-        with Progress("verifying"):
-            complaints = solving.verify(kind.name, read, source.text, timeout=timeout)
+        given = one_answer(kind, read, source.text)
     except PuzzleError as error:
         error.file = source.name or "the answer"
         raise
+    solver = solver_options.solver_for(kind, "default", constraints, timeout)
+    with Progress("verifying"):
+        complaints = solver.broken_rules(read, given)
     click.echo("\n".join(complaints) or "valid: the answer keeps every rule")
     sys.exit(FAILED if complaints else DONE)

@@ -11,11 +11,13 @@ from ..batch import cores, in_order
 from ..engine.errors import PrologError, PrologNotFound
 from ..formats.errors import PuzzleError
 from .kind import kind_named
-from .reading import puzzles_or_errors
-from .solving import solve
+from .reading import one_puzzle, puzzles_or_errors
+from .solving import Model, ReadingOptions, Solver, TextOrPath
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from typing_extensions import Unpack
 
 
 def solve_many(
@@ -24,9 +26,11 @@ def solve_many(
     *,
     jobs: int | None = None,
     executor: Executor | None = None,
+    model: Model = "default",
+    constraints: TextOrPath | None = None,
     timeout: float | None = None,
     return_errors: bool = False,
-    **options: Any,
+    **options: Unpack[ReadingOptions],
 ) -> Generator[Any, None, None]:
     """What `solve` gives for each puzzle, in order. `puzzles` may also be one text or `Path` that holds them.
 
@@ -38,15 +42,15 @@ def solve_many(
         raise PuzzleError(f"jobs is a whole number, 1 or more, not {jobs!r}")
     if isinstance(puzzles, str | os.PathLike):
         puzzles = puzzles_or_errors(record, puzzles, options)
-    task = functools.partial(_solve_one, kind, timeout, return_errors, options)
+    task = functools.partial(_solve_one, kind, Solver(model, constraints, timeout), return_errors, options)
     return in_order(task, puzzles, jobs or cores(), executor)
 
 
-def _solve_one(kind: str, timeout: float | None, return_errors: bool, options: dict[str, Any], puzzle: Any) -> Any:
+def _solve_one(kind: str, solver: Solver, return_errors: bool, options: ReadingOptions, puzzle: Any) -> Any:
     try:
         if isinstance(puzzle, PuzzleError):
             raise puzzle
-        return solve(kind, puzzle, timeout=timeout, **options)
+        return solver.first(one_puzzle(kind_named(kind), puzzle, options, solver.timeout))
     except (PuzzleError, PrologError) as error:
         if return_errors and not isinstance(error, PrologNotFound):
             return error

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 from ..engine import pool
+from ..paths import PROLOG
 from .kind import kind_named
 from .values import Puzzle
 
@@ -18,3 +20,15 @@ def ask(predicate: str, puzzle: Puzzle, *arguments: Any, needs: tuple[str, ...],
     with pool.borrow(*(file.format(puzzle.kind) for file in needs)) as prolog:
         term = kind_named(puzzle.kind).to_term(puzzle)
         return prolog.call(predicate, puzzle.kind, term, *arguments, timeout=timeout)
+
+
+@functools.cache
+def has_part(kind: str, part: str) -> bool:
+    """Whether the puzzle has that one of the Prolog files that `prolog/core/protocol.pl` lists."""
+    return (PROLOG / kind / f"{part}.pl").exists()
+
+
+def solver_files(kind: str) -> tuple[str, str]:
+    """The files that solving uses. A puzzle with no solver of its own is solved from its rules."""
+    part = "solver" if has_part(kind, "solver") else "rules"
+    return "core/puzzles", f"{kind}/{part}"

@@ -5,12 +5,12 @@ from __future__ import annotations
 import importlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from ..formats.blocks import Options
 from ..formats.codes import Code
 from ..formats.errors import PuzzleError, shown
-from ..formats.grid import Grid
+from ..formats.grid import Grid, from_data
 from ..formats.scanner import Layout
 from ..render.shapes import Position, Scene, Shape
 from ..render.terminal import Look
@@ -34,34 +34,60 @@ class View(NamedTuple):
     text: Callable[[Data, Data], str]
 
 
+def _no_codes(code: Code) -> Data:
+    raise code.error("this puzzle is not read from an address or an ID")
+
+
+def _rows_as_text(rows: Data) -> str:
+    return "\n".join(" ".join(map(str, row)) for row in rows)
+
+
+def _show_rows(_puzzle: Data, solution: Data, _look: Look) -> str:
+    return _rows_as_text(solution)
+
+
+def _read_rows(_puzzle: Data, text: str) -> Data:
+    return _rows_from_data([line.split() for line in text.splitlines() if line.strip()])
+
+
+def _rows_from_data(data: Any) -> Data:
+    return from_data(data).numbers()
+
+
+def _no_picture(*_: Any) -> NoReturn:
+    raise PuzzleError("this puzzle has no picture")
+
+
 class Kind(NamedTuple):
+    """Only the first six fields are required. The defaults suit a puzzle whose solution is rows of numbers."""
+
     name: str
     title: str
     summary: str
     example: str  # a small puzzle, as an argument of the command
-    sample: str  # the file in puzzles_publicos/ that is solved when there is no input
-    sizes: Sequence[int]  # those that `generate` takes
 
     # Reading and writing
     layout: Layout
     from_grid: Callable[[Grid, Options], Data]
-    from_code: Callable[[Code], Data]
-    write: Callable[[Data], str]
-    read_answer: Callable[[Data, str], Data]
-    answer_from_data: Callable[[Any], Data]
+    from_code: Callable[[Code], Data] = _no_codes
+    write: Callable[[Data], str] = _rows_as_text
+    read_answer: Callable[[Data, str], Data] = _read_rows
+    answer_from_data: Callable[[Any], Data] = _rows_from_data
 
     # To Prolog's term for a puzzle, and back
-    to_term: Callable[[Data], Any]
-    from_term: Callable[[Any], Data]
+    to_term: Callable[[Data], Any] = list
+    from_term: Callable[[Any], Data] = list
+    solution_from_term: Callable[[Any], Data] = list
 
     # Drawing
-    show: Callable[[Data, Data, Look], str]
-    scene: Callable[[Data], Scene]
-    facts: Callable[[Data, Data], Iterable[Fact]]
-    marks: Callable[[Data, Fact], Sequence[Shape]]
+    show: Callable[[Data, Data, Look], str] = _show_rows
+    scene: Callable[[Data], Scene] = _no_picture
+    facts: Callable[[Data, Data], Iterable[Fact]] = _no_picture
+    marks: Callable[[Data, Fact], Sequence[Shape]] = _no_picture
 
     # What only some puzzles have
-    solution_from_term: Callable[[Any], Data] = list
+    sample: str | None = None  # the file in puzzles_publicos/ that is solved when there is no input
+    sizes: Sequence[int] = ()  # those that `generate` takes
     reading_flags: Mapping[str, str] = MappingProxyType({})  # a flag's name, and its help
     views: Mapping[str, View] = MappingProxyType({})
     public: str | None = None  # the file in puzzles_publicos/ that --public N picks from
