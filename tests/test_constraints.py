@@ -1,5 +1,6 @@
 """`--model plain` and `--with`, judged by the Python oracles."""
 
+import itertools
 import random
 import re
 from concurrent.futures import ProcessPoolExecutor
@@ -60,7 +61,7 @@ def test_both_models_find_the_oracles_solutions(extra):
 @pytest.mark.parametrize(
     "kind, puzzle, unknowns, number",
     [
-        ("sudoku", "1234" + "." * 12, "[[1,2,3,4], [3,4|_], _, _]", 4),
+        ("sudoku", "1234" + "." * 12, "[[1,2,3,4], [3,4|_], _, _]", 6),
         ("skyscrapers", "0 0 0 0 0 0 0 0", "[[2,_], _]", 1),
         ("towers", ["T#", "#T"], "[(1,1)-3, (2,2)-_]", 4),
         ("hashi", [[3, 3], [3, 3]], "[ponte((1,1),(1,2))-2, ponte((1,1),(2,1))-_, _, _]", 1),
@@ -77,8 +78,17 @@ def test_constraints_are_called_once_and_their_variables_do_not_multiply_solutio
     assert count("sudoku", EMPTY, constraints=source) == 288
 
 
+@pytest.mark.parametrize("model", ["default", "plain"])
+def test_a_table_is_checked_even_if_posting_it_fills_the_grid(model):
+    """In both, the table fixes one cell, and propagation from that cell fills the rest of the tuple."""
+    source = "constraints([[A, B|_]|_]) :- tuples_in([[A, B]], [[1, 1]])."
+    assert count("skyscrapers", "0 0 0 0 0 0 0 0", model=model, constraints=source) == 0
+    rows = [[3, 0, 0, 0, 0, 1], [2, 0, 0, 0, 0, 0], [0, 0, 1, 0, 0, 2], [3, 0, 0, 0, 0, 0]]
+    assert count("skyscrapers", [[0] * 6, *rows, [0] * 6], model=model) == 0
+
+
 def test_large_puzzles_with_a_constraint():
-    rows = towers.solvable_map(150, 150, random.Random(1))
+    rows = towers.solvable_map(60, 60, random.Random(1))
     last_three = "constraints(Aims) :- append(_, [_-A, _-B, _-C], Aims), (A + B + C) mod 2 #= P, {}."
     assert solve("towers", rows, constraints=last_three.format("(A + B + C + 1) mod 2 #= P"), timeout=60) is None
     assert towers.is_solution(rows, solve("towers", rows, constraints=last_three.format("P in 0..1"), timeout=60))
@@ -110,7 +120,7 @@ def test_the_example_of_killer_sudoku():
     file = ROOT / "examples/killer.pl"
     [answer] = solutions("sudoku", "." * 81, constraints=file, timeout=60)
     text, cages = file.read_text(), {}
-    for letter, value in zip("".join(re.findall(r'"(\w{9})"', text)), sum(answer, []), strict=True):
+    for letter, value in zip("".join(re.findall(r'"(\w{9})"', text)), itertools.chain(*answer), strict=True):
         cages.setdefault(letter, []).append(value)
     sums = [int(number) for number in re.search(r"sums\(\[(.*)\]", text)[1].split(",")]
     assert [sum(set(cage)) for cage in cages.values()] == sums

@@ -1,4 +1,4 @@
-:- module(core_constraints, [add_constraints/3, satisfiable/1]).
+:- module(core_constraints, [with_constraints/3, file_constraints/1]).
 :- use_module(library(apply)).
 :- use_module(library(clpfd)).
 :- use_module(library(lists)).
@@ -10,27 +10,31 @@ labels only the puzzle's cells, and propagation alone does not prove that the
 other variables can all have values. So each solution is checked for that.
 */
 
-:- meta_predicate add_constraints(1, +, -).
+:- meta_predicate with_constraints(1, +, 0).
 
-%!  add_constraints(:Goal, +Unknowns, -Extras:list) is semidet.
+%!  with_constraints(:Goal, +Unknowns, :Search) is nondet.
 %
-%   Call Goal on Unknowns, and keep only its first answer. Extras are the
-%   constrained variables that it made, other than the puzzle's own.
+%   Call Goal on Unknowns, keep only its first answer, and call Search, which
+%   must bind all of Unknowns. Goal's own variables are left unbound, so that a
+%   solution counts once, however many values they could have.
 
-add_constraints(Goal, Unknowns, Extras) :-
-    call_residue_vars(once(call(Goal, Unknowns)), Touched),
+with_constraints(Goal, Unknowns, Search) :-
+    call_residue_vars(( add_constraints(Goal, Unknowns), Search ), Extras),
+    \+ \+ label_extras(Extras).
+
+% Goal works on a copy that has only the domains, and the two are unified
+% afterwards. Otherwise the model could fill in cells while tuples_in/2 is being
+% posted on them, and library(clpfd) would then never check the tuple.
+add_constraints(Goal, Unknowns) :-
     term_variables(Unknowns, Cells),
-    term_variables(Cells-Touched, CellsFirst),
-    append(Cells, Extras, CellsFirst).
+    copy_term_nat(Cells-Unknowns, CellCopies-Copy),
+    maplist(copy_domain, Cells, CellCopies),
+    once(call(Goal, Copy)),
+    maplist(=, Cells, CellCopies).
 
-%!  satisfiable(+Extras:list) is semidet.
-%
-%   The CLP(FD) variables among Extras can all be given values. They are left
-%   unbound, so a solution of the puzzle counts once however many ways there are.
-
-satisfiable([]).
-satisfiable([Extra|Extras]) :-
-    \+ \+ label_extras([Extra|Extras]).
+copy_domain(Cell, Copy) :-
+    fd_set(Cell, Domain),
+    Copy in_set Domain.
 
 % Labelling some variables may give bounds to others.
 label_extras(Extras) :-
@@ -54,3 +58,14 @@ must_be_unconstrained(Variables) :-
     ->  throw(error(instantiation_error, context(_, 'give each variable of your own a finite domain, with in/2')))
     ;   true
     ).
+
+%!  file_constraints(+Unknowns) is nondet.
+%
+%   Call the constraints/1 of the file that the user gave. Without last-call
+%   optimisation a clause that raises an error is still on the stack, so the
+%   message can name its line.
+
+file_constraints(Unknowns) :-
+    set_prolog_flag(last_call_optimisation, false),
+    Goal =.. [constraints, Unknowns],       % It is not defined until that file is loaded.
+    call(user:Goal).

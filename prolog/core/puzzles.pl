@@ -82,10 +82,15 @@ problem(Kind, Puzzle, Rules, Shape) :-
 % its own masks, and calling Bind then copies it to Cells. Counting skips that.
 solve(Kind, Shape, Module:Options, Cells, Bind) :-
     chosen_model(Kind, Options, Model),
-    post(Model, Shape, Cells, Search, Bind),
-    constrain(Kind, Shape, Module:Options, Cells, Extras),
-    call(Search),
-    satisfiable(Extras).
+    post(Model, Shape, Cells, Search, Bind0),
+    (   option(constraints(Goal), Options)
+    ->  puzzle_part(Kind, rules, Rules),
+        Rules:unknowns(Shape, Cells, Unknowns),
+        with_constraints(Module:Goal, Unknowns, ( Search, Bind0 )),
+        Bind = true
+    ;   call(Search),
+        Bind = Bind0
+    ).
 
 chosen_model(Kind, Options, Model) :-
     option(model(Name), Options, default),
@@ -118,15 +123,6 @@ post(global(Solver), Shape, Cells, global_search(Constraint), global_bind(Constr
     global_constraint(Solver, Shape, Cells, Constraint).
 post(alone(Solver), Shape, Cells, search(Solver, State), state_values(Solver, State, Cells)) :-
     Solver:start(Shape, State).
-
-% Extras are the variables that the user's constraints bring in.
-constrain(Kind, Shape, Module:Options, Cells, Extras) :-
-    (   option(constraints(Goal), Options)
-    ->  puzzle_part(Kind, rules, Rules),
-        Rules:unknowns(Shape, Cells, Unknowns),
-        add_constraints(Module:Goal, Unknowns, Extras)
-    ;   Extras = []
-    ).
 
 %!  puzzle_model(+Kind, +Puzzle, ?Cells:list, -Search:callable) is semidet.
 %
@@ -162,21 +158,19 @@ plain_solution(Kind, Puzzle, Solution) :-
 broken_rules(Kind, Puzzle, Solution, Complaints) :-
     broken_rules(Kind, Puzzle, Solution, [], Complaints).
 
-broken_rules(Kind, Puzzle, Solution, Options, Complaints) :-
+broken_rules(Kind, Puzzle, Solution, Module:Options, Complaints) :-
     problem(Kind, Puzzle, Rules, Shape),
     Rules:read_answer(Shape, Solution, Values, Faults),
     (   Values == unreadable
     ->  Complaints = Faults
-    ;   findall(Text, broken_rule(Rules, Shape, Values, Text), Broken),
-        (   constrain(Kind, Shape, Options, Values, Extras),
-            satisfiable(Extras)
-        ->  Unmet = []
-        ;   Unmet = ["the answer does not satisfy constraints/1"]
-        ),
-        append([Faults, Broken, Unmet], Complaints)
+    ;   Rules:unknowns(Shape, Values, Unknowns),
+        findall(Text,
+                (   failed_rule(Rules:rules(Shape, Unknowns), Name, Goal),
+                    Rules:complaint(Name, Goal, Text)
+                ;   option(constraints(Goal), Options),
+                    \+ with_constraints(Module:Goal, Unknowns, true),
+                    Text = "the answer does not satisfy constraints/1"
+                ),
+                Broken),
+        append(Faults, Broken, Complaints)
     ).
-
-broken_rule(Rules, Shape, Values, Text) :-
-    Rules:unknowns(Shape, Values, Unknowns),
-    failed_rule(Rules:rules(Shape, Unknowns), Name, Goal),
-    Rules:complaint(Name, Goal, Text).

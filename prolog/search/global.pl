@@ -163,7 +163,7 @@ global_search(Constraint) :-
     ->  % Committing to a choice is safe only when the solver knows every constraint.
         \+ \+ with_state(Constraint, search(Solver)),
         labeling([ff], Watched),
-        with_state(Constraint, search(Solver))
+        global_search(Constraint)
     ;   wake(Constraint),
         search(search_global, Strategy, Constraint)
     ).

@@ -2,6 +2,7 @@
 :- use_module(library(apply)).
 :- use_module(library(clpfd)).
 :- use_module(library(lists)).
+:- use_module(library(when)).
 :- use_module('../core/named_rules').
 :- use_module('../core/words').
 :- use_module('../latin/square').
@@ -47,7 +48,9 @@ shows(Heights, Front, Back) :-
     (   Size =< 7,
         \+ ground(Heights)
     ->  findall(Order, ( order(Size, Order, Front0, Back0), fits(Front, Front0), fits(Back, Back0) ), Table),
-        tuples_in([Heights], Table)
+        tuples_in([Heights], Table),
+        % tuples_in/2 misses a line that other constraints fill while it is being posted.
+        when(ground(Heights), memberchk(Heights, Table))
     ;   reverse(Heights, Reversed),
         clue_holds(Front, Heights),
         clue_holds(Back, Reversed)

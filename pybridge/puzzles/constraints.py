@@ -15,8 +15,6 @@ from ..engine.session import Prolog
 from ..formats.errors import PuzzleError
 from ..paths import PROLOG
 
-# Without last-call optimisation, the clause that raises an error is still on the stack, and can be named.
-_PREAMBLE = ":- use_module(library(clpfd)).\n:- set_prolog_flag(last_call_optimisation, false).\n"
 _FIND = "predicate_property(constraints(_), file(File)), predicate_property(constraints(_), line_count(Line))"
 
 # For each session, the version of the source that it holds.
@@ -70,7 +68,7 @@ class Constraints:
 
     def _consult(self, prolog: Prolog, timeout: float | None) -> None:
         if prolog not in _versions:
-            prolog.consult(text=_PREAMBLE)
+            prolog.consult(text=":- use_module(library(clpfd)).")
         try:
             if isinstance(self.source, str):
                 self.warnings = prolog.consult(text=self.source, timeout=timeout)

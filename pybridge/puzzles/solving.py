@@ -73,7 +73,7 @@ class Solver:
     def _options(self) -> list[Term]:
         options = [Term("model", self.model)]
         if self.constraints:
-            options.append(Term("constraints", Term(":", "user", "constraints")))
+            options.append(Term("constraints", Term(":", "core_constraints", "file_constraints")))
         return options
 
     def _session(self, kind: str) -> AbstractContextManager[Prolog]:
