@@ -14,9 +14,16 @@ from typing import NamedTuple
 from .errors import PrologNotFound
 
 OLDEST_VERSION = (9, 0, 0)
+# SWI-Prolog for Windows prints paths in this encoding, and not in the UTF-8 that Python uses for file names.
+_ANSI_CODE_PAGE = "mbcs" if sys.platform == "win32" else "cp1252"
 _USUAL_FOLDERS = (
     "/opt/homebrew/bin",
-    "/Applications/SWI-Prolog.app/Contents/MacOS",
+    # The bundle for macOS is swipl-win.app from version 10.1.8.
+    *(
+        os.path.expanduser(f"{folder}/{bundle}/Contents/MacOS")
+        for folder in ("/Applications", "~/Applications")
+        for bundle in ("SWI-Prolog.app", "swipl-win.app")
+    ),
     os.path.expandvars(r"%ProgramFiles%\swipl\bin"),
 )
 
@@ -75,8 +82,7 @@ def _ask(program: str) -> Installation:
     try:
         command = [program, "--dump-runtime-variables"]
         report = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=20).stdout
-        lines = (line.partition("=") for line in os.fsdecode(report).splitlines())
-        facts = {name: value.strip('";') for name, _, value in lines}
+        facts = _facts(report, program)
         home, number = Path(facts["PLBASE"]), int(facts["PLVERSION"])
     except (OSError, subprocess.TimeoutExpired, KeyError, ValueError):
         raise unusable("does not run") from None
@@ -93,6 +99,18 @@ def _ask(program: str) -> Installation:
         if library.is_file():
             return Installation(home, library)
     raise unusable("has no shared library, which pyswip needs")
+
+
+def _facts(report: bytes, program: str) -> dict[str, str]:
+    """The variables that SWI-Prolog printed. The right encoding is the one in which its home folder exists."""
+    for encoding in (sys.getfilesystemencoding(), _ANSI_CODE_PAGE):
+        lines = (line.partition("=") for line in report.decode(encoding, "surrogateescape").splitlines())
+        facts = {name: value.strip('";') for name, _, value in lines}
+        if _is_home(facts.get("PLBASE", "")):
+            return facts
+    # Letters that the code page lacks are printed as `?`. On Windows the program lies in the home's `bin` folder.
+    beside = str(Path(program).parent.parent)
+    return {**facts, "PLBASE": beside} if _is_home(beside) else facts
 
 
 def install_command() -> str:
@@ -113,9 +131,10 @@ def install_command() -> str:
 
 def cache_folder() -> Path | None:
     """Where compiled Prolog is kept, or None when there is no such place. It is safe to delete."""
-    get = os.environ.get
-    base = get("XDG_CACHE_HOME") or get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
-    folder = Path(get("PYSOLVE_CACHE_DIR") or os.path.join(base, "pysolve")).absolute()
+    import platformdirs
+
+    usual = platformdirs.user_cache_dir("pysolve", appauthor=False)
+    folder = Path(os.environ.get("PYSOLVE_CACHE_DIR") or usual).absolute()
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError:
