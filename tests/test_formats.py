@@ -197,7 +197,6 @@ def test_options_settle_what_is_in_doubt():
         ("sudoku", written(SAMPLES["hashi"]), 1, 1, "try pysolve hashi"),
         ("sudoku", "3x3#123456", 1, 1, "seed"),
         ("sudoku", "2x2x:p", 1, 1, "diagonal"),
-        ("sudoku", "3x2:zj", 1, 1, "boxes of 3x2"),
         ("sudoku", written([[0] * 36] * 36), 1, 1, "limit is 25"),
         ("skyscrapers", "4 3 2", 1, 1, "has 3"),
         ("skyscrapers", "1 2 2 1 1 2 3 1", 1, 13, "3 is out of range"),

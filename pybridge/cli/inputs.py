@@ -129,13 +129,25 @@ def reading_options(*kinds: Kind) -> Callable[[Callable[..., Any]], Callable[...
             type=click.Choice(["split", "ignore"]),
             help="Whether they part grids, if in doubt.",
         ),
+        click.option(
+            "--labels/--no-labels",
+            default=None,
+            help="Whether a first row or column that counts up is labels, if in doubt.",
+        ),
+        click.option(
+            "--alphabet",
+            type=click.Choice(["1", "0", "A"], case_sensitive=False),
+            metavar="[1|0|A]",
+            hidden=bool(kinds) and kinds[0].name != "sudoku",
+            help="The first value of a large Sudoku that is written with letters, if in doubt.",
+        ),
         *(click.option(f"--{name}", is_flag=True, default=None, help=text) for name, text in flags.items()),
     ]
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(command)
         def with_reading(**arguments: Any) -> Any:
-            given = {name: arguments.pop(name) for name in ("size_line", "empty_lines", *flags)}
+            given = {name: arguments.pop(name) for name in ("size_line", "empty_lines", "labels", "alphabet", *flags)}
             kind: Kind = arguments.get("kind") or kinds[0]
             for name in flags.keys() - kind.reading_flags.keys():
                 if given.pop(name):

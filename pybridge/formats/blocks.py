@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import collections
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .errors import PuzzleError
 from .grid import Grid, from_rows, writes_blanks
-from .rows import Alphabet, Row
+from .rows import MISSING, Alphabet, Row, block_length, filled_columns, size_in, usual_width
 
-# The reader's options: `size_line` and `empty_lines`, and any of a puzzle's own.
+# The reader's options: `size_line`, `empty_lines`, `labels`, and any of a puzzle's own.
 Options = Mapping[str, Any]
-# Takes the first puzzle from some rows. It gives how many it used, and the grid, or None if they held nothing.
+# How many rows the first puzzle takes up, and its grid. That is None if the rows held nothing.
 Taken = tuple[int, Grid | PuzzleError | None]
-Taker = Callable[[Sequence[Row], Alphabet, Options], Taken]
 
 
 def take_rectangle(rows: Sequence[Row], alphabet: Alphabet, options: Options) -> Taken:
@@ -23,8 +21,12 @@ def take_rectangle(rows: Sequence[Row], alphabet: Alphabet, options: Options) ->
         return sized
     if options.get("empty_lines") == "ignore":
         return len(rows), _grid(rows, alphabet)
-    first = block_length(rows, 0)
+    first = block_length(rows)
+    while first < len(rows) and rows[first].gap == "rule" and rows[first].text.lstrip().startswith(("|", "│")):
+        first += block_length(rows, first)  # the rules of a table are inside its grid
     whole = _grid(rows[:first], alphabet)
+    if whole and whole.rows[0].is_empty and rows[0].line > 1 and len(whole.cells) > len(whole.cells[0]):
+        whole = whole._replace(note="the sheet's empty row is read as the first row of the grid")
     if whole is None or options.get("empty_lines") == "split" or len(whole.cells) >= len(whole.cells[0]):
         return first, whole
     # A grid wider than it is tall may be the first piece of one with empty lines in it.
@@ -40,8 +42,10 @@ def take_rectangle(rows: Sequence[Row], alphabet: Alphabet, options: Options) ->
     fragment = any(_filled(piece.rows, alphabet) < 2 for piece in pieces)
     if len(pieces) == 1 or not (double_spaced or used == width or (fragment and alphabet.numeric)):
         return first, whole
+    if any(row.gap == "comment" for row in rows[1:used]) and not used == width >= 5:
+        return first, whole  # comments part grids, unless they cut up a large square
     if double_spaced or fragment or (width >= 5 and len({len(piece.cells) for piece in pieces}) > 1):
-        note = "rows with empty lines between them are read as one grid; --empty-lines split parts them"
+        note = "rows with gaps between them are read as one grid; --empty-lines split parts them"
         return used, _grid(rows[:used], alphabet, note)
     cause = f"this could be one grid or {len(pieces)}; say which with --empty-lines ignore or --empty-lines split"
     return used, PuzzleError(cause, rows[first].line - 1, 1)
@@ -51,7 +55,7 @@ def take_square(rows: Sequence[Row], alphabet: Alphabet, options: Options) -> Ta
     """A grid with as many rows as columns. Empty lines inside it do no harm."""
     if sized := _take_sized(rows, alphabet, options):
         return sized
-    used = block_length(rows, 0)
+    used = block_length(rows)
     block = _grid(rows[:used], alphabet)
     if block is None:
         return used, None
@@ -64,15 +68,6 @@ def take_square(rows: Sequence[Row], alphabet: Alphabet, options: Options) -> Ta
     if len(block.cells) == used and used % size == 0 and not any(row.is_empty for row in block.rows):
         return size, _grid(rows[:size], alphabet)
     return used, _without_margins(block)
-
-
-def block_length(rows: Sequence[Row], start: int) -> int:
-    """How many rows there are from `start` to the next gap."""
-    return next((at for at in range(start + 1, len(rows)) if rows[at].after_gap), len(rows)) - start
-
-
-def usual_width(rows: Sequence[Row]) -> int:
-    return collections.Counter(len(row.cells) for row in rows).most_common(1)[0][0]
 
 
 def _grid(rows: Sequence[Row], alphabet: Alphabet, note: str = "") -> Grid | None:
@@ -88,8 +83,9 @@ def _grid(rows: Sequence[Row], alphabet: Alphabet, note: str = "") -> Grid | Non
 def _without_margins(grid: Grid) -> Grid:
     """A square from a sheet that has empty columns after it, or empty rows on just one side of it."""
     rows = list(grid.rows)
-    while len(rows) < usual_width(rows) and not any(any(row.cells[-1:]) for row in rows):
-        rows = [row._replace(cells=row.cells[:-1]) for row in rows]
+    filled = filled_columns(rows).stop
+    if len(rows) < usual_width(rows) > filled:
+        rows = [row._replace(cells=row.cells[: max(filled, len(rows))]) for row in rows]
     surplus = len(rows) - usual_width(rows)
     if surplus > 0 and rows[0].is_empty != rows[-1].is_empty:
         margin, kept = (rows[:surplus], rows[surplus:]) if rows[0].is_empty else (rows[-surplus:], rows[:-surplus])
@@ -99,13 +95,13 @@ def _without_margins(grid: Grid) -> Grid:
 
 
 def _filled(rows: Sequence[Row], alphabet: Alphabet) -> int:
-    return sum(bool(cell.strip(alphabet.blanks)) for row in rows for cell in row.cells)
+    return sum(bool(cell.strip(alphabet.blanks)) and cell not in MISSING for row in rows for cell in row.cells)
 
 
 def _take_sized(rows: Sequence[Row], alphabet: Alphabet, options: Options) -> Taken | None:
     """The grid under a size line, or None if the first row is not one."""
     head, wanted = rows[0], options.get("size_line")
-    size = head.as_size()
+    size = size_in(head.text)
     if size is None or wanted is False:
         return None
     if len(rows) == 1:
@@ -113,9 +109,9 @@ def _take_sized(rows: Sequence[Row], alphabet: Alphabet, options: Options) -> Ta
         return (1, PuzzleError("no grid follows this size line", head.line, 1)) if alone else None
     height, width, *count = size
     end = 1 + block_length(rows, 1)
-    while end <= height and end < len(rows) and rows[end].as_size() is None:
+    while end <= height and end < len(rows) and size_in(rows[end].text) is None:
         end += block_length(rows, end)
-    if end > height + 1 and rows[height + 1].as_size() and len(rows[height + 1].cells) != width:
+    if end > height + 1 and size_in(rows[height + 1].text) and len(rows[height + 1].cells) != width:
         end = height + 1  # the next puzzle's size line follows at once
     grid = _grid(rows[1:end], alphabet)
     if grid and len(grid.cells) > height and all(row.is_empty for row in grid.rows[height:]):
@@ -131,7 +127,7 @@ def _take_sized(rows: Sequence[Row], alphabet: Alphabet, options: Options) -> Ta
             cause = "this could be the size or the first row; say which with --size-line or --no-size-line"
             return end, PuzzleError(cause, head.line, 1)
         return end, grid._replace(note="the first line is read as the size; --no-size-line makes it a row")
-    if could_be_row or (alphabet.numeric and not wanted and rows[1].after_gap and found[1] != width):
+    if could_be_row or (alphabet.numeric and not wanted and rows[1].gap and found[1] != width):
         return None
     says, has = (" x ".join(map(str, numbers[:2])) + _with_count(numbers) for numbers in (size, found))
     return end, PuzzleError(f"the size line says {says}, but the grid is {has}", head.line, 1)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import collections
 import operator
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from .errors import PuzzleError, shown
-from .rows import Alphabet, Row
+from .rows import DECIMAL, MISSING, Alphabet, Row, fields_of, filled_columns, usual_width
 
-_VALUES: dict[Any, int] = {str(number): number for number in range(100)} | dict.fromkeys(("", ".", "_", "-"), 0)
+_VALUES: dict[Any, int] = {str(number): number for number in range(100)} | dict.fromkeys(("", *"._-", *MISSING), 0)
 
 
 class Grid(NamedTuple):
@@ -19,6 +20,8 @@ class Grid(NamedTuple):
     cells: Sequence[Sequence[Any]]
     rows: Sequence[Row] = ()
     note: str = ""  # what the reader had to decide about the text
+    extras: Mapping[str, Grid] = MappingProxyType({})  # grids saved with this one, such as its "state"
+    position: list[Any] | None = None  # a player's moves that were drawn in it, in the form of an answer
 
     def error(self, cause: str, row: int = 0, cell: int | None = None) -> PuzzleError:
         """A fault at this row and cell, which count from 0."""
@@ -59,9 +62,11 @@ class Grid(NamedTuple):
     def _odd_text(self, row: int, index: int, cell: str) -> int:
         if cell in _VALUES or not cell.strip("._"):
             return _VALUES.get(cell, 0)
-        whole, _, fraction = cell.partition(".")
-        if whole.isascii() and whole.isdigit() and len(whole) < 10 and not fraction.strip("0"):
-            return int(whole)
+        digits = cell.removesuffix(".")
+        if digits.isascii() and digits.isdigit() and len(digits) < 10:
+            return int(digits)
+        if DECIMAL.fullmatch(cell) and (number := float(cell.replace(",", "."))).is_integer():
+            return int(number)
         hint = "; is it the letter O for a zero?" if cell in ("O", "o") else ""
         raise self.error(f"{shown(cell)} is neither a number nor a blank{hint}", row, index)
 
@@ -82,12 +87,20 @@ class Grid(NamedTuple):
 
 def from_rows(rows: Sequence[Row], alphabet: Alphabet, note: str = "") -> Grid:
     """The grid of these rows. Where blanks are written out, empty cells round the edge are only padding."""
+    if any(row.is_packed for row in rows) and not all(row.is_packed for row in rows):
+        rows = _unpacked(rows)
     cells = [row.cells for row in rows]
     if any("" in row for row in cells if not isinstance(row, str)) and writes_blanks(rows, alphabet):
-        filled = [[index for index, cell in enumerate(row) if cell] or [0] for row in cells]
-        first, last = min(found[0] for found in filled), max(found[-1] for found in filled)
-        rows = [row._replace(cells=row.cells[first : last + 1]) for row in rows]
+        columns = filled_columns(rows)
+        rows = [row._replace(cells=row.cells[columns.start : columns.stop]) for row in rows]
     return Grid([row.cells for row in rows], rows, note)
+
+
+def _unpacked(rows: Sequence[Row]) -> list[Row]:
+    """A row such as `,12,` looks like packed cells by itself, but not among other rows of three fields."""
+    width = usual_width([row for row in rows if not row.is_packed])
+    fields = [fields_of(row.text) if row.is_packed else row.cells for row in rows]
+    return [row._replace(cells=cells) if len(cells) == width else row for row, cells in zip(rows, fields)]
 
 
 def writes_blanks(rows: Sequence[Row], alphabet: Alphabet) -> bool:

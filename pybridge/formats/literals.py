@@ -2,109 +2,221 @@
 
 from __future__ import annotations
 
+import json
 import re
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
+from .blocks import Options
+from .cursor import Cursor
 from .errors import PuzzleError, shown
-from .rows import Alphabet, Row, split_cells
+from .grid import Grid, from_data
+from .layout import Layout, Piece
+from .rows import MISSING, Row, split_cells, words_of
 
 MAX_NESTING = 3
-MAX_ITEMS = 5_000_000
+MAX_OBJECT = 10_000_000
+# More cells than any row has, or any puzzle that is written as one row.
+_MOST_CELLS = 2500
 
 # A bracket that opens data, at the start of a line or as an argument or a value; not `[Puzzle]` or `No. [1]`.
-START = re.compile(
+_START = re.compile(
     r"""(?: ^[ \t]* (?: \[ | \( (?=[\s(]*\d+,[\s(\d,).;]*$) ) | [=(,:][ \t]* \[ )
-    (?=\s*(?: $ | [\[(\]\d"'_.%\#-] | null | None )) (?!\d+\]\s*[^\W\d])""",
+    (?=\s*(?: $ | [\[(\]\d"'_.%\#-] | null | None | nan | NaN )) (?!\d+\]\s*[^\W\d])""",
     re.VERBOSE,
 )
+# Most rows hold only short values, and the first pattern reads such a row in one go, for speed.
 _TOKEN = re.compile(
-    r"""(?P<skip>\s+|[%\#][^\n]*|//[^\n]*|/\*.*?(?:\*/|\Z))|(?P<open>[\[(])|(?P<close>[\])])|(?P<comma>,)
-    |"(?P<double>[^"\n]*)"|'(?P<single>[^'\n]*)'|(?P<word>[^\s\[\](),%]+)""",
+    r"""(?P<row> \[ (?: (?:[\w.]+ | "[\w.\#]" | '[\w.\#]') (?:,\ ?|(?=\])) ){1,2500} \] )
+    | (?P<skip> \s+ | [%\#][^\n]* | //[^\n]* | /\*.*?(?:\*/|\Z) )
+    | (?P<open> [\[(] ) | (?P<close> [\])] ) | (?P<comma> , )
+    | "(?P<double>[^"\n]*)" | '(?P<single>[^'\n]*)' | (?P<word> [^\s\[\](),%]+ )""",
     re.VERBOSE | re.DOTALL,
 )
-_BLANKS = {"null": "_", "None": "_", "": "_"}
+_AFTER_LIST = re.compile(r"[\s).,;}]*(?:dtype=\w+\)|[%#].*|//.*)?")
+_OBJECT_START = re.compile(r" *(\{)[ \t]*(?:[\"'}\n]|[^\W\d]|\Z)")
+_NEXT_PUZZLE = re.compile(r"\n(?=[ \t]*\n|\[\[|\w)")
 
 
-class Item(NamedTuple):
+class _Value(NamedTuple):
     text: str
     offset: int
     quoted: bool
 
 
-class Nest(NamedTuple):
-    items: list[Nest | Item]
+class _List(NamedTuple):
+    items: list[_List | _Value | Row]
     offset: int
 
 
-class Places:
-    """Turns offsets in a text into lines and columns. It is quick when the offsets ascend."""
-
-    def __init__(self, text: str, offset: int, line: int) -> None:
-        self._text, self._offset, self._line = text, offset, line
-
-    def line(self, offset: int) -> int:
-        count = self._text.count
-        self._line += count("\n", self._offset, offset) - count("\n", offset, self._offset)
-        self._offset = offset
-        return self._line
-
-    def column(self, offset: int) -> int:
-        return offset - self._text.rfind("\n", 0, offset)
-
-    def error(self, cause: str, offset: int) -> PuzzleError:
-        return PuzzleError(cause, self.line(offset), self.column(offset))
-
-    def row(self, cells: list[str] | str, offset: int, end: int) -> Row:
-        start = self.column(offset) - 1
-        # Only the row's own stretch of the line is kept: a whole grid may stand on one line.
-        return Row(cells, self.line(offset), self._text[offset:end], shift=start)
+def read_object(cursor: Cursor, _layout: Layout, options: Options) -> list[Piece] | None:
+    """A JSON object with the puzzle under "puzzle"."""
+    start = _OBJECT_START.match(cursor.text, cursor.offset)
+    if not start:
+        return None
+    line, key = cursor.line, options.get("json_key", "puzzle")
+    record = _decode_object(cursor, start.start(1))
+    try:
+        if record.get(key) is None:
+            raise PuzzleError(f'this JSON object has no "{key}"')
+        return [from_data(record[key])]
+    except PuzzleError as error:
+        raise PuzzleError(error.cause, line, 1) from None
 
 
-def parse_list(text: str, offset: int, places: Places) -> tuple[Nest, int]:
-    """The list that opens at `offset`, and the offset after it."""
-    stack: list[Nest] = []
-    after_comma = False
-    for count, token in enumerate(_TOKEN.finditer(text, offset)):
-        kind, at = token.lastgroup, token.start()
-        if count > MAX_ITEMS:
-            raise places.error("this list is far larger than any puzzle", offset)
-        if kind == "skip":
-            continue
+def _decode_object(cursor: Cursor, offset: int) -> Any:
+    # Most objects are short. Trying a short stretch first saves copying megabytes of text for each of them.
+    for most in (20_000, MAX_OBJECT):
+        try:
+            record, length = json.JSONDecoder().raw_decode(cursor.text[offset : offset + most])
+        except (ValueError, RecursionError) as error:
+            cause, at = getattr(error, "msg", "too large"), getattr(error, "pos", 0)
+        else:
+            cursor.move_to(offset + length)
+            return record
+    if offset + MAX_OBJECT < len(cursor.text) and (at > MAX_OBJECT - 100 or cause.startswith("Unterminated")):
+        cursor.move_to(len(cursor.text))
+        raise cursor.error(f"this JSON object is larger than the limit of {MAX_OBJECT // 1_000_000} MB", offset)
+    raise cursor.error(f"this is not valid JSON: {cause}", offset + at)
+
+
+def read_lists(cursor: Cursor, layout: Layout, _options: Options) -> Iterator[Piece | Row] | None:
+    """The lists that start on this line. A flat one is a row, and any other is a grid or a list of grids."""
+    text = cursor.rest_of_line(100_000)
+    start = _START.search(text) if "[" in text or "(" in text else None
+    if not start or (cursor.offset > cursor.last_closing_bracket and _is_damaged_row(text, layout)):
+        return None
+    cursor.move_to(cursor.offset + start.end() - 1)
+    return _lists(cursor, layout)
+
+
+def _is_damaged_row(text: str, layout: Layout) -> bool:
+    """Whether a bracket that nothing closes stands in the place of a cell, as in `[ 0 2`."""
+    if text.count("[") != 1 or re.match(r" *\[\s*[^\s,]+,", text) or len(text.strip()) == 1:
+        return False
+    return all(map(layout.alphabet.is_cell, words_of(text.replace("[", " "))))
+
+
+def _lists(cursor: Cursor, layout: Layout) -> Iterator[Piece | Row]:
+    while True:
+        read_up_to = cursor.offset
+        try:
+            for found in _parse(cursor, layout):
+                read_up_to = cursor.offset
+                yield found
+        except PuzzleError:
+            # Go on at the next line that starts a new puzzle, so that the fault is told once.
+            following = _NEXT_PUZZLE.search(cursor.text, read_up_to)
+            cursor.move_to(following.start() if following else len(cursor.text))
+            raise
+        more = _START.search(cursor.rest_of_line(1000))
+        if not more:
+            return
+        cursor.move_to(cursor.offset + more.end() - 1)
+
+
+def _parse(cursor: Cursor, layout: Layout) -> Iterator[Piece | Row]:
+    """Read the list at the cursor. Each grid in a list of grids is given as soon as it is complete."""
+    stack: list[_List] = []
+    holds_grids, previous = False, "open"
+    for token in _TOKEN.finditer(cursor.text, cursor.offset):
+        kind, at = token.lastgroup or "", token.start()
+        node: _List | _Value | Row | None = None
+        if kind in ("open", "row") and len(stack) == MAX_NESTING:
+            raise cursor.error(f"lists are nested more than {MAX_NESTING} deep", at)
         if kind == "open":
-            if len(stack) == MAX_NESTING:
-                raise places.error(f"lists are nested more than {MAX_NESTING} deep", at)
-            stack.append(Nest([], at))
+            stack.append(_List([], at))
         elif kind == "close":
-            nest = stack.pop()
-            if text[nest.offset] + token[0] not in ("[]", "()"):
-                raise places.error(f"{token[0]!r} does not close the {text[nest.offset]!r} before it", at)
-            if not stack:
-                return nest, token.end()
-            stack[-1].items.append(nest)
-        elif kind == "comma":
-            if after_comma or not stack[-1].items:
-                raise places.error("a value is missing before this comma", at)
-        elif kind:
-            stack[-1].items.append(Item(token[kind], token.start(kind), kind != "word"))
-        after_comma = kind == "comma"
-    raise places.error("this list is never closed", stack[-1].offset)
+            node = stack.pop()
+            if cursor.text[node.offset] + token[0] not in ("[]", "()"):
+                raise cursor.error(f"{token[0]!r} does not close the {cursor.text[node.offset]!r} before it", at)
+        elif kind == "row":
+            node = _row(cursor, words_of(token[0][1:-1]), at, token.end())
+        elif kind == "comma" and previous in ("open", "comma"):
+            raise cursor.error("a value is missing before this comma", at)
+        elif kind not in ("comma", "skip"):
+            node = _Value(token[kind], token.start(kind), kind != "word")
+        previous = previous if kind == "skip" else kind
+        if node is None:
+            continue
+
+        if not stack:
+            whole = None if holds_grids else _outermost(node, cursor, layout)
+            cursor.move_to(token.end())
+            _check_what_follows(cursor)
+            if whole is not None:
+                yield whole
+            return
+        if len(stack) == 1 and not stack[0].items and isinstance(node, _List) and _is_grid(node):
+            holds_grids = True
+            yield _grid(node, cursor, layout)
+        elif len(stack) == 1 and holds_grids:
+            raise cursor.error("expected another grid here", at)
+        else:
+            stack[-1].items.append(
+                _as_row(node, cursor, layout) if isinstance(node, _List) and _is_flat(node) else node
+            )
+            if len(stack[-1].items) > max(layout.limit + 100, 0 if isinstance(node, Row) else _MOST_CELLS):
+                what = f"this list has more than {len(stack[-1].items) - 1:,} items"
+                raise layout.too_large(what, *cursor.place(stack[-1].offset))
+    raise cursor.error("this list is never closed", stack[-1].offset)
 
 
-def is_flat(nest: Nest) -> bool:
+def _check_what_follows(cursor: Cursor) -> None:
+    rest = cursor.rest_of_line(1000)
+    if not _START.search(rest) and not _AFTER_LIST.fullmatch(rest):
+        raise cursor.error("unexpected text follows the list", cursor.offset + len(rest) - len(rest.lstrip()))
+
+
+def _outermost(node: _List | _Value | Row, cursor: Cursor, layout: Layout) -> Grid | Row:
+    if isinstance(node, Row) and not layout.alphabet.numeric and node.text[1] in "\"'":
+        return Grid(node.cells, [node._replace(cells=cell) for cell in node.cells])  # a map one cell wide
+    if not isinstance(node, _List):
+        return _as_row(node, cursor, layout)
+    if not node.items:
+        raise cursor.error("the grid is empty", node.offset)
+    strings = all(isinstance(item, _Value) and item.quoted for item in node.items)
+    if _is_flat(node) and (layout.alphabet.numeric or not strings):
+        return _as_row(node, cursor, layout)
+    return _grid(node, cursor, layout)
+
+
+def _is_flat(node: _List) -> bool:
     """Whether the list is one row of cells, as against a list of rows."""
-    return all(isinstance(item, Item) and not (item.quoted and len(item.text) > 2) for item in nest.items)
+    return all(
+        isinstance(item, _Value) and (len(item.text) <= 2 or not item.quoted or item.text in MISSING)
+        for item in node.items
+    )
 
 
-def as_row(node: Nest | Item, alphabet: Alphabet, places: Places) -> Row:
-    if isinstance(node, Item):
+def _is_grid(node: _List) -> bool:
+    return not _is_flat(node) and all(not isinstance(item, _Value) or item.quoted for item in node.items)
+
+
+def _grid(node: _List, cursor: Cursor, layout: Layout) -> Grid:
+    rows = [_as_row(item, cursor, layout) for item in node.items]
+    return Grid([row.cells for row in rows], rows)
+
+
+def _as_row(node: _List | _Value | Row, cursor: Cursor, layout: Layout) -> Row:
+    if isinstance(node, Row):
+        return node
+    if isinstance(node, _Value):
         if not node.quoted:
-            raise places.error(f"expected a row, but found {shown(node.text)}", node.offset)
-        cells = split_cells(node.text, alphabet)
-        return places.row(cells if isinstance(cells, str) else list(cells), node.offset, node.offset + len(node.text))
-    texts, end = [], node.offset + 1
+            raise cursor.error(f"expected a row, but found {shown(node.text)}", node.offset)
+        return _row(cursor, split_cells(node.text, layout.alphabet), node.offset, node.offset + len(node.text))
+    cells, end = [], node.offset + 1
     for item in node.items:
-        if isinstance(item, Nest):
-            raise places.error("expected a cell, but found a list", item.offset)
-        texts.append(_BLANKS.get(item.text, item.text))
+        if isinstance(item, Row):
+            raise PuzzleError("expected a cell, but found a list", item.line, item.shift + 1)
+        if isinstance(item, _List):
+            raise cursor.error("expected a cell, but found a list", item.offset)
+        cells.append(item.text or ".")
         end = item.offset + len(item.text)
-    return places.row(texts, node.offset, end)
+    return _row(cursor, cells, node.offset, end)
+
+
+def _row(cursor: Cursor, cells: Sequence[str], start: int, end: int) -> Row:
+    """Only the row's own stretch of the line is kept, since a whole grid may stand on one line."""
+    cursor.move_to(start)
+    return Row(cells, cursor.line, cursor.text[start:end], shift=cursor.column - 1)

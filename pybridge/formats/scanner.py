@@ -3,204 +3,193 @@
 from __future__ import annotations
 
 import itertools
-import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from . import literals
-from .blocks import Options, Taker
-from .codes import Code, find_code
+from . import literals, saves
+from .blocks import Options
+from .codes import find_code
+from .cursor import Cursor
 from .errors import PuzzleError
-from .grid import Grid, from_data, from_rows
-from .rows import Alphabet, Row, is_row, is_rule, split_cells
+from .grid import Grid
+from .labels import remove_labels
+from .layout import Layout as Layout
+from .layout import Piece
+from .lines import Line, classify, ends_the_grid, runs_of_rows
+from .rows import Gap, Row
 
 MAX_LINE = 100_000
-MAX_TITLES = 20_000
-# More rows than any grid has, even double-spaced. No more are held at once.
-_WINDOW = 5000
+# Reading stops after this many lines, or characters, of text with no row or puzzle in between.
+MAX_TEXT_LINES = 20_000
+MAX_TEXT = 2_000_000
 
-Piece = Grid | Code | PuzzleError
-_AFTER_LIST = re.compile(r"[\s).,;}]*(?:dtype=\w+\)|[%#].*|//.*)?")
-_SPREADSHEET_HINT = re.compile(r"sep=.\s*", re.I)
-
-
-class Layout(NamedTuple):
-    """How a puzzle is written down."""
-
-    alphabet: Alphabet
-    take: Taker
-    # Finds a whole puzzle's cells in one line that may hold other things too.
-    one_line: Callable[[str], re.Match[str] | None] | None = None
+_EMPTY_LINES = re.compile(r"[ \n]*\n")
+_SECTION = re.compile(r"[\s\"]*\[([a-z ]{3,20})\][\s\",;]*", re.I)
+_ANSWER_TITLE = re.compile(r"[\s\"#%/]*(?:solution|answer|solução|solucao)(?: ?\d*)?:?[\s\",;]*", re.I)
+# What programs save after a puzzle, each under its name in brackets.
+_EXTRAS = ("solution", "answer", "state", "moves", "pencilmarks", "colours", "colors")
 
 
-def scan(text: str, layout: Layout, options: Options, key: str = "puzzle") -> Iterator[Piece]:
-    """Each puzzle in turn, or its fault. `key` names the puzzle in a JSON object."""
-    rows: list[Row] = []
-    scanner, titles = _Scanner(text, layout, key), 0
-    for found in scanner:
-        titles = titles + 1 if found is None else 0
-        if titles > MAX_TITLES:
-            yield PuzzleError(f"{MAX_TITLES:,} lines in a row hold no puzzle, so the rest is not read", scanner.line, 1)
-            return
-        if isinstance(found, Row):
-            rows.append(found)
-            if len(rows) < 2 * _WINDOW:
-                continue
-        while len(rows) > (_WINDOW if isinstance(found, Row) else 0):
-            used, piece = layout.take(rows, layout.alphabet, options)
-            if used >= _WINDOW:
-                yield PuzzleError(f"the grid has more than {_WINDOW} rows, far past the limit", rows[0].line, 1)
-                return
-            del rows[:used]
-            if piece is not None:
-                yield piece
-        if not isinstance(found, Row | None):
-            yield found
+class _Heading(NamedTuple):
+    name: str
+    in_brackets: bool
+
+
+def scan(cursor: Cursor, layout: Layout, options: Options) -> Iterator[Piece]:
+    """Each puzzle in turn, or its fault. A solution or a saved state belongs to the puzzle before it."""
+    puzzle: Piece | None = None
+    heading: _Heading | None = None
+    has_sections = False
+    for found in _pieces(cursor, layout, options):
+        if isinstance(found, _Heading):
+            heading = found if found.name in _EXTRAS else None
+            has_sections = has_sections or found.name in ("puzzle", "problem")
+        elif heading and puzzle is not None:
+            puzzle = _with_extra(puzzle, heading, found)
+            if not (has_sections and heading.in_brackets):
+                heading = None  # the next puzzle may follow with no heading of its own
+        else:
+            if puzzle is not None:
+                yield puzzle
+            puzzle, heading = found, None
+    if puzzle is not None:
+        yield puzzle
+
+
+def _with_extra(puzzle: Piece, heading: _Heading, extra: Piece) -> Piece:
+    if isinstance(puzzle, PuzzleError):
+        return puzzle
+    if not heading.in_brackets and not puzzle.note:
+        puzzle = puzzle._replace(note="the solution that follows this puzzle is passed over")
+    if isinstance(puzzle, Grid) and isinstance(extra, Grid):
+        return puzzle._replace(extras={heading.name: extra, **puzzle.extras})
+    return puzzle
 
 
 def answer_grid(text: str, layout: Layout, options: Options, wanted: str) -> Grid:
     """The one grid that an answer holds. `wanted` says what that should be."""
-    pieces = list(itertools.islice(scan(text, layout, options, "solution"), 2))
+    pieces = list(itertools.islice(scan(Cursor(text), layout, {**options, "json_key": "solution"}), 2))
     for piece in pieces:
         if isinstance(piece, PuzzleError):
             raise piece
-    if len(pieces) != 1 or not isinstance(pieces[0], Grid):
+    if len(pieces) != 1 or not isinstance(grid := pieces[0], Grid):
         raise PuzzleError(f"the answer must be {wanted}")
-    return pieces[0]
+    return grid.extras.get("state") or grid.extras.get("solution") or grid
 
 
-class _Scanner:
-    """Yields rows and whole puzzles, and None at each title and at the end."""
+def _pieces(cursor: Cursor, layout: Layout, options: Options) -> Iterator[Piece | _Heading]:
+    """Collect lines until something ends their grids, and then take the grids from them."""
+    lines: list[Line] = []
+    try:
+        for found in _within_limits(_lines(cursor, layout, options)):
+            if not isinstance(found, Line) or (lines and ends_the_grid(found, lines[-1], layout.alphabet)):
+                yield from _take_grids(lines, layout, options)
+            if not isinstance(found, Line):
+                yield found
+                continue
+            lines.append(found)
+            # A file may be one long run of puzzles, so we only hold a little more of it than a grid could fill.
+            if found.role == "row" and len(lines) > 1.2 * (keep := _most_rows(found.row, layout)):
+                yield from _take_grids(lines, layout, options, keep)
+        yield from _take_grids(lines, layout, options)
+    except PuzzleError as error:
+        yield error
 
-    def __init__(self, text: str, layout: Layout, key: str) -> None:
-        self.text, self.layout, self.key = text, layout, key
-        self.offset, self.line = 0, 1
-        self.above: Row | None = None
 
-    def __iter__(self) -> Iterator[Row | Piece | None]:
-        text = self.text
-        while self.offset < len(text):
-            end = self._line_end(self.offset)
-            try:
-                yield from self._read(text[self.offset : end])
-            except PuzzleError as error:
-                self.above = None
-                yield error
-            self.offset, self.line = self._line_end(self.offset) + 1, self.line + 1
-        yield None
+def _most_rows(row: Row, layout: Layout) -> int:
+    """More rows of this width than any grid has, even with a spreadsheet's empty rows after it."""
+    most_cells = max(200_000, layout.limit * (layout.limit + 10))
+    return min(5000, most_cells // max(1, len(row.cells)))
 
-    def _line_end(self, offset: int) -> int:
-        end = self.text.find("\n", offset)
-        return len(self.text) if end < 0 else end
 
-    def _move_to(self, offset: int) -> None:
-        self.line += self.text.count("\n", self.offset, offset)
-        self.offset = offset
+def _take_grids(lines: list[Line], layout: Layout, options: Options, keep: int = 0) -> Iterator[Piece]:
+    """The grids in these lines, which are used up, but for the last `keep` rows."""
+    runs = runs_of_rows(lines, layout) if lines else []
+    lines.clear()
+    for rows in runs:
+        left = keep if rows is runs[-1] else 0
+        while len(rows) > left:
+            remove_labels(rows, layout, options)
+            used, piece = layout.take(rows, layout.alphabet, options) if rows else (0, None)
+            if left and used >= left:
+                raise layout.too_large(
+                    f"the grid has {used:,} rows or more, of {len(rows[0].cells):,} cells", rows[0].line
+                )
+            if isinstance(piece, Grid) and not piece.note:
+                piece = piece._replace(note=next((row.note for row in rows[:used] if row.note), ""))
+            del rows[:used]
+            if piece is not None:
+                yield piece
+        lines += [Line("row", row) for row in rows]
 
-    def _read(self, line: str) -> Iterator[Row | Piece | None]:
-        alphabet, bare = self.layout.alphabet, line.lstrip(" ")
-        if not bare:
-            self.above = None
-        elif self._is_row_with_comment_mark(bare):
-            yield self._placed(Row(split_cells(line, alphabet), self.line, line))
-        elif bare.lstrip('\t"').startswith(alphabet.comments) or _SPREADSHEET_HINT.fullmatch(bare):
-            yield from self._title()
-        elif bare.startswith("/*"):
-            closing = self.text.find("*/", self.offset)
-            if closing < 0:
-                raise PuzzleError("this comment is never closed", self.line, 1)
-            self._move_to(closing)
-            yield from self._title()
-        elif bare.startswith("{"):
-            yield self._json_object(len(line) - len(bare))
-        elif ("[" in line or "(" in line) and (start := literals.START.search(line[:MAX_LINE])):
-            yield from self._lists(self.offset + start.end() - 1)
-        elif len(line) > MAX_LINE:
-            raise PuzzleError(f"the line is longer than the limit of {MAX_LINE:,} characters", self.line, MAX_LINE)
-        elif code := find_code(line, self.line):
-            yield code
-        elif self.layout.one_line and (cells := self.layout.one_line(line)):
-            yield from_rows([Row(cells[0], self.line, cells[0], cells.start())], alphabet)
-        else:
-            for comment in alphabet.comments:
-                line = line.partition(comment)[0]
-            yield from self._row_or_title(line)
 
-    def _is_row_with_comment_mark(self, bare: str) -> bool:
-        """A `#` in place of a row's first cell would otherwise cut the grid in two."""
-        alphabet = self.layout.alphabet
-        if not (self.above and bare.startswith(alphabet.comments)):
-            return False
-        cells = split_cells(bare, alphabet)
-        return len(cells) == len(self.above.cells) > 2 and not "".join(cells[1:]).strip(alphabet.cells)
-
-    def _row_or_title(self, line: str) -> Iterator[Row | None]:
-        alphabet = self.layout.alphabet
-        if is_rule(line):
-            self.above = None
-        elif is_row(line, alphabet, self.above):
-            yield self._placed(Row(split_cells(line, alphabet), self.line, line))
-        else:
-            yield from self._title()
-
-    def _title(self) -> Iterator[None]:
-        self.above = None
-        yield None
-
-    def _placed(self, row: Row) -> Row:
-        self.above = row if self.above else row._replace(after_gap=True)
-        return self.above
-
-    def _json_object(self, indent: int) -> Grid | None:
-        try:
-            record, end = json.JSONDecoder().raw_decode(self.text, self.offset + indent)
-        except (ValueError, RecursionError) as error:
-            line, column = getattr(error, "lineno", self.line), getattr(error, "colno", 1)
-            raise PuzzleError(f"this is not valid JSON: {getattr(error, 'msg', 'too large')}", line, column) from None
-        line = self.line
-        self._move_to(end)
-        try:
-            if record.get(self.key) is None:
-                raise PuzzleError(f'this JSON object has no "{self.key}"')
-            return from_data(record[self.key])
-        except PuzzleError as error:
-            raise PuzzleError(error.cause, line, 1) from None
-
-    def _lists(self, offset: int) -> Iterator[Row | Piece]:
-        places = literals.Places(self.text, self.offset, self.line)
-        while True:
-            try:
-                nest, end = literals.parse_list(self.text, offset, places)
-            except PuzzleError:
-                self._skip_broken_list()
-                raise
-            self._move_to(end)
-            rest = self.text[end : self._line_end(end)]
-            more = literals.START.search(rest)
-            if not more and not _AFTER_LIST.fullmatch(rest):
-                raise places.error("unexpected text follows the list", end + len(rest) - len(rest.lstrip()))
-            yield from self._list_pieces(nest, places)
-            if not more:
+def _within_limits(found: Iterable[Line | Piece | _Heading]) -> Iterator[Line | Piece | _Heading]:
+    lines = characters = 0
+    for item in found:
+        if isinstance(item, Line) and item.role != "row":
+            lines, characters = lines + 1, characters + len(item.row.text)
+            if lines > MAX_TEXT_LINES or characters > MAX_TEXT:
+                amount = f"{MAX_TEXT_LINES:,} lines" if lines > MAX_TEXT_LINES else f"{MAX_TEXT:,} characters"
+                yield PuzzleError(f"{amount} in a row hold no puzzle, so the rest is not read", item.row.line, 1)
                 return
-            offset = end + more.end() - 1
+        elif not isinstance(item, _Heading):
+            lines = characters = 0
+        yield item
 
-    def _skip_broken_list(self) -> None:
-        """Go on at the next line that starts a new puzzle, so that the fault is told once."""
-        following = re.compile(r"\n(?=\s*\n|\[\[|\w)").search(self.text, self.offset)
-        self._move_to(following.start() if following else len(self.text))
 
-    def _list_pieces(self, nest: literals.Nest, places: literals.Places) -> Iterator[Row | Piece]:
-        alphabet = self.layout.alphabet
-        strings = all(isinstance(item, literals.Item) and item.quoted for item in nest.items)
-        if not nest.items:
-            yield places.error("the grid is empty", nest.offset)
-        elif literals.is_flat(nest) and (alphabet.numeric or not strings):
-            yield self._placed(literals.as_row(nest, alphabet, places))
-        elif all(isinstance(item, literals.Nest) and not literals.is_flat(item) for item in nest.items):
-            for item in nest.items:
-                assert isinstance(item, literals.Nest)
-                yield from self._list_pieces(item, places)
-        else:
-            rows = [literals.as_row(item, alphabet, places) for item in nest.items]
-            yield Grid([row.cells for row in rows], rows)
+def _lines(cursor: Cursor, layout: Layout, options: Options) -> Iterator[Line | Piece | _Heading]:
+    """Every line that is not empty, or in its place the puzzles that are not written as rows."""
+    while cursor.offset < len(cursor.text):
+        gap: Gap = ""
+        if empty := _EMPTY_LINES.match(cursor.text, cursor.offset):
+            cursor.move_to(empty.end())
+            gap = "empty line"
+        try:
+            for found in _read(cursor, gap, layout, options):
+                if isinstance(found, Row):  # a row that is written as a list
+                    yield Line("row", found._replace(gap=gap))
+                    gap = ""
+                else:
+                    yield found
+        except PuzzleError as error:
+            yield error
+        cursor.move_to(cursor.line_end() + 1)
+
+
+def _read(cursor: Cursor, gap: Gap, layout: Layout, options: Options) -> Iterable[Line | Row | Piece | _Heading]:
+    """What starts on the cursor's line."""
+    text, number = cursor.rest_of_line(MAX_LINE + 1), cursor.line
+    is_comment = text.lstrip(' \t"').startswith(layout.alphabet.comments)
+    only_cells = not text.strip(layout.alphabet.cells + " \t,;")
+    if not only_cells and (found := _read_form(cursor, text, is_comment, layout, options)) is not None:
+        return found
+    if len(text) > MAX_LINE and not is_comment:
+        raise PuzzleError(f"the line is longer than the limit of {MAX_LINE:,} characters", number, MAX_LINE)
+    if not (only_cells or is_comment) and (code := find_code(text, number)):
+        return [code]
+    if layout.one_line and (grid := layout.one_line(text, number)):
+        return [grid]
+    return [classify(text, number, gap, layout)] if text.strip(" ") else []
+
+
+def _read_form(
+    cursor: Cursor, text: str, is_comment: bool, layout: Layout, options: Options
+) -> Iterable[Line | Row | Piece | _Heading] | None:
+    """The heading, block comment, list or saved file that starts on this line, if there is one."""
+    title = Line("title", Row((), cursor.line, ""))
+    if (section := _SECTION.fullmatch(text[:200])) and not layout.alphabet.is_cell(section[1]):
+        return [title, _Heading(section[1].lower().replace(" ", ""), in_brackets=True)]
+    if _ANSWER_TITLE.fullmatch(text[:200]):
+        return [title, _Heading("solution", in_brackets=False)]
+    if text.lstrip(" ").startswith("/*"):
+        closing = cursor.text.find("*/", cursor.offset)
+        cursor.move_to(len(cursor.text) if closing < 0 else closing)
+        if closing < 0:
+            raise PuzzleError("this comment is never closed", title.row.line, 1)
+        return [title]
+    general = () if is_comment else (saves.read_tatham, saves.read_pzpr, literals.read_object, literals.read_lists)
+    for form in (*layout.forms, *general):
+        if (found := form(cursor, layout, options)) is not None:
+            return found
+    return None

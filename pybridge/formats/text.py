@@ -11,8 +11,8 @@ from .errors import PuzzleError
 MAX_BYTES = 32_000_000
 
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_SIGNATURES = (b"%PDF", b"PK\x03\x04", b"\x89PNG", b"GIF8", b"\xff\xd8\xff", b"{\\rtf")
-_PLAIN = str.maketrans(
+_SIGNATURES = (b"%PDF", b"PK\x03\x04", b"\x89PNG", b"GIF8", b"\xff\xd8\xff", b"{\\rtf", b"\xd0\xcf\x11\xe0")
+_PLAIN = (
     dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u200a\u200b\u202f\u3000\ufeff\x0b\x0c\x1a", " ")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
     | dict.fromkeys("\u2018\u2019", "'")
@@ -26,9 +26,13 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 def read_text(stream: BinaryIO) -> str:
     data = stream.read(MAX_BYTES + 1)
-    if data.startswith(_SIGNATURES):
-        raise PuzzleError("this is a document, a picture or an archive; save the puzzle as plain text or CSV")
     _check_size(len(data))
+    if data.startswith(b"PK") and b"xl/workbook" in data:
+        from .sheets import first_sheet_as_csv
+
+        return first_sheet_as_csv(data)
+    if data.startswith(_SIGNATURES):
+        raise PuzzleError("this is a document, a picture or an archive; save the puzzle as plain text, CSV or .xlsx")
     return decode(data)
 
 
@@ -44,7 +48,10 @@ def plain(text: str) -> str:
         raise PuzzleError(f"this is a binary file, not text (it holds byte {ord(found[0]):#04x})", line, column)
     if "\x1b" in text:
         text = _COLOUR.sub("", text)
-    return text if text.isascii() else text.translate(_PLAIN)
+    if not text.isascii():
+        for typographic, simple in _PLAIN.items():  # on a large text, this is far quicker than str.translate
+            text = text.replace(typographic, simple)
+    return text
 
 
 def _check_size(size: int) -> None:

@@ -14,6 +14,7 @@ class Details(NamedTuple):
     symbols: str = ""  # the character for each value from 1 upwards, if the puzzle was written with letters
     candidates: Candidates = ()
     position: list[Any] | None = None  # what a player has entered so far, in the form of an answer
+    note: str = ""  # what the reader had to decide about the values
 
     def symbol(self, value: int) -> str:
         """How the puzzle's own file would write a value."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..formats import scanner
 from ..formats.grid import Grid, from_data
-from ..formats.scanner import Layout
+from ..formats.layout import Layout
 from .kind import Data, Fact
 
 _LARGEST_ANSWER = 100

@@ -5,22 +5,32 @@ from __future__ import annotations
 import itertools
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ..engine.errors import PrologTimeout
 from ..formats.blocks import Options
 from ..formats.codes import Code
+from ..formats.cursor import Cursor
 from ..formats.errors import PuzzleError
 from ..formats.grid import from_data
-from ..formats.scanner import Piece, scan
+from ..formats.layout import Piece
+from ..formats.scanner import MAX_TEXT_LINES, scan
 from ..formats.text import plain, read_text
 from . import kind_names
 from .details import Candidates, details_of
 from .kind import Data, Kind, kind_named
 from .values import Puzzle
 
-_SETTINGS = {"size_line": (True, False), "empty_lines": ("split", "ignore")}
+# The options of every kind, and their values.
+_SETTINGS: dict[str, tuple[Any, ...]] = {
+    "size_line": (True, False),
+    "empty_lines": ("split", "ignore"),
+    "labels": (True, False),
+    "alphabet": ("1", "0", "A", "a"),
+}
+# Lines are read in batches, so a shorter time limit would give up on a file of many small puzzles.
+_LEAST_SECONDS = 0.5
 
 
 class ReadingTimeout(PuzzleError, PrologTimeout):
@@ -45,20 +55,35 @@ class Entry(NamedTuple):
 def entries(
     kind: Kind, text: str, options: Options, file: str | None = None, timeout: float | None = None
 ) -> Iterator[Entry]:
-    """At least one entry. A bad puzzle costs only itself."""
+    """At least one entry. A bad puzzle costs only itself. `timeout` is the time for reading each one."""
     found = False
+    first_bad_line: int | None = None  # of the bad puzzles since the last good one
+    seconds = None if timeout is None else max(timeout, _LEAST_SECONDS)
     try:
         text = plain(text)
-        for piece in scan(text, kind.layout, options):
+        cursor = Cursor(text)
+        cursor.allow(seconds)
+        for piece in scan(cursor, kind.layout, options):
             entry = _entry(kind, piece, options)
+            if not isinstance(entry.puzzle, PuzzleError):
+                first_bad_line = None
+            elif first_bad_line is None:
+                first_bad_line = entry.line
+            elif entry.line > first_bad_line + MAX_TEXT_LINES:
+                cause = f"{MAX_TEXT_LINES:,} lines in a row hold no puzzle, so the rest is not read"
+                raise PuzzleError(cause, entry.line, 1)
             if isinstance(entry.puzzle, PuzzleError):
                 _complete(entry.puzzle, kind, "" if found else text, file)
             found = True
             yield entry
+            cursor.allow(seconds)
         if not found:
             raise PuzzleError(f"there is no {kind.title} puzzle here" if text.strip() else "the input is empty")
     except PuzzleError as error:
-        yield Entry(_complete(error, kind, text, file))
+        yield Entry(_complete(error, kind, text, file), error.line or 1)
+    except TimeoutError:
+        cause = f"the time limit of {timeout:g} s ran out while reading, so the rest is not read"
+        yield Entry(ReadingTimeout(cause, cursor.line, None, file), cursor.line)
 
 
 def _entry(kind: Kind, piece: Piece, options: Options) -> Entry:
@@ -66,11 +91,13 @@ def _entry(kind: Kind, piece: Piece, options: Options) -> Entry:
         if isinstance(piece, PuzzleError):
             raise piece
         if isinstance(piece, Code):
-            return Entry(Puzzle(kind.name, kind.from_code(piece)), piece.line)
-        line = piece.rows[0].line if piece.rows else 1
-        return Entry(Puzzle(kind.name, kind.from_grid(piece, options)), line, piece.note)
+            data, line = kind.from_code(piece), piece.line
+        else:
+            data, line = kind.from_grid(piece, options), min((row.line for row in piece.rows[:4]), default=1)
     except PuzzleError as error:
         return Entry(error, error.line or 1)
+    details = details_of(data)
+    return Entry(Puzzle(kind.name, data, details), line, "; ".join(filter(None, [piece.note, details.note])))
 
 
 def _complete(error: PuzzleError, kind: Kind, text: str, file: str | None) -> PuzzleError:
@@ -84,7 +111,7 @@ def _complete(error: PuzzleError, kind: Kind, text: str, file: str | None) -> Pu
 
 
 def _begins_with(kind: Kind, text: str) -> bool:
-    pieces = itertools.islice(scan(text, kind.layout, {}), 3)
+    pieces = itertools.islice(scan(Cursor(text), kind.layout, {}), 3)
     puzzles = [_entry(kind, piece, {}).puzzle for piece in pieces]
     return bool(puzzles) and all(isinstance(puzzle, Puzzle) and len(puzzle) > 3 for puzzle in puzzles)
 
@@ -101,19 +128,25 @@ def read_file(path: str | os.PathLike[str]) -> str:
 
 def read_puzzles(kind: str, source: str | os.PathLike[str], **options: Any) -> Iterator[Puzzle]:
     """Each puzzle of a text, or of the file at a `Path`. A bad one raises `PuzzleError`."""
-    for puzzle in puzzles_or_errors(kind_named(kind), source, options):
-        if isinstance(puzzle, PuzzleError):
-            raise puzzle
-        yield puzzle
+    yield from _without_errors(puzzles_or_errors(kind_named(kind), source, options))
 
 
-def puzzles_or_errors(kind: Kind, source: str | os.PathLike[str], options: Options) -> Iterator[Puzzle | PuzzleError]:
+def puzzles_or_errors(
+    kind: Kind, source: str | os.PathLike[str], options: Options, timeout: float | None = None
+) -> Iterator[Puzzle | PuzzleError]:
     _check(kind, options)
     text, file = (source, None) if isinstance(source, str) else (read_file(source), os.fspath(source))
-    for entry in entries(kind, text, options, file):
+    for entry in entries(kind, text, options, file, timeout):
         if isinstance(entry.puzzle, PuzzleError) and file is None and len(text) < 1000 and os.path.isfile(text):
             raise PuzzleError(f"this is a file's name, not a puzzle; pass Path({text!r})")
         yield entry.puzzle
+
+
+def _without_errors(found: Iterable[Puzzle | PuzzleError]) -> Iterator[Puzzle]:
+    for puzzle in found:
+        if isinstance(puzzle, PuzzleError):
+            raise puzzle
+        yield puzzle
 
 
 def one_puzzle(kind: Kind, given: Any, options: Options, timeout: float | None = None) -> Puzzle:
@@ -122,8 +155,8 @@ def one_puzzle(kind: Kind, given: Any, options: Options, timeout: float | None =
         _check(kind, options)
         if isinstance(given, Puzzle) and given.kind != kind.name:
             raise PuzzleError(f"this is a {given.kind} puzzle, not a {kind.name} one")
-        return Puzzle(kind.name, kind.from_grid(from_data(given), options))
-    first, *others = itertools.islice(read_puzzles(kind.name, given, **options), 2)
+        return Puzzle(kind.name, kind.from_grid(from_data(given), options), details_of(given))
+    first, *others = itertools.islice(_without_errors(puzzles_or_errors(kind, given, options, timeout)), 2)
     if others:
         raise PuzzleError("there are several puzzles here; read_puzzles() gives them one by one")
     return first
@@ -160,7 +193,7 @@ def one_position(kind: Kind, puzzle: Puzzle, given: Any = None) -> Position:
 
 def _check(kind: Kind, options: Options) -> None:
     for name, value in options.items():
-        if value is None and name in ("alphabet", "labels", "clockwise", *_SETTINGS):
+        if value is None and name in ("clockwise", *_SETTINGS):
             continue
         if name not in _SETTINGS and name not in kind.reading_flags:
             raise PuzzleError(f"{kind.title} has no option {name}")

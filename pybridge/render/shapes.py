@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 Position = tuple[int, int]
@@ -54,26 +54,26 @@ def ruling(rows: int, columns: int, style: str, every: tuple[int, int] = (1, 1))
     return [*across, *down]
 
 
-def given_labels(rows: Sequence[Sequence[int]]) -> list[Shape]:
+def given_labels(rows: Sequence[Sequence[int]], symbol: Callable[[int], str] = str) -> list[Shape]:
     return [
-        Label((row, column), str(value), "given")
+        Label((row, column), symbol(value), "given")
         for row, values in enumerate(rows, 1)
         for column, value in enumerate(values, 1)
         if value
     ]
 
 
-def pencil_marks(at: Position, values: Sequence[int], size: int) -> list[Shape]:
+def pencil_marks(at: Position, values: Sequence[int], size: int, symbol: Callable[[int], str] = str) -> list[Shape]:
     """One value large, or several small, each in its own corner of the cell."""
     if len(values) == 1:
-        return [Label(at, str(values[0]), "found")]
+        return [Label(at, symbol(values[0]), "found")]
     across = next(count for count in range(1, size + 1) if count * count >= size)
     step = 0.84 / across
     first = (step - 0.84) / 2
     return [
         Label(
             (at[0] + first + (value - 1) // across * step, at[1] + first + (value - 1) % across * step),
-            str(value),
+            symbol(value),
             "pencil",
             step * 0.85,
         )

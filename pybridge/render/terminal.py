@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TextIO
 
 _CODES = {"given": "1", "found": "36", "faint": "2", "alert": "31"}
@@ -28,12 +28,16 @@ def look_for(stream: TextIO, ascii: bool = False) -> Look:
     return Look(colour, ascii)
 
 
-def number_cells(givens: Sequence[Sequence[int]], values: Sequence[Sequence[int]], look: Look) -> list[list[str]]:
+def number_cells(
+    givens: Sequence[Sequence[int]], values: Sequence[Sequence[int]], look: Look, symbol: Callable[[int], str] = str
+) -> list[list[str]]:
     """The cells of a square grid as text of one width, with `.` for a blank."""
-    width = len(str(len(values)))
+    width = len(symbol(len(values)))
     return [
         [
-            look.paint(str(value or ".").rjust(width), "given" if given else "found" if value else "faint")
+            look.paint(
+                (symbol(value) if value else ".").rjust(width), "given" if given else "found" if value else "faint"
+            )
             for given, value in zip(given_row, row)
         ]
         for given_row, row in zip(givens, values)

@@ -8,12 +8,11 @@ from typing import Any
 
 from ...formats.errors import PuzzleError, shown
 from ..kind import Data
-from .drawing import BOX_CHARACTERS, COURSE_CHARACTERS, islands
+from .drawing import islands
+from .sketches import marks_in, trace_bridges
 
 _POSITION = r"\(\s*(\d{1,9})\s*,\s*(\d{1,9})\s*\)"
 _PONTE = re.compile(rf"ponte\(\s*{_POSITION}\s*,\s*{_POSITION}\s*\)", re.ASCII)
-_ACROSS = {style[count]: count for style in (BOX_CHARACTERS, COURSE_CHARACTERS) for count in (1, 2)}
-_DOWN = {style[count + 2]: count for style in (BOX_CHARACTERS, COURSE_CHARACTERS) for count in (1, 2)}
 
 
 def answer_from_data(data: Any) -> Data:
@@ -42,35 +41,10 @@ def read_answer(grid: Data, text: str) -> Data:
 
 def _from_drawing(grid: Data, text: str) -> Data:
     """The digits are matched to the islands in reading order, so any spacing will do."""
-    marks = {
-        (line, column): mark
-        for line, row in enumerate(text.split("\n"), 1)
-        for column, mark in enumerate(row, 1)
-        if mark not in " \t.0"
-    }
+    marks = marks_in(enumerate(text.split("\n"), 1))
     digits = [at for at, mark in marks.items() if mark in "123456789"]
     expected = list(islands(grid))
     if [int(marks[at]) for at in digits] != [number for _, number in expected]:
         raise PuzzleError("the answer is not a drawing of this puzzle's islands, nor a list of bridges")
     position = {at: list(place) for at, (place, _) in zip(digits, expected)}
-    bridges = []
-    for start in digits:
-        for (down, across), counts in (((0, 1), _ACROSS), ((1, 0), _DOWN)):
-            path = []
-            at = (start[0] + down, start[1] + across)
-            # The course's own drawing has spaces between the marks of a bridge across.
-            while marks.get(at) in counts or (across and at not in marks and _goes_on(marks, at)):
-                path += [at] if at in marks else []
-                at = (at[0] + down, at[1] + across)
-            if path and at in position and len({marks[step] for step in path}) == 1:
-                bridges.append([position[start], position[at], counts[marks[path[0]]]])
-                for step in path:
-                    del marks[step]
-    for (line, column), mark in marks.items():
-        if (line, column) not in position:
-            raise PuzzleError(f"{shown(mark)} is not part of a bridge between two islands", line, column)
-    return bridges
-
-
-def _goes_on(marks: dict[tuple[int, int], str], at: tuple[int, int]) -> bool:
-    return any((at[0], at[1] + ahead) in marks for ahead in (1, 2))
+    return [[position[start], position[end], count] for start, end, count in trace_bridges(marks)]

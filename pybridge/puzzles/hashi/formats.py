@@ -2,47 +2,79 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Sequence
 
 from ...formats.blocks import Options, Taken, take_rectangle
 from ...formats.codes import Code
+from ...formats.errors import PuzzleError
 from ...formats.grid import Grid, rows_of
-from ...formats.rows import DIGITS, Alphabet, Row
-from ...formats.scanner import Layout
+from ...formats.layout import Layout
+from ...formats.rows import DECIMAL, DIGITS, Alphabet, Row, block_length
+from ..details import Details
 from ..kind import Data
+from ..values import Puzzle
+from .drawing import islands
+from .sketches import drawn_grid, has_bridge
 
 MAX_SIZE = 200
 _RANGE = "an island takes 1 to 8 bridges"
+_UNKNOWN = "an island with no number"
 _GAME_ID = re.compile(r"(\d+)x(\d+)(?:i\d+)?(?:e\d+)?(?:m(\d+))?(l)?(?:d\d)?")
 _GROUPS = re.compile(r"[\d._]{3,}")
 
 
 def _take(rows: Sequence[Row], alphabet: Alphabet, options: Options) -> Taken:
-    """As the course writes them, a line of packed groups has one row in each group."""
-    text = rows[0].text
-    if len(rows) == 1 and len(text.split()) > 1 and all(map(_GROUPS.fullmatch, text.split())):
-        groups = [Row(group[0], rows[0].line, group[0], group.start()) for group in _GROUPS.finditer(text)]
+    words = rows[0].text.split()
+    if len(rows) == 1 < len(words) and all(map(_GROUPS.fullmatch, words)) and not all(map(DECIMAL.fullmatch, words)):
+        # As the course writes them, a line of packed groups has one row in each group.
+        groups = [Row(group[0], rows[0].line, group[0], group.start()) for group in _GROUPS.finditer(rows[0].text)]
         return 1, Grid([group.cells for group in groups], groups)
-    return take_rectangle(rows, alphabet, options)
+    return _take_drawing(rows, options) or take_rectangle(rows, alphabet, options)
 
 
-LAYOUT = Layout(DIGITS, _take)
+def _take_drawing(rows: Sequence[Row], options: Options) -> Taken | None:
+    """A drawing ends at a gap, unless the rest makes it a square: a line of it with nothing on it is empty too."""
+    block = block_length(rows)
+    if block > 2 * MAX_SIZE or len(rows[0].text) > 4 * MAX_SIZE or rows[0].shift:
+        return None
+    choice = options.get("empty_lines")
+    try:
+        if (
+            block < len(rows) <= (2 * MAX_SIZE if choice else max(len(row.text) for row in rows[:2]))
+            and choice != "split"
+        ):
+            with contextlib.suppress(PuzzleError):
+                if (whole := drawn_grid(rows)) and (choice or len(whole.cells) == len(whole.cells[0])):
+                    note = "lines with gaps between them are read as one drawing; --empty-lines split parts them"
+                    return len(rows), whole._replace(note="" if choice else note)
+        grid = drawn_grid(rows[:block])
+    except PuzzleError as error:
+        return block, error
+    return (block, grid) if grid else None
+
+
+LAYOUT = Layout(DIGITS, _take, MAX_SIZE, is_row=has_bridge)
 
 
 def from_grid(grid: Grid, _options: Options) -> Data:
-    rows = grid.numbers() if len(grid.cells) <= MAX_SIZE else []
+    if max(len(grid.cells), *map(len, grid.cells), 0) > MAX_SIZE:
+        grid.shape(MAX_SIZE)
+    rows = grid.numbers()
     grid.check_range(rows, 8, _RANGE)
     grid.shape(MAX_SIZE)
-    return rows
+    return Puzzle("hashi", rows, Details(position=grid.extras.get("state", grid).position))
 
 
 def from_code(code: Code) -> Data:
+    code.check_game("Hashi", "hashi", "hashikake", "bridges")
     if code.size:
-        if code.head not in ("hashi", "hashikake"):
-            raise code.error(f"this address holds a {code.head} puzzle, not Hashi")
         height, width = _checked_size(code, *code.size)
-        cells = code.hex_cells(height * width, "an island with no number")
+        if code.rows:
+            rows = from_grid(code.saved_cells(height, width, _UNKNOWN), {})
+            return Puzzle("hashi", rows, Details(position=_saved_bridges(rows, code.rows[height:]) or None))
+        cells = code.hex_cells(height * width, _UNKNOWN)
     else:
         found = _GAME_ID.fullmatch(code.head)
         if not found:
@@ -56,6 +88,22 @@ def from_code(code: Code) -> Data:
     if max(cells) > 8:
         raise code.error(f"{max(cells)} is out of range: {_RANGE}")
     return rows_of(cells, width)
+
+
+def _saved_bridges(grid: Data, saved: Sequence[Row]) -> Data:
+    """A pzprv3 file counts the bridges between each cell and the one to its right, and then the one below it."""
+    numbers = dict(islands(grid))
+    bridges = []
+    for (down, across), lines in (((0, 1), saved[: len(grid)]), ((1, 0), saved[len(grid) : 2 * len(grid) - 1])):
+        counts = {(row, at): cell for row, line in enumerate(lines, 1) for at, cell in enumerate(line.cells, 1)}
+        for start in numbers:
+            at, count = start, counts.get(start)
+            while count in ("1", "2") and counts.get(at) == count:
+                at = at[0] + down, at[1] + across
+                if at in numbers:
+                    bridges.append([list(start), list(at), int(count)])
+                    break
+    return sorted(bridges)
 
 
 def _checked_size(code: Code, height: int, width: int) -> tuple[int, int]:

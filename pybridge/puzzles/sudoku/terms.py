@@ -16,6 +16,9 @@ def usual_box(size: int) -> tuple[int, int]:
     return height, size // height
 
 
+SIZES = tuple(size for size in range(4, 26) if usual_box(size)[0] > 1)
+
+
 def box_of(puzzle: Data) -> tuple[int, int]:
     """The height and width of this puzzle's boxes."""
     return details_of(puzzle).box or usual_box(len(puzzle))

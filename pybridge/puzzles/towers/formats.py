@@ -10,14 +10,15 @@ from ...formats.blocks import Options, take_rectangle
 from ...formats.codes import Code
 from ...formats.errors import shown
 from ...formats.grid import Grid, from_data
-from ...formats.rows import Alphabet
-from ...formats.scanner import Layout, answer_grid
+from ...formats.layout import Layout
+from ...formats.rows import MISSING, Alphabet
+from ...formats.scanner import answer_grid
 from ..kind import Data
 
 MAX_SIZE = 2000
 _CASE = str.maketrans("tN", "Tn")
 
-LAYOUT = Layout(Alphabet("Tn#.tN", ".", "0OXx*?_-", ("%", "//"), numeric=False), take_rectangle)
+LAYOUT = Layout(Alphabet("Tn#.tN", ".", "0OXx*?_-", ("%", "//"), numeric=False), take_rectangle, MAX_SIZE)
 _ANSWER_LAYOUT = LAYOUT._replace(alphabet=LAYOUT.alphabet._replace(cells="Tn#.tN0123456789"))
 
 
@@ -27,18 +28,28 @@ def from_grid(grid: Grid, _options: Options) -> Data:
 
 def _rows(grid: Grid, symbols: str, wanted: str) -> Data:
     stray = re.compile(f"[^{symbols}]")
+    if len(grid.cells) > MAX_SIZE:
+        grid.shape(MAX_SIZE)
     rows = []
     for number, cells in enumerate(grid.cells):
         if not isinstance(cells, str):
-            for index, cell in enumerate(cells):
-                if not isinstance(cell, str) or len(cell) > 1:
-                    raise grid.error(f"{shown(cell)} is not {wanted}", number, index)
-            cells = "".join(cell or "." for cell in cells)
+            cells = _packed(grid, number, wanted)
         rows.append(cells.translate(_CASE))
         if found := stray.search(rows[-1]):
             raise grid.error(f"{shown(found[0])} is not {wanted}", number, found.start())
     grid.shape(MAX_SIZE)
     return rows
+
+
+def _packed(grid: Grid, row: int, wanted: str) -> str:
+    """A row's cells as one character each."""
+    cells = grid.cells[row]
+    if grid.rows and "" not in cells and len(packed := "".join(cells)) == len(cells):
+        return packed  # the usual case, which is much quicker
+    for index, cell in enumerate(cells):
+        if not isinstance(cell, str) or (len(cell) > 1 and cell not in MISSING):
+            raise grid.error(f"{shown(cell)} is not {wanted}", row, index)
+    return "".join(cell if len(cell) == 1 else "." for cell in cells)
 
 
 def from_code(code: Code) -> Data:
