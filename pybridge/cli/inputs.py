@@ -117,7 +117,9 @@ def complete_files(_context: click.Context, _parameter: click.Parameter, typed: 
 
 def reading_options(*kinds: Kind) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """The options that settle how text is read. They reach the command as one argument, `reading`."""
-    flags = {name: text for kind in kinds or map(kind_named, kind_names()) for name, text in kind.reading_flags.items()}
+    kinds = kinds or tuple(map(kind_named, kind_names()))
+    flags = {name: text for kind in kinds for name, text in kind.reading_flags.items()}
+    choices = {choice.name: choice for kind in kinds for choice in kind.layout.choices}
     declared = [
         click.option(
             "--size-line/--no-size-line",
@@ -134,22 +136,17 @@ def reading_options(*kinds: Kind) -> Callable[[Callable[..., Any]], Callable[...
             default=None,
             help="Whether a first row or column that counts up is labels, if in doubt.",
         ),
-        click.option(
-            "--alphabet",
-            type=click.Choice(["1", "0", "A"], case_sensitive=False),
-            metavar="[1|0|A]",
-            hidden=bool(kinds) and kinds[0].name != "sudoku",
-            help="The first value of a large Sudoku that is written with letters, if in doubt.",
-        ),
+        *(click.option(f"--{name}", type=click.Choice(values), help=text) for name, values, text in choices.values()),
         *(click.option(f"--{name}", is_flag=True, default=None, help=text) for name, text in flags.items()),
     ]
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(command)
         def with_reading(**arguments: Any) -> Any:
-            given = {name: arguments.pop(name) for name in ("size_line", "empty_lines", "labels", "alphabet", *flags)}
+            given = {name: arguments.pop(name) for name in ("size_line", "empty_lines", "labels", *choices, *flags)}
             kind: Kind = arguments.get("kind") or kinds[0]
-            for name in flags.keys() - kind.reading_flags.keys():
+            own = {*kind.reading_flags, *(choice.name for choice in kind.layout.choices)}
+            for name in {*flags, *choices} - own:
                 if given.pop(name):
                     raise click.UsageError(f"--{name} does not apply to {kind.name}")
             return command(reading=given, **arguments)

@@ -19,6 +19,14 @@ Piece = Grid | Code | PuzzleError
 Form = Callable[[Cursor, "Layout", Options], Iterable[Piece | Row] | None]
 
 
+class Choice(NamedTuple):
+    """A reading option that only one kind of puzzle has."""
+
+    name: str
+    values: tuple[str, ...]
+    help: str
+
+
 class Layout(NamedTuple):
     alphabet: Alphabet
     take: Callable[[Sequence[Row], Alphabet, Options], Taken]  # takes the first puzzle from some rows
@@ -27,6 +35,7 @@ class Layout(NamedTuple):
     forms: Sequence[Form] = ()  # ways to write this kind of puzzle only, other than as rows
     one_line: Callable[[str, int], Grid | None] | None = None  # finds a whole puzzle in a line, among other things
     is_row: Callable[[str], bool] | None = None  # recognises rows that hold more than the alphabet's cells
+    choices: Sequence[Choice] = ()
 
     def too_large(self, what: str, line: int, column: int = 1) -> PuzzleError:
         return PuzzleError(f"{what}, and the limit is {self.limit} x {self.limit}", line, column)

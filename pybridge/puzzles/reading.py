@@ -27,7 +27,6 @@ _SETTINGS: dict[str, tuple[Any, ...]] = {
     "size_line": (True, False),
     "empty_lines": ("split", "ignore"),
     "labels": (True, False),
-    "alphabet": ("1", "0", "A", "a"),
 }
 # Lines are read in batches, so a shorter time limit would give up on a file of many small puzzles.
 _LEAST_SECONDS = 0.5
@@ -192,10 +191,11 @@ def one_position(kind: Kind, puzzle: Puzzle, given: Any = None) -> Position:
 
 
 def _check(kind: Kind, options: Options) -> None:
+    """An option that is None has not been given."""
+    allowed = _SETTINGS | dict.fromkeys(kind.reading_flags, (True, False))
+    allowed |= {choice.name: choice.values for choice in kind.layout.choices}
     for name, value in options.items():
-        if value is None and name in ("clockwise", *_SETTINGS):
-            continue
-        if name not in _SETTINGS and name not in kind.reading_flags:
+        if name not in allowed and value is not None:
             raise PuzzleError(f"{kind.title} has no option {name}")
-        if value not in _SETTINGS.get(name, (True, False)):
+        if value is not None and value not in allowed[name]:
             raise PuzzleError(f"{name} cannot be {value!r}")

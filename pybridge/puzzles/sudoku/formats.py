@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from ...formats.blocks import Options, Taken, take_square
 from ...formats.codes import Code
 from ...formats.grid import Grid, from_rows, rows_of
-from ...formats.layout import Layout
+from ...formats.layout import Choice, Layout
 from ...formats.rows import DIGITS, Alphabet, Row, block_length, fields_of, filled_columns, words_of
 from ..details import Details, details_of
 from ..kind import Data
@@ -17,7 +17,7 @@ from ..latin import answer_grid, write_rows
 from ..values import Puzzle
 from .boxes import drawn_box
 from .cells import pencil_rows, read_cells
-from .letters import could_be_lettered_row, symbols_of
+from .letters import ALPHABETS, could_be_lettered_row, symbols_of
 from .lines import one_line
 from .terms import SIZES as SIZES
 from .terms import box_of, usual_box
@@ -71,7 +71,8 @@ def _without_top_left_margin(grid: Grid) -> Grid:
     return Grid([row.cells for row in rows], rows)
 
 
-LAYOUT = Layout(DIGITS, _take, MAX_SIZE, square=True, one_line=one_line, is_row=_is_row)
+_ALPHABET = Choice("alphabet", tuple(ALPHABETS), "The lowest value of a Sudoku that has letters, if in doubt.")
+LAYOUT = Layout(DIGITS, _take, MAX_SIZE, square=True, one_line=one_line, is_row=_is_row, choices=[_ALPHABET])
 
 
 def from_grid(grid: Grid, options: Options) -> Data:
