@@ -1,4 +1,4 @@
-:- module(pybridge_cache, [use_cache/1, stop_caching/0]).
+:- module(pybridge_cache, [use_cache/1, stop_caching/0, shipped/1, as_library_load/1, loading_library/0]).
 :- set_module(base(system)).
 
 /** <module> Compiled copies of the library and of pysolve's own modules
@@ -11,7 +11,8 @@ again. Where the cache cannot be written, the source is loaded.
 This module is loaded before the cache works, so it uses no library.
 */
 
-:- dynamic cache_folder/1, caching/0, compiling/1.
+:- meta_predicate as_library_load(0).
+:- dynamic cache_folder/1, caching/0, compiling/1, library_load/0.
 :- multifile user:prolog_load_file/2.
 
 %!  use_cache(+Folder) is det.
@@ -39,7 +40,25 @@ user:prolog_load_file(Module:Spec, Options) :-
     \+ source_file_property(Source, modified(_)),
     \+ compiling(Source),
     cached_name(Folder, Source, Cached),
-    sig_atomic(load_or_compile(Module:Source, Cached, Options)).
+    as_library_load(load_or_compile(Module:Source, Cached, Options)).
+
+%!  as_library_load(:Goal) is semidet.
+%
+%   Call Goal, which loads a library, with signals put off until it has ended.
+
+as_library_load(Goal) :-
+    setup_call_cleanup(asserta(library_load, Reference), sig_atomic(Goal), erase(Reference)).
+
+%!  loading_library is semidet.
+%
+%   Some thread is loading a library, or one of pysolve's own modules.
+
+loading_library :-
+    (   library_load
+    ;   system:'$loading_file'(Source, _, _),
+        shipped(Source)
+    ),
+    !.
 
 cached_name(Folder, Source, Cached) :-
     shipped(Source),
@@ -48,6 +67,10 @@ cached_name(Folder, Source, Cached) :-
     variant_sha1(Source-Version-Build, Hash),
     file_base_name(Source, Base),
     atomic_list_concat([Folder, /, Base, -, Hash, '.qlf'], Cached).
+
+%!  shipped(+Source:atom) is semidet.
+%
+%   The file is part of SWI-Prolog or of pysolve.
 
 shipped(Source) :-
     (   current_prolog_flag(home, Root)

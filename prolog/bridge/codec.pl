@@ -1,6 +1,7 @@
 :- module(pybridge_codec, [encode/3, build/2]).
 :- set_module(base(system)).
 :- set_prolog_flag(optimise, true).
+:- set_prolog_flag(generate_debug_info, false).
 
 /** <module> Terms to and from Python
 
@@ -13,7 +14,8 @@ and neither side recurses on the C stack. A token is Size<<4 + Tag:
     2 compound of arity Size,   8 ratio         } is two numbers in
       after its name and args   9 blob          } hexadecimal
     3 list of Size items       10 reserved name }
-    4 tuple of Size items       6 variable number Size
+    4 tuple of Size items      11 the name of a dict/2 that is no dict
+    6 variable number Size
 
 A list or a grid of small integers is a nested JSON array, which both sides
 handle in C. pybridge/engine/decoder.py reads this format.
@@ -109,7 +111,10 @@ compound((First, Rest), Ks0, Ks, Ts0, Ts) :-
     terms([First|Items], 4, Ks0, Ks, Ts0, Ts).
 compound(Term, Ks0, Ks, Ts0, Ts) :-
     compound_name_arguments(Term, Name, Arguments0),
-    (   atom(Name)
+    (   Name == dict
+    ->  Arguments = Arguments0,
+        text(Name, 11, Ks0, Ks1, Ts0, Ts1)
+    ;   atom(Name)
     ->  Arguments = Arguments0,
         text(Name, 1, Ks0, Ks1, Ts0, Ts1)
     ;   is_dict(Term)
@@ -196,6 +201,8 @@ build(ratio(Numerator, Denominator), Term) :-
     Term is Numerator rdiv Denominator.
 build(dict(Tag, Pairs), Term) :-
     dict_pairs(Term, Tag, Pairs).
+build(range(First, Step, Count), Term) :-
+    range(Count, First, Step, Term).
 build(blob(Name), Term) :-
     (   named_blob(Name, Blob)
     ->  Term = Blob
@@ -205,3 +212,12 @@ build(blob(Name), Term) :-
 tuple_term([], Last, Last).
 tuple_term([Next|Items], First, (First, Rest)) :-
     tuple_term(Items, Next, Rest).
+
+range(Count, Number, Step, List) :-
+    (   Count == 0
+    ->  List = []
+    ;   List = [Number|Numbers],
+        Next is Number + Step,
+        Fewer is Count - 1,
+        range(Fewer, Next, Step, Numbers)
+    ).

@@ -1,5 +1,6 @@
-:- module(pybridge_errors, [message_text/2, error_place/2]).
+:- module(pybridge_errors, [message_text/2, bare_text/2, error_place/2, blame_goal/2]).
 :- set_module(base(system)).
+:- set_prolog_flag(generate_debug_info, false).
 
 /** <module> What an error says, and where in the user's code it arose
 
@@ -24,6 +25,10 @@ message_text(Term, Text) :-
     ;   Text = Bare
     ).
 
+%!  bare_text(+Term, -Text:string) is det.
+%
+%   The same without the place.
+
 bare_text(error(resource_error(_), Context), Text) :-
     is_dict(Context, stack_overflow),
     !,
@@ -35,6 +40,12 @@ bare_text(error(resource_error(_), Context), Text) :-
     ;   Cause = ' by the size of the data: a term is too large, or grows without end'
     ),
     format(string(Text), 'Stack limit (~d MB) exceeded~w', [Megabytes, Cause]).
+bare_text(Error, Text) :-
+    own_message(Known, Format, Arguments),
+    subsumes_term(Known, Error),
+    !,
+    Known = Error,
+    format(string(Text), Format, Arguments).
 bare_text(Term0, Text) :-
     without_bridge_context(Term0, Term),
     catch(phrase(prolog:translate_message(Term), Lines), error(_, _), fail),
@@ -45,6 +56,12 @@ bare_text(Term0, Text) :-
     normalize_space(string(Text), Printed).
 bare_text(Term, Text) :-
     format(string(Text), 'Uncaught exception: ~W', [Term, [quoted(true), max_depth(20)]]).
+
+own_message(pybridge(abort), 'the goal was aborted', []).
+own_message(error(python_error(Type, Message), context(Predicate, _)),
+            '~w raised ~w: ~w', [Predicate, Type, Message]).
+own_message(error(resource_error(answer_size(Megabytes)), _),
+            'the answer takes ~d MB, which is too large to send; ask for it in parts', [Megabytes]).
 
 % The caller of an unknown procedure is often the bridge, which is no help to a reader.
 without_bridge_context(error(Formal, _), error(Formal, _)) :-
@@ -77,6 +94,30 @@ error_place(Error, place(Predicate, File, Line)) :-
     ->  true
     ;   File = '', Line = 0
     ).
+
+%!  blame_goal(+Error, +Goal) is det.
+%
+%   Prolog drops a clause from the stack when it reaches its last goal. If that
+%   left Error without a place, it arose somewhere under Goal, so name that.
+
+blame_goal(Error, Goal) :-
+    (   nb_current('$pybridge_error', thrown(Latest, none)),
+        Latest =@= Error,
+        catch(first_matching_clause(Goal, Clause), error(_, _), fail)
+    ->  nb_setval('$pybridge_error', thrown(Error, Clause))
+    ;   true
+    ).
+
+first_matching_clause(Goal, Clause) :-
+    strip_module(Goal, Module, Head),
+    callable(Head),
+    current_predicate(_, Module:Head),
+    copy_term(Head, Plain, _),
+    clause(Module:Plain, Body, Clause),
+    Body \== true,
+    \+ subsumes_term(pybridge_callbacks:_, Body),
+    clause_property(Clause, predicate(Indicator)),
+    is_users(Indicator).
 
 % The hook cannot run when the stacks are full, but that error lists the latest calls itself.
 overflow_clause(error(resource_error(_), Context), Clause) :-

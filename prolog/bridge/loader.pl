@@ -1,14 +1,15 @@
-:- module(pybridge_loader, [load_source/3, load_module/2]).
+:- module(pybridge_loader, [load_source/3, load_compiled/3, load_module/2]).
 :- set_module(base(system)).
 :- use_module(cache).
 :- reexport(errors, [message_text/2]).
 :- use_module(lookup).
+:- use_module(server, [ask_python/3]).
 
 /** <module> Loading a user's source, and collecting what Prolog says about it
 */
 
-:- thread_local loading/1, said/1.
-:- multifile user:message_hook/3.
+:- thread_local loading/2, said/2.
+:- multifile user:message_hook/3, user:prolog_load_file/2, prolog:open_source_hook/3.
 
 %!  load_source(+File:atom, +Text:string, -Messages:list) is det.
 %
@@ -16,18 +17,63 @@
 %   message(Severity, File, Line, Text, Term), with line 0 for none.
 
 load_source(File, Text, Messages) :-
-    stop_caching,
-    retractall(said(_)),
+    setup_call_cleanup(open_text(File, Text, In), load_stream(File, [stream(In)], Messages), close(In)).
+
+open_text(File, Text, In) :-
+    open_string(Text, In),
+    set_stream(In, file_name(File)).
+
+%!  load_compiled(+File:atom, +Bytes:string, -Messages:list) is det.
+%
+%   The same for the content of a .qlf file. Prolog needs to seek in it, so it
+%   is loaded from a temporary file.
+
+load_compiled(File, Bytes, Messages) :-
     setup_call_cleanup(
-        ( open_string(Text, In),
-          set_stream(In, file_name(File)),
-          asserta(loading(File), Reference)
+        ( tmp_file_stream(octet, Copy, Out),
+          call_cleanup(write(Out, Bytes), close(Out)),
+          open(Copy, read, In, [type(binary)]),
+          set_stream(In, file_name(File))
         ),
-        catch(load_files(user:File, [stream(In)]), Ball, escaped(Ball, File)),
+        load_stream(File, [stream(In), format(qlf)], Messages),
+        ( close(In),
+          delete_file(Copy)
+        )).
+
+% Each load has a number, since a callback may start one in the middle of another.
+load_stream(File, Options, Messages) :-
+    stop_caching,
+    flag('$pybridge_loads', Number, Number + 1),
+    setup_call_cleanup(
+        asserta(loading(Number, File), Reference),
+        ( catch(load_files(user:File, Options), Ball, escaped(Ball, Number, File)),
+          findall(Message, said(Number, Message), Messages)
+        ),
         ( erase(Reference),
-          close(In)
-        )),
-    findall(Message, retract(said(Message)), Messages).
+          retractall(said(Number, _)),
+          flag('$pybridge_loads', Count, Count + 1)
+        )).
+
+% Python decodes the files that a file or a goal loads, as it does those that it
+% consults itself. It remembers their text too, in case the worker is replaced.
+prolog:open_source_hook(File, In, Options) :-
+    \+ shipped(File),
+    \+ memberchk(encoding(_), Options),
+    exists_file(File),
+    size_file(File, Size),
+    current_prolog_flag(stack_limit, Limit),
+    Size < Limit // 16,
+    setup_call_cleanup(open(File, read, Raw, [type(binary)]), read_string(Raw, _, Bytes), close(Raw)),
+    ask_python(source(File, Bytes), [], text(Text)),
+    open_text(File, Text, In).
+
+% Janus would start a second Python inside the worker, which aborts it.
+user:prolog_load_file(_:Spec, _) :-
+    plain_meaning(Spec, File),
+    file_base_name(File, 'janus.pl'),
+    shipped(File),
+    throw(error(permission_error(load, library, janus),
+                context(_, 'to call Python from Prolog, use the session\'s register method'))).
 
 %!  load_module(+File:atom, -Module:atom) is det.
 %
@@ -39,16 +85,16 @@ load_module(File, Module) :-
     once(source_file_property(Path, module(Module))).
 
 % A directive threw something that ended the load.
-escaped(Ball, _) :-
+escaped(Ball, _, _) :-
     Ball = pybridge(_),
     !,
     throw(Ball).
-escaped(Ball, File) :-
+escaped(Ball, Number, File) :-
     message_text(Ball, Text),
-    assertz(said(message(error, File, 0, Text, Ball))).
+    assertz(said(Number, message(error, File, 0, Text, Ball))).
 
 user:message_hook(Term, Severity, _) :-
-    loading(Loading),
+    loading(Number, Loading),
     memberchk(Severity, [warning, error]),
     !,
     (   place(Term, File, Line, Bare)
@@ -56,7 +102,7 @@ user:message_hook(Term, Severity, _) :-
     ;   File = Loading, Line = 0, Bare = Term
     ),
     message_text(Bare, Text),
-    assertz(said(message(Severity, File, Line, Text, Term))).
+    assertz(said(Number, message(Severity, File, Line, Text, Term))).
 
 place(error(syntax_error(What), Where), File, Line, error(syntax_error(What), _)) :-
     nonvar(Where),

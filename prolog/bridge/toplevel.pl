@@ -1,57 +1,63 @@
-:- module(pybridge_toplevel, [answer_text/2]).
+:- module(pybridge_toplevel, [shown_answer/3]).
 :- set_module(base(system)).
+:- set_prolog_flag(generate_debug_info, false).
 :- use_module(library(apply)).
-:- use_module(server, []).
+:- use_module(goals).
 
 /** <module> Answers as the top level prints them, with the user's own operators
 */
 
-%!  answer_text(+Goal:string, -Text:string) is nondet.
+%!  shown_answer(+Goal:string, -Bindings:list, -Constraints:list) is nondet.
 %
-%   Text shows an answer to Goal. A goal with no variable to show has one at most.
+%   An answer to Goal, as (Name, Text) pairs and the texts of its constraints.
+%   A goal with no variable to show has one answer at most.
 
-answer_text(GoalText, Text) :-
-    pybridge_server:read_goal(GoalText, Goal, Variables),
+shown_answer(GoalText, Bindings, ConstraintTexts) :-
+    read_goal(GoalText, Goal, Variables),
     exclude(is_hidden, Variables, Shown),
     (   Shown == []
-    ->  once(user:Goal)
+    ->  best_proof(Goal)
     ;   call(user:Goal)
     ),
     format(user_output, '~N', []),
-    copy_term(Shown, Bindings, Constraints),
-    foldl(binding_text, Bindings, Parts, ConstraintParts),
-    maplist(constraint_part, Constraints, ConstraintParts),
-    term_variables(Parts, Unnamed),
+    copy_term(Shown, Copies, Constraints),
+    foldl(bound_variable, Copies, Bound, []),
+    term_variables(Bound-Constraints, Unnamed),
     foldl(name_variable, Unnamed, 1, _),
-    maplist(part_text, Parts, Texts),
-    (   Texts == []
-    ->  Text = "true."
-    ;   atomic_list_concat(Texts, ', ', Joined),
-        string_concat(Joined, '.', Text)
+    maplist(binding_text, Bound, Bindings),
+    maplist(constraint_text, Constraints, ConstraintTexts).
+
+% The first proof that is true. If there are only undefined ones, so is this.
+best_proof(Goal) :-
+    Seen = seen(nothing),
+    (   '$wfs_call'(user:Goal, user:Delays),
+        nb_setarg(1, Seen, undefined),
+        Delays == true
+    ->  true
+    ;   Seen = seen(undefined),
+        undefined
     ).
 
 is_hidden(Name = _) :-
     sub_atom(Name, 0, 1, _, '_').
 
 % A variable that is still unbound takes the first name that it has.
-binding_text(Name = Value, Parts, Rest) :-
+bound_variable(Name = Value, Bound, Rest) :-
     (   var(Value)
     ->  Value = '$VAR'(Name),
-        Parts = Rest
-    ;   Parts = [binding(Name, Value)|Rest]
+        Bound = Rest
+    ;   Bound = [Name = Value|Rest]
     ).
-
-constraint_part(Constraint, goal(Goal)) :-
-    strip_module(Constraint, _, Goal).
 
 name_variable('$VAR'(Name), Number, Next) :-
     atom_concat('_G', Number, Name),
     Next is Number + 1.
 
-part_text(binding(Name, Value), Text) :-
-    written(Value, 699, Written),
-    format(string(Text), '~w = ~w', [Name, Written]).
-part_text(goal(Goal), Text) :-
+binding_text(Name = Value, (Name, Text)) :-
+    written(Value, 699, Text).
+
+constraint_text(Constraint, Text) :-
+    strip_module(Constraint, _, Goal),
     written(Goal, 999, Text).
 
 written(Term, Priority, Text) :-

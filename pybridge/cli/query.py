@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import sys
 import time
 
@@ -10,7 +9,7 @@ import click
 
 from ..engine.errors import PrologTimeout
 from ..engine.session import Prolog
-from ..engine.terms import String
+from ..engine.toplevel import shown_answers
 from ..paths import PROLOG
 from . import options
 from .status import FAILED, complain
@@ -37,19 +36,21 @@ def query(files: tuple[str, ...], limit: int | None, every: bool, timeout: float
         for file in files:
             for warning in prolog.consult(file):
                 complain(f"warning: {warning}")
-        prolog.call("pybridge_loader:load_module", f"{PROLOG}/bridge/toplevel.pl")
         if not files:
             prolog.holds("use_module", f"{PROLOG}/course/projeto.pl")
             prolog.once("use_module(library(clpfd)), consult([codigo_comum, puzzles_publicos])")
-        started, number = time.monotonic(), 0
-        answers = prolog.query("pybridge_toplevel:answer_text(Goal, Text)", Goal=String(goal.removeprefix("?-")))
-        for answer in itertools.islice(answers, limit or (None if every else _USUAL_LIMIT)):
-            click.echo(answer["Text"])
-            number += 1
+        most = limit or (None if every else _USUAL_LIMIT)
+        started, number, succeeded = time.monotonic(), 0, False
+        for number, answer in enumerate(shown_answers(prolog, goal), 1):
+            click.echo(str(answer))
+            succeeded = succeeded or not answer.undefined
             if timeout and time.monotonic() - started > timeout:
                 raise PrologTimeout(f"the time limit of {timeout:g} s ran out")
+            if number == most:
+                break
     if number == 0:
         click.echo("false.")
+    if not succeeded:
         sys.exit(FAILED)
     if number == _USUAL_LIMIT and not (limit or every):
         complain(f"stopped after {number} answers; --all prints any others")

@@ -1,136 +1,305 @@
-"""A worker that outlives its faults: limits, interrupts, and a new worker when one is lost."""
+"""A worker that outlives its faults: threads take turns at it, and a new one replaces it when it is lost."""
 
 from __future__ import annotations
 
+import collections
 import contextlib
 import os
 import signal
 import threading
 import time
+import warnings
 import weakref
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
-from . import worker
+from . import requests, worker
+from .callbacks import Callbacks
 from .clocks import WallClock
+from .conversation import Conversation, OutOfTime
 from .decoder import decode
-from .errors import ConversionError, PrologError, PrologExit, PrologResourceError, PrologTimeout
-from .link import Link, Sink, WorkerGone
-from .output import discard
+from .errors import ConversionError, PrologError, PrologExit, PrologTimeout
+from .link import QUIT_SECONDS, Link, Message, WorkerGone, current_folder
+from .output import Sink, discard, sink_for
+from .replies import error_of
+from .sources import spelled
 from .terms import Term, Var
 
-# How long an interrupted goal has to stop before its process is killed, and how often it is asked.
-_GRACE_SECONDS, _GRACE_REMINDERS = 0.5, 5
+_Result = TypeVar("_Result")
+
 _LOST = "files are loaded again, but asserted facts and open queries are lost"
+_WOULD_NOT_STOP = f"it would not stop, so Prolog was restarted: {_LOST}"
+# On Windows, Ctrl-C cannot interrupt a wait for a lock, so we wait in spells of this many seconds.
+_LOCK_SPELL = 0.1
+_SWITCH_SECONDS = 60.0
 
 _connections: weakref.WeakSet[Connection] = weakref.WeakSet()
 
 
-class Connection:
-    """Hold `lock` around every call but `close`."""
+class Step(NamedTuple):
+    """A request that every new worker is sent again, such as one that loads a file."""
 
-    def __init__(self, new_link: Callable[[], Link]) -> None:
+    request: str
+    limit: float | None
+    folder: str | None  # Python's working directory at the time
+    nested_texts: dict[str, str]  # the files that it loaded in turn, as they were
+
+
+class Connection:
+    """`ask` and `remember` wait for their turn. Hold `lock` around `exchange`, `fork`, `back` and `drop`."""
+
+    def __init__(self, new_link: Callable[[], Link], stack_limit: int) -> None:
         self.lock = threading.RLock()
-        # The requests that bring a new worker to the session's state, by the file that each one loads.
-        self.replay: dict[str, tuple[str, float | None]] = {}
+        # The steps that bring a new worker to the session's state, in order, by name.
+        self.replay: dict[str, Step] = {}
         # Changes whenever the worker does, which ends the open queries.
         self.generation = 0
         # Makes the clock that times a request, from its limit and the worker's process number.
         self.new_clock: Callable[[float, int], WallClock] = WallClock
-        self._new_link = new_link
-        self._link: Link | None = new_link()
+        self.callbacks = Callbacks(stack_limit)
+        # Each iterator that has not finished, with its number once it has started, and those to be closed.
+        self.iterators: dict[weakref.ref[Any], int | None] = {}
+        self.abandoned: collections.deque[weakref.ref[Any]] = collections.deque()
         self.closed = False
+        self._stack_limit = stack_limit
+        self._new_link = new_link
+        self._conversation: Conversation | None = Conversation(new_link(), self.callbacks)
+        self._caught_up = False  # whether the worker has started, and has been sent the replay
         _connections.add(self)
 
-    def ask(self, request: str, timeout: float | None, sink: Sink, known: Sequence[Var] = ()) -> list[Any] | None:
-        """The outputs of a request, or None if its goal failed."""
+    def in_turn(self, limit: float | None, action: Callable[..., _Result], *arguments: Any) -> _Result:
+        """Call `action(limit, seconds waited, arguments...)` when no other thread is using the session."""
+        # The lock is taken inside the `try`, so that Ctrl-C cannot leave it held.
+        try:
+            waited = 0.0 if self.lock.acquire(blocking=False) else self._wait_for_lock(limit)
+            return action(limit, waited, *arguments)
+        finally:
+            try:  # noqa: SIM105, since Ctrl-C could strike inside `suppress`
+                self.lock.release()
+            except RuntimeError:  # it was never taken
+                pass
+
+    def ask(self, request: str, limit: float | None, known: Sequence[Var] = ()) -> list[Any] | None:
+        """The reply to a request, or None if its goal failed."""
+        return self.in_turn(limit, self.exchange, request, known)
+
+    def remember(self, name: str, request: str, limit: float | None) -> list[Any] | None:
+        """Ask now, and again in every new worker."""
+        return self.in_turn(limit, self._remember, name, request)
+
+    def exchange(self, limit: float | None, waited: float, request: str, known: Sequence[Var] = ()) -> list[Any] | None:
+        conversation = self._prepare(limit)
+        return self._call(conversation, request, limit, waited, sink_for(self), known)
+
+    def close_abandoned(self, limit: float | None) -> None:
+        """Close those iterators now if the worker is free. Otherwise the next call does."""
+        if self._is_free():
+            self.in_turn(limit, lambda *_: self._is_free() and self._prepare(limit))
+
+    def fork(self) -> bool:
+        """Go on in a copy of the worker, until `back`. False where the system cannot copy it."""
+        return self._switch_process(self._prepare(None), worker.FORK)
+
+    def back(self) -> None:
+        self.generation += 1
+        if self._conversation:
+            self._conversation.link.folder = None
+            with contextlib.suppress(PrologError):
+                self._switch_process(self._conversation, worker.BACK)
+        self.callbacks.close_iterators()
+
+    def drop(self) -> int:
+        """End the worker, and return its exit status. The next call starts another."""
+        conversation, self._conversation, self._caught_up = self._conversation, None, False
+        self.generation += 1
+        status = conversation.link.close() if conversation else 0
+        self.callbacks.close_iterators()
+        return status
+
+    def close(self) -> None:
+        """End the worker for good. A goal that another thread is waiting for raises there."""
+        try:
+            if self._conversation and self._conversation.link.graceful and self._is_free():
+                with contextlib.suppress(PrologError):
+                    self.in_turn(_LOCK_SPELL, self._quit)
+        finally:
+            self.closed = True
+            if conversation := self._conversation:
+                conversation.link.kill()
+            self.in_turn(None, lambda *_: self.drop())
+
+    def _switch_process(self, conversation: Conversation, kind: bytes) -> bool:
+        try:
+            return conversation.request(kind, b"", WallClock(_SWITCH_SECONDS, 0), discard).kind == worker.DONE
+        except (WorkerGone, OutOfTime):
+            raise self._death(conversation) from None
+        except BaseException:  # we cannot tell which of the two processes is serving
+            self.drop()
+            raise
+
+    def _is_free(self) -> bool:
+        """Whether there is a worker that is ready, and not in the middle of a request."""
+        conversation = self._conversation
+        return conversation is not None and self._caught_up and not self.closed and not conversation.waiting
+
+    def _quit(self, *_: object) -> None:
+        """Let Prolog halt in its usual way. Its iterators are closed first, while callbacks still work."""
+        if self._conversation and self._conversation.depth == 0:
+            self.abandoned.extend(self.iterators)
+            conversation = self._prepare(QUIT_SECONDS)
+            self._call(conversation, "quit", QUIT_SECONDS, 0.0, sink_for(self))
+
+    def _wait_for_lock(self, limit: float | None) -> float:
+        started = time.monotonic()
+        while True:
+            left = _LOCK_SPELL if limit is None else limit - (time.monotonic() - started)
+            if left <= 0:
+                raise PrologTimeout(
+                    f"the time limit of {limit:g} s ran out while another thread was using the session",
+                    "time_limit_exceeded",
+                )
+            if self.lock.acquire(timeout=min(left, _LOCK_SPELL)):
+                return time.monotonic() - started
+
+    def _remember(self, limit: float | None, waited: float, name: str, request: str) -> list[Any] | None:
+        conversation = self._prepare(limit)
+        step = Step(request, limit and limit * 2 + 1, current_folder(), {})
+        reply = self._take_step(conversation, step, limit, waited, sink_for(self))
+        # Loading a name again moves it to the end. Its first load stays where it was, unless nothing has been
+        # loaded since, because the files in between may have needed it.
+        first = f"{name} (first)"
+        if name in self.replay and name != next(reversed(self.replay)) and first not in self.replay:
+            self.replay = {first if key == name else key: earlier for key, earlier in self.replay.items()}
+        self.replay.pop(name, None)
+        self.replay[name] = step
+        return reply
+
+    def _take_step(
+        self, conversation: Conversation, step: Step, limit: float | None, waited: float, sink: Sink
+    ) -> list[Any] | None:
+        outer_texts = self.callbacks.nested_texts
+        try:
+            self.callbacks.nested_texts = step.nested_texts
+            return self._call(conversation, step.request, limit, waited, sink)
+        finally:
+            self.callbacks.nested_texts = outer_texts
+
+    def _prepare(self, limit: float | None) -> Conversation:
+        """A worker that has the session's files, works in Python's folder, and has no abandoned iterator."""
+        if self.closed:
+            raise PrologError("the session is closed", "closed")
+        conversation = self._conversation = self._conversation or Conversation(self._new_link(), self.callbacks)
+        if conversation.waiting:
+            raise PrologError("a signal handler or a finaliser cannot use a session that is in a call", "busy")
+        if not self._caught_up and conversation.depth == 0:
+            self._catch_up(conversation)
+        if conversation.is_out_of_step() and not self._stop(conversation):
+            raise PrologExit("an earlier goal was interrupted", Term("exit", -9), _WOULD_NOT_STOP)
+        if conversation.link.follows_python and self._caught_up:
+            self._change_folder(conversation, current_folder())
+        if self.abandoned:
+            self._close_abandoned(conversation, limit)
+        return conversation
+
+    def _catch_up(self, conversation: Conversation) -> None:
+        self.callbacks.nested_paths = set()
+        try:
+            conversation.link.wait_until_ready()
+            for step in list(self.replay.values()):
+                if conversation.link.follows_python:
+                    self._change_folder(conversation, step.folder)
+                try:
+                    self._take_step(conversation, step, step.limit, 0.0, discard)
+                except PrologError as error:
+                    if error.loss or isinstance(error, PrologTimeout) or self.closed:
+                        raise
+        except BaseException:
+            self.drop()
+            raise
+        self._caught_up = True
+        loaded = self.callbacks.nested_paths
+        if missing := [path for step in self.replay.values() for path in step.nested_texts if path not in loaded]:
+            raise PrologError(
+                f"Prolog was restarted, and {missing[0]} could not be loaded again",
+                Term("existence_error", "source_sink", missing[0]),
+            )
+
+    def _change_folder(self, conversation: Conversation, folder: str | None) -> None:
+        if folder is not None and folder != conversation.link.folder:
+            conversation.link.folder = None
+            query = requests.of_call("pybridge_calls:change_folder", [spelled(folder)], self._stack_limit, output=False)
+            self._call(conversation, f"once({query.text})", None, 0.0, discard)
+            conversation.link.folder = folder
+
+    def _close_abandoned(self, conversation: Conversation, limit: float | None) -> None:
+        # A clean-up handler may call back into Python and so come here again, which is why the list may shrink.
+        for _ in range(len(self.abandoned)):
+            if not self.abandoned:
+                break
+            reference = self.abandoned[0]
+            self.abandoned.rotate(-1)
+            try:
+                if (number := self.iterators.get(reference)) is not None:
+                    self._call(conversation, f"close({number})", limit, 0.0, sink_for(self))
+            except PrologError as error:
+                if error.term == "busy":  # it can be closed once the callback is over
+                    continue
+                if error.loss or self.closed:  # but an error in its clean-up is no concern of this call
+                    raise
+            self.iterators.pop(reference, None)
+            with contextlib.suppress(ValueError):
+                self.abandoned.remove(reference)
+
+    def _call(
+        self,
+        conversation: Conversation,
+        request: str,
+        limit: float | None,
+        waited: float,
+        sink: Sink,
+        known: Sequence[Var] = (),
+    ) -> list[Any] | None:
         try:
             body = request.encode()
         except UnicodeEncodeError:
             raise ConversionError("text with a lone surrogate character has no Prolog form") from None
-        what, reply = self._exchange(self._live_link(), worker.CALL, body, timeout, sink)
-        if what == worker.REFUSED:
+        message = self._talk(conversation, body, limit, waited, sink)
+        if message.kind == worker.REFUSED:
             raise PrologError("the goal was aborted, or its exception was too large to report", "$aborted")
-        decoded: list[Any] = decode(reply.decode(errors="surrogatepass"), known)
-        status, outputs = decoded[0], decoded[1:]
-        if status == "true":
-            return outputs
-        if status == "false":
+        reply: list[Any] = decode(message.body.decode(errors="surrogatepass"), known)
+        if reply[0] == "true" or reply[0] == "undefined":
+            return reply
+        if reply[0] == "false":
             return None
-        raise _error(status, outputs)
+        error = error_of(reply)
+        raise error from self.callbacks.cause_of(error.term)
 
-    def fork(self) -> bool:
-        """Go on in a copy of the worker, until `back`. False where the system cannot copy it."""
-        return self._exchange(self._live_link(), worker.FORK, b"", None, discard)[0] == worker.DONE
-
-    def back(self) -> None:
-        self.generation += 1
-        with contextlib.suppress(PrologError):
-            self._exchange(self._live_link(), worker.BACK, b"", 10.0, discard)
-
-    def drop(self) -> int:
-        """End the worker, and return its exit status. The next call starts another."""
-        link, self._link = self._link, None
-        self.generation += 1
-        return link.close() if link else 0
-
-    def close(self) -> None:
-        self.closed = True
-        if link := self._link:
-            link.kill()  # wakes a thread that is waiting on it
-        with self.lock:
-            self.drop()
-
-    def _live_link(self) -> Link:
-        if self.closed:
-            raise PrologError("the session is closed", "closed")
-        link = self._link = self._link or self._new_link()
-        if not link.ready:
-            try:
-                link.wait_until_ready()
-                for request, timeout in self.replay.values():
-                    self._exchange(link, worker.CALL, request.encode(), timeout, discard)
-            except BaseException:
-                self.drop()
-                raise
-        return link
-
-    def _exchange(
-        self, link: Link, what: bytes, body: bytes, timeout: float | None, sink: Sink
-    ) -> tuple[bytes, bytearray]:
+    def _talk(self, conversation: Conversation, body: bytes, limit: float | None, waited: float, sink: Sink) -> Message:
         try:
-            link.send(what, body)
-            clock = None if timeout is None else self.new_clock(timeout, link.pid)
-            reply = link.receive(clock.next_check() if clock else None, sink)
-            while reply is None and clock and not clock.has_run_out():
-                reply = link.receive(clock.next_check(), sink)
+            clock = None if limit is None else self.new_clock(max(limit - waited, 1e-6), conversation.link.pid)
+            return conversation.request(worker.CALL, body, clock, sink)
         except WorkerGone:
-            raise self._death() from None
-        except BaseException:  # Ctrl-C, or the sink took no more
-            self._stop(link)
+            raise self._death(conversation) from None
+        except OutOfTime:
+            stopped = self._stop(conversation, len(body))
+        except BaseException as error:  # Ctrl-C, or the sink took no more
+            if not self._stop(conversation, len(body)):
+                _tell_of_restart(error)
             raise
-        if reply is None:
-            loss = None if self._stop(link) else f"it would not stop, so Prolog was restarted: {_LOST}"
-            raise PrologTimeout(f"the time limit of {timeout:g} s ran out", "time_limit_exceeded", loss)
-        return reply
+        whose = "the calling goal's time limit" if limit is None else f"the time limit of {limit:g} s"
+        raise PrologTimeout(f"{whose} ran out", "time_limit_exceeded", None if stopped else _WOULD_NOT_STOP)
 
-    def _stop(self, link: Link) -> bool:
+    def _stop(self, conversation: Conversation, request_size: int = 0) -> bool:
         """Interrupt the running goal. False if its worker had to go."""
-        stopped = False
-        try:
-            with contextlib.suppress(WorkerGone):
-                for _ in range(_GRACE_REMINDERS):
-                    link.interrupt()
-                    if link.receive(time.monotonic() + _GRACE_SECONDS / _GRACE_REMINDERS, discard):
-                        stopped = True
-                        break
-        finally:
-            if not stopped:
-                self.drop()
-        return stopped
+        with contextlib.suppress(WorkerGone):
+            if conversation.stop(request_size):
+                return True
+        if conversation is self._conversation:
+            self.drop()
+        return False
 
-    def _death(self) -> PrologError:
-        status = self.drop()
+    def _death(self, conversation: Conversation) -> PrologError:
+        status = self.drop() if conversation is self._conversation else conversation.link.close()
         if self.closed:
             return PrologError("the session is closed", "closed")
         number = -status if status < 0 else status - 128
@@ -140,26 +309,22 @@ class Connection:
 
     def _forked(self) -> None:
         self.lock = threading.RLock()
-        if self._link:
-            self._link.disown()
-        self._link = None
+        if self._conversation:
+            self._conversation.link.disown()
+        self._conversation, self._caught_up = None, False
         self.generation += 1
 
 
-def _error(status: str, details: list[Any]) -> PrologError:
-    if status == "halt":
-        code, file, line = details
-        place = Term("file", file, line)
-        return PrologExit(f"the goal called halt({code})", Term("halt", code, place))
-    term, text, where = details
-    error = PrologError(str(text), term)
-    match term:
-        case Term("error", (Term("resource_error", _), _)):
-            error = PrologResourceError(str(text), term)
-    match where:
-        case Term("place", (str(predicate), str(file), int(line))):
-            error.predicate, error.file, error.line = predicate, file or None, line or None
-    return error
+def _tell_of_restart(error: BaseException) -> None:
+    """The exception that stopped the goal is on its way to the caller, who must learn what it cost."""
+    if isinstance(error, PrologError):
+        error.loss = _WOULD_NOT_STOP
+        error.args = (f"{error.reason}; {error.loss}",)
+        return
+    notice = f"the goal was interrupted; {_WOULD_NOT_STOP}"
+    if not error.args and isinstance(error, KeyboardInterrupt):
+        error.args = (notice,)
+    warnings.warn(notice, RuntimeWarning, stacklevel=2)
 
 
 def _after_fork() -> None:

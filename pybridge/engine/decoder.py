@@ -8,22 +8,34 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from .terms import Blob, Reserved, String, Term, Var
+from .errors import PrologError
+from .terms import Term
+from .values import Blob, PlainName, Reserved, String, Var
 
-_INTEGER, _ATOM, _COMPOUND, _LIST, _TUPLE, _STRING, _VARIABLE, _FLOAT, _RATIO, _BLOB, _RESERVED = range(11)
+_INTEGER, _ATOM, _COMPOUND, _LIST, _TUPLE, _STRING, _VARIABLE, _FLOAT, _RATIO, _BLOB, _RESERVED, _PLAIN = range(12)
 _parse_json = json.JSONDecoder().raw_decode
 
 
 def decode(reply: str, known: Sequence[Var] = ()) -> Any:
     """The term in `reply`. Variables of the request that are still unbound come back as themselves."""
-    (term, constraints), variables = _evaluate(reply, known)
-    goals: dict[Var, list[Any]] = {}
-    for goal, constrained in constraints:
-        for variable in constrained:
-            goals.setdefault(variable, []).append(goal)
+    return decode_with_variables(reply, known)[0]
+
+
+def decode_with_variables(reply: str, known: Sequence[Var] = ()) -> tuple[Any, list[Var]]:
+    """The term, and its variables in the order of their numbers."""
+    try:
+        (term, constraints), variables = _evaluate(reply, known)
+        if not variables:
+            return term, []
+        goals: dict[Var, list[Any]] = {}
+        for goal, constrained in constraints:
+            for variable in constrained:
+                goals.setdefault(variable, []).append(goal)
+    except (ValueError, TypeError, LookupError, ArithmeticError):
+        raise PrologError("Prolog's reply could not be read", "bad_reply") from None
     for variable in variables.values():
         variable._goals = tuple(goals.get(variable, ()))
-    return term
+    return term, [variables[number] for number in sorted(variables)]
 
 
 def _evaluate(reply: str, known: Sequence[Var]) -> tuple[list[Any], dict[int, Var]]:
@@ -69,4 +81,5 @@ _FROM_TEXT: dict[int, Any] = {
     _RATIO: _ratio,
     _BLOB: Blob,
     _RESERVED: Reserved,
+    _PLAIN: PlainName,
 }

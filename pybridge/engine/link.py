@@ -12,17 +12,16 @@ import sys
 import time
 import weakref
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..paths import PROLOG
 from . import worker
 from .errors import PrologNotFound
 from .installation import cache_folder, find_installation, install_command
+from .output import Sink, discard, forward
 from .pipes import REPLY, STDERR, STDOUT, open_pipes
-from .worker import HEADER
+from .worker import HEADER, SERIAL_WIDTH
 
-# Takes STDOUT or STDERR, and text that Prolog printed there.
-Sink = Callable[[int, str], None]
 # Takes the worker's command and environment, and gives the ones that really start it.
 Launcher = Callable[[list[str], dict[str, str]], tuple[list[str], dict[str, str]]]
 
@@ -30,6 +29,15 @@ Launcher = Callable[[list[str], dict[str, str]], tuple[list[str], dict[str, str]
 _PYTHON = (sys.executable, "-I", "-S", "-Wignore")
 _START_SECONDS = 60.0
 _LONGEST_WAIT = 0.5
+# How long a worker that is closed has for its at_halt and clean-up handlers.
+QUIT_SECONDS = 5.0
+
+
+class Message(NamedTuple):
+    kind: bytes
+    number: int
+    depth: int  # how many callbacks are waiting for their results
+    body: bytearray
 
 
 class WorkerGone(Exception):
@@ -37,10 +45,19 @@ class WorkerGone(Exception):
 
 
 class Link:
-    """Not thread-safe, but for `kill`."""
+    """Not thread-safe, but for `kill`.
+
+    Without a `folder` of its own, the worker works in Python's. A `graceful` one that is left to the garbage
+    collector, or to the end of Python, is asked to halt before it is killed.
+    """
 
     def __init__(
-        self, stack_limit: int, memory_limit: int = 0, folder: str | None = None, launcher: Launcher | None = None
+        self,
+        stack_limit: int,
+        memory_limit: int = 0,
+        folder: str | None = None,
+        launcher: Launcher | None = None,
+        graceful: bool = False,
     ) -> None:
         environment, pyswip = _environment(), pyswip_folder()
         (requests_in, self._requests), (control_in, self._control) = os.pipe(), os.pipe()
@@ -67,12 +84,21 @@ class Link:
         finally:
             for descriptor in (requests_in, control_in, *theirs):
                 os.close(descriptor)
-        self._close = weakref.finalize(self, _release, self._process, self._pipes, self._requests, self._control)
+        self._close: weakref.finalize[..., Link] = weakref.finalize(
+            self, _release, self._process, self._pipes, self._requests, self._control
+        )
         self._decoders = {channel: codecs.getincrementaldecoder("utf-8")("replace") for channel in (STDOUT, STDERR)}
         self._received = bytearray()
         self._serial = 0
+        self._token = b""
         self.pid = self._process.pid
+        self.graceful = graceful
+        self.follows_python = folder is None
+        self.folder = current_folder()  # Python's folder, when the worker was last told
         self.ready = False
+        self.in_flight = False  # whether a message from the worker is due
+        self.depth = 0  # as in its latest message
+        self.last_heard = 0.0  # when it last sent anything during `receive_repeat`
 
     def wait_until_ready(self) -> None:
         printed: list[str] = []
@@ -82,52 +108,101 @@ class Link:
             lines = [line.strip() for line in "".join(printed).splitlines() if line.strip()]
             cause = lines[-1] if lines else "it gave no reason"
             raise PrologNotFound(f"SWI-Prolog did not start ({cause}). To install it: {install_command()}")
+        if self.graceful:
+            self._close.detach()
+            self._close = weakref.finalize(self, _quit, self._process, self._pipes, self._requests, self._control)
 
-    def send(self, what: bytes, body: bytes = b"") -> None:
-        self._serial = self._serial % 2_000_000_000 + 1
-        message = memoryview(HEADER.pack(what, self._serial, len(body)) + body)
-        try:
-            while message:
-                message = message[os.write(self._requests, message) :]
-        except OSError:
-            raise WorkerGone from None
+    def send(self, kind: bytes, body: bytes = b"") -> None:
+        self.in_flight = True
+        self._serial += 1
+        self._write(b"%b%0*d%b\n" % (kind, SERIAL_WIDTH, self._serial, body))
 
-    def receive(self, deadline: float | None, sink: Sink) -> tuple[bytes, bytearray] | None:
-        """The reply to the last request, or None at the deadline. Output goes to `sink` meanwhile."""
+    def receive(self, deadline: float | None, sink: Sink) -> Message | None:
+        """The worker's next message, or None at the deadline. Output goes to `sink` meanwhile."""
         received = self._received
         while True:
             if len(received) >= HEADER.size:
-                what, serial, length = HEADER.unpack_from(received)
-                if serial != self._serial:
-                    raise WorkerGone
-                if len(received) >= HEADER.size + length:
-                    self._received = bytearray()
-                    del received[: HEADER.size]
-                    return what, received
-            wait = _LONGEST_WAIT if deadline is None else min(_LONGEST_WAIT, deadline - time.monotonic())
-            if wait <= 0:
+                kind, number, depth, length = HEADER.unpack_from(received)
+                if len(received) >= (end := HEADER.size + length):
+                    body = received[HEADER.size : end]
+                    del received[:end]
+                    if kind == worker.BUSY:
+                        continue
+                    self.depth, self.in_flight = depth, False
+                    return Message(kind, number, depth, body)
+            if not self._read(deadline, sink):
                 return None
-            chunks = self._pipes.read(wait)
-            for channel, data in chunks:
-                if channel == REPLY:
-                    received += data
-                elif data:
-                    sink(channel, self._decoders[channel].decode(data))
-            # A process that Prolog started may hold the pipe open after the worker has died.
-            if (REPLY, b"") in chunks or (not chunks and self._process.poll() is not None):
-                raise WorkerGone
+
+    def ask_to_repeat(self) -> None:
+        """Ask the worker to send its latest message again, once it is not running a goal.
+
+        Ctrl-C may strike between any two steps of Python, so a request may be half written, and bytes that were
+        read may be lost. A random token marks the place in the stream from which both sides agree again.
+        """
+        self.check_open()
+        self.in_flight = True
+        self._token = os.urandom(8).hex().encode()
+        self._write(b"%b%b%0*d%b\n" % (worker.CANCEL, worker.SYNC, SERIAL_WIDTH, 0, self._token))
+
+    def receive_repeat(self, deadline: float) -> Message | None:
+        """The message that `ask_to_repeat` asked for, or None at the deadline."""
+        received = self._received
+        while self._token:
+            if (start := received.find(self._token)) >= 0:
+                del received[: start + len(self._token)]
+                self._token = b""
+                break
+            del received[: -len(self._token)]
+            size = len(received)
+            if not self._read(deadline, discard):
+                return None
+            if len(received) > size:
+                self.last_heard = time.monotonic()
+        return self.receive(deadline, discard)
+
+    def check_open(self) -> None:
+        """Raise if the pipes are closed: their numbers may belong to other files by now."""
+        if not self._close.alive:
+            raise WorkerGone
 
     def interrupt(self) -> None:
         """Ask the worker to abandon the last request."""
         with contextlib.suppress(OSError):
-            os.write(self._control, HEADER.pack(worker.CALL, self._serial, 0))
+            os.write(self._control, b"%0*d" % (SERIAL_WIDTH, self._serial))
+
+    def _write(self, line: bytes) -> None:
+        try:
+            written = os.write(self._requests, line)
+            while written < len(line):
+                written += os.write(self._requests, memoryview(line)[written:])
+        except OSError as error:
+            if error.errno is None:  # raised by a signal handler, as a TimeoutError may be
+                raise
+            raise WorkerGone from None
+
+    def _read(self, deadline: float | None, sink: Sink) -> bool:
+        """Take what the worker has sent, or wait a little for it. False once the deadline has passed."""
+        wait = _LONGEST_WAIT if deadline is None else min(_LONGEST_WAIT, deadline - time.monotonic())
+        if wait <= 0:
+            return False
+        chunks = self._pipes.read(wait)
+        for channel, data in chunks:
+            if channel == REPLY:
+                self._received += data
+            elif data:
+                sink(channel, self._decoders[channel].decode(data))
+        # A process that Prolog started may hold the pipe open after the worker has died.
+        if (REPLY, b"") in chunks or (not chunks and self._process.poll() is not None):
+            raise WorkerGone
+        return True
 
     def kill(self) -> None:
         _kill(self._process)
 
     def close(self) -> int:
         """Stop the worker, and return its exit status."""
-        self._close()
+        if self._close.detach():
+            _release(self._process, self._pipes, self._requests, self._control)
         return self._process.returncode
 
     def disown(self) -> None:
@@ -135,6 +210,32 @@ class Link:
         if self._close.detach():
             self._process.returncode = 0
             _release(None, self._pipes, self._requests, self._control)
+
+
+def current_folder() -> str | None:
+    """Python's working directory, or None if it has been removed."""
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        return None
+
+
+def _quit(process: subprocess.Popen[bytes], pipes: Any, requests: int, control: int) -> None:
+    """The end of its requests tells the worker to halt. Show what it prints meanwhile."""
+    os.close(requests)
+    deadline = time.monotonic() + QUIT_SECONDS
+    try:
+        # Another thread may still be reading the pipes, and Python's own streams may be closed.
+        with contextlib.suppress(OSError, RuntimeError, ValueError):
+            while process.returncode is None and time.monotonic() < deadline:
+                chunks = pipes.read(0.05)
+                for channel, data in chunks:
+                    if data and channel != REPLY:
+                        forward(channel, data.decode(errors="replace"))
+                if (REPLY, b"") in chunks or (not chunks and process.poll() is not None):
+                    break
+    finally:
+        _release(process, pipes, control)
 
 
 def _release(process: subprocess.Popen[bytes] | None, pipes: Any, *descriptors: int) -> None:

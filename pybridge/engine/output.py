@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
+import contextvars
 import sys
+from collections.abc import Callable, Iterator
 
 from .errors import PrologResourceError
 from .pipes import STDERR, STDOUT
 from .terms import Term
 
+# Takes STDOUT or STDERR, and text that Prolog printed there.
+Sink = Callable[[int, str], None]
+
 CAPTURE_LIMIT = 64_000_000
+# The captures that the running code is inside, innermost first, each with the key of its session. A context
+# variable belongs to one thread or asyncio task, and `asyncio.to_thread` takes it along.
+_captures: contextvars.ContextVar[tuple[tuple[object, Output], ...]] = contextvars.ContextVar("captures", default=())
 
 
 class Output:
@@ -17,6 +26,7 @@ class Output:
     def __init__(self, limit: int = CAPTURE_LIMIT) -> None:
         self._parts: dict[int, list[str]] = {STDOUT: [], STDERR: []}
         self._limit = self._room = limit
+        self._ended = False
 
     @property
     def stdout(self) -> str:
@@ -36,6 +46,25 @@ class Output:
         if len(kept) < len(text):
             message = f"the goal printed more than {self._limit:,} characters"
             raise PrologResourceError(message, Term("resource_error", "output"))
+
+
+@contextlib.contextmanager
+def capturing(session: object, limit: int) -> Iterator[Output]:
+    output = Output(limit)
+    _captures.set(((session, output), *_captures.get()))
+    try:
+        yield output
+    finally:
+        output._ended = True  # a task that was started inside the block may outlive it
+        _captures.set(tuple(capture for capture in _captures.get() if not capture[1]._ended))
+
+
+def sink_for(session: object) -> Sink:
+    """Where the session's output goes, for the code that is running now."""
+    for owner, output in _captures.get():
+        if owner is session and not output._ended:
+            return output._write
+    return forward
 
 
 def forward(channel: int, text: str) -> None:

@@ -77,7 +77,7 @@ class ThreadedPipes:
     def _pump_replies(self, channel: int, descriptor: int) -> None:
         with open(descriptor, "rb") as pipe:
             while len(header := pipe.read(HEADER.size)) == HEADER.size:
-                body = pipe.read(HEADER.unpack(header)[2])
+                body = pipe.read(HEADER.unpack(header)[-1])
                 for seen in self._markers.values():
                     seen.acquire()
                 self._put(channel, header + body)

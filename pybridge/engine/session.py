@@ -2,32 +2,27 @@
 
 from __future__ import annotations
 
-import collections
 import contextlib
 import functools
-import itertools
 import os
-import threading
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterable
 from typing import Any
 
-from . import sources
+from . import requests, sources
+from .answers import Answer, Answers, answer_of, answers_of
+from .callbacks import Function
 from .connection import Connection
-from .encoder import Encoder
-from .errors import ConversionError, LoadError, LoadMessage, PrologError, PrologExit
-from .link import Link, Sink
-from .output import CAPTURE_LIMIT, Output, forward
-from .printing import quoted
-from .terms import String, Term
+from .decoder import decode
+from .errors import ConversionError, LoadError, LoadMessage, PrologExit
+from .facts import encode_rows
+from .link import Link
+from .output import CAPTURE_LIMIT, Output, capturing
+from .replies import ended_while_loading, load_messages
+from .terms import String, Term, Var
+
+__all__ = ["STACK_LIMIT", "Answer", "Prolog"]
 
 STACK_LIMIT = 256 * 1024 * 1024
-
-
-class Answer(dict[str, Any]):
-    """The values of a goal's variables. It is true even when empty, so `if prolog.once(...)` works."""
-
-    def __bool__(self) -> bool:
-        return True
 
 
 class Prolog:
@@ -40,13 +35,11 @@ class Prolog:
         if not isinstance(stack_limit, int) or stack_limit < 2**20:
             raise ConversionError(f"stack_limit is a number of bytes, 1 MB or more, not {stack_limit!r}")
         self.timeout = _checked(timeout)
-        self._connection = Connection(functools.partial(Link, stack_limit, **self._link_options()))
-        self._captures = threading.local()
-        self._query_numbers = itertools.count(1)
-        self._finished_queries: collections.deque[int] = collections.deque()
+        self._stack_limit = stack_limit
+        self._connection = Connection(functools.partial(Link, stack_limit, **self._link_options()), stack_limit)
 
     def _link_options(self) -> dict[str, Any]:
-        return {}
+        return {"graceful": True}
 
     def __enter__(self) -> Prolog:
         return self
@@ -55,7 +48,7 @@ class Prolog:
         self.close()
 
     def close(self) -> None:
-        """End the Prolog process."""
+        """End the Prolog process. Its streams are closed, and its `at_halt` and clean-up handlers run."""
         self._connection.close()
 
     def consult(
@@ -63,102 +56,131 @@ class Prolog:
         path: str | os.PathLike[str] | None = None,
         *,
         text: str | None = None,
+        name: str | None = None,
         timeout: float | None = None,
     ) -> list[LoadMessage]:
-        """Load a file, or source `text`, and return the warnings.
+        """Load a file, or source `text`, and return the warnings. Text replaces earlier text of the same `name`.
 
         An error raises `LoadError`. As in Prolog, the clauses without errors are loaded all the same.
         """
-        if path is not None and text is None:
+        if path is not None and text is None and name is None:
             source = sources.from_file(path)
-        elif text is not None and path is None:
-            source = sources.from_text(text)
+        elif text is not None and path is None and isinstance(name, str | None):
+            source = sources.from_text(text, name)
         else:
-            raise ConversionError("consult takes either a path or text=")
+            raise ConversionError("consult takes either a path, or text= with an optional name=")
+        loader = "pybridge_loader:load_compiled" if source.compiled else "pybridge_loader:load_source"
         try:
-            [found] = self._load(source.name, "pybridge_loader:load_source", String(source.text), timeout=timeout)
+            messages = load_messages(self._load(source.name, loader, String(source.text), timeout=timeout))
         except PrologExit as error:
-            raise _ended_while_loading(error, source.name) from None
-        messages = [
-            LoadMessage(severity, file, line or None, str(words), term)
-            for severity, file, line, words, term in (message.args for message in found)
-        ]
+            raise ended_while_loading(error, source.name) from None
         if any(message.severity == "error" for message in messages):
-            raise LoadError(messages)
+            failure = LoadError(messages)
+            raise failure from self._connection.callbacks.cause_of(failure.term)
         return messages
 
     def once(self, goal: str | Term, /, *, timeout: float | None = None, **inputs: Any) -> Answer | None:
         """The first answer, or None. Each input is bound, as data, to the goal's variable of that name."""
-        encoder = Encoder()
-        return _answer(self._ask(f"once({_question(goal, inputs, encoder)})", encoder, timeout))
+        query = requests.of_goal(goal, inputs, self._stack_limit)
+        reply = self._connection.ask(f"once({query.text})", self._limit(timeout), query.known)
+        return None if reply is None else answer_of(reply[0], zip(reply[2::2], reply[3::2]), query.open_inputs)
 
     def query(
         self, goal: str | Term, /, *, timeout: float | None = None, **inputs: Any
     ) -> Generator[Answer, None, None]:
         """Every answer, each found only when it is asked for. The time limit is for each answer."""
-        encoder = Encoder()
-        return self._answers(_question(goal, inputs, encoder), encoder, _checked(timeout))
+        query = requests.of_goal(goal, inputs, self._stack_limit)
+        return Answers(self._connection, query, functools.partial(self._limit, _checked(timeout)))
 
-    def call(self, predicate: str, /, *arguments: Any, timeout: float | None = None) -> Any:
+    def all(
+        self, goal: str | Term, /, limit: int | None = None, timeout: float | None = None, **inputs: Any
+    ) -> list[Answer]:
+        """A list of every answer, or of the first `limit`. The time limit is for the whole call."""
+        if limit is not None and (not isinstance(limit, int) or isinstance(limit, bool) or limit < 0):
+            raise ConversionError(f"limit is a whole number, 0 or more, or None; not {limit!r}")
+        query = requests.of_goal(goal, inputs, self._stack_limit)
+        request = f"all({query.text},{'none' if limit is None else int(limit)})"
+        reply = self._connection.ask(request, self._limit(timeout))
+        return [] if reply is None else answers_of(reply[2], reply[3], query)
+
+    def call(self, predicate: str | Term, /, *arguments: Any, timeout: float | None = None) -> Any:
         """Call a predicate with one more argument, and return that argument's value, or None on failure."""
-        encoder = Encoder()
-        outputs = self._ask(_calling(predicate, arguments, ["Out"], encoder), encoder, timeout)
-        return None if outputs is None else outputs[0]
+        reply = self._prove(requests.of_call(predicate, arguments, self._stack_limit, output=True), timeout)
+        return None if reply is None else reply[2]
 
-    def holds(self, predicate: str, /, *arguments: Any, timeout: float | None = None) -> bool:
+    def holds(self, predicate: str | Term, /, *arguments: Any, timeout: float | None = None) -> bool:
         """Whether a predicate succeeds on these arguments."""
-        encoder = Encoder()
-        return self._ask(_calling(predicate, arguments, [], encoder), encoder, timeout) is not None
+        return self._prove(requests.of_call(predicate, arguments, self._stack_limit, output=False), timeout) is not None
 
-    @contextlib.contextmanager
-    def capture(self, limit: int = CAPTURE_LIMIT) -> Iterator[Output]:
-        """Collect what this thread's calls print. A goal that passes `limit` characters is stopped."""
-        output, outer = Output(limit), self._sink()
-        self._captures.sink = output._write
-        try:
-            yield output
-        finally:
-            self._captures.sink = outer
+    def assertz(self, clause: str | Term, /, *, timeout: float | None = None, **inputs: Any) -> None:
+        """Add a clause, given as a `Term` or as text with named inputs, after the others of its predicate."""
+        self._prove(requests.of_clause("assertz", clause, inputs, self._stack_limit), timeout)
 
-    def _sink(self) -> Sink:
-        return getattr(self._captures, "sink", forward)
+    def retract(self, clause: str | Term, /, *, timeout: float | None = None, **inputs: Any) -> bool:
+        """Remove the first clause that unifies with this one. False if there is none."""
+        return self._prove(requests.of_clause("retract", clause, inputs, self._stack_limit), timeout) is not None
 
-    def _load(self, name: str, loader: str, *arguments: Any, timeout: float | None = None) -> list[Any]:
-        """Call `loader(name, arguments..., Result)` now, and again in every new worker."""
-        encoder = Encoder()
-        action = _calling(loader, (name, *arguments), ["Out"], encoder)
-        with self._connection.lock:
-            outputs = self._ask(action, encoder, timeout)
-            limit = timeout or self.timeout
-            self._connection.replay[name] = (f"request({action},[],[],[])", limit and limit * 2 + 1)
-        return outputs or [[]]
+    def retractall(self, head: str | Term, /, *, timeout: float | None = None, **inputs: Any) -> None:
+        """Remove every clause whose head unifies with this one."""
+        self._prove(requests.of_clause("retractall", head, inputs, self._stack_limit), timeout)
 
-    def _ask(self, action: str, encoder: Encoder, timeout: float | None) -> list[Any] | None:
-        limit = self.timeout if timeout is None else _checked(timeout)
-        setup = encoder.setup()
-        known = ",".join(encoder.variables.values())
-        with self._connection.lock:
-            finished = [self._finished_queries.popleft() for _ in range(len(self._finished_queries))]
-            request = f"request({action},{setup},[{known}],{finished})"
-            return self._connection.ask(request, limit, self._sink(), list(encoder.variables))
+    def add_facts(self, name: str, rows: Iterable[Any], missing: Any = ..., *, timeout: float | None = None) -> int:
+        """Assert a fact for each row of an iterable, a cursor, an array or a DataFrame, and say how many.
 
-    def _answers(self, question: str, encoder: Encoder, timeout: float | None) -> Generator[Answer, None, None]:
-        number = next(self._query_numbers)
-        try:
-            with self._connection.lock:
-                answer = _answer(self._ask(f"open({number},{question})", encoder, timeout))
-                generation = self._connection.generation
-            later = Encoder()
-            later.variables = encoder.variables
-            while answer is not None:
-                yield answer
-                with self._connection.lock:
-                    if generation != self._connection.generation:
-                        raise PrologError("this query was lost when its Prolog process ended", "query_lost")
-                    answer = _answer(self._ask(f"next({number})", later, timeout))
-        finally:
-            # The garbage collector may get here in the middle of another call, so the next request says it.
-            self._finished_queries.append(number)
+        All of them are asserted, or none. `None` and NaN become `missing`, and are an error without it.
+        """
+        module, functor = requests.split_module(name)
+        facts = encode_rows(rows, missing, self._stack_limit)
+        if facts.arity is not None:
+            predicate = Term(":", module, Term("/", functor, facts.arity))
+            self.holds("pybridge_calls:add_facts", predicate, facts.batches, timeout=timeout)
+        return facts.count_of_rows
+
+    def register(
+        self, predicate: str, function: Callable[..., Any], *, output: bool = True, timeout: float | None = None
+    ) -> None:
+        """Make a Python function the predicate "name/arity".
+
+        The function gets all arguments but the last, which is unified with its result. None fails, and an
+        iterator gives one answer for each item. With `output=False` it gets all arguments, and the goal
+        succeeds unless it returns False.
+        """
+        module, indicator = requests.split_module(predicate)
+        name, _, arity = indicator.rpartition("/")
+        if not (name and arity.isascii() and arity.isdigit()):
+            raise ConversionError(f'a predicate is written as "name/arity", not as {predicate!r}')
+        if output and int(arity) == 0:
+            raise ConversionError(f"{predicate} has no argument for the result; pass output=False")
+        if not callable(function):
+            raise ConversionError(f"{predicate} needs a function, not {function!r}")
+        key = f"{module}:{name}/{int(arity)}".removeprefix("user:")
+        self._load(f"<function {key}>", "pybridge_callbacks:define", module, name, int(arity), output, timeout=timeout)
+        self._connection.callbacks.functions[f"<function {key}>"] = Function(key, function, bool(output))
+
+    def parse(self, text: str, *, timeout: float | None = None) -> Any:
+        """The term that the text spells, with the session's operators. Its variables keep their names."""
+        names, term = self.call("pybridge_calls:parse", _as_string(text), timeout=timeout)
+        return decode(term, [Var(name) for name in names])
+
+    def feed(self, text: str, *, timeout: float | None = None) -> None:
+        """Add to what `read/1` and its kin get from standard input."""
+        self.holds("pybridge_calls:feed", _as_string(text), timeout=timeout)
+
+    def capture(self, limit: int = CAPTURE_LIMIT) -> contextlib.AbstractContextManager[Output]:
+        """Collect what this thread's or task's calls print. A goal that passes `limit` characters is stopped."""
+        return capturing(self._connection, limit)
+
+    def _limit(self, timeout: float | None) -> float | None:
+        return self.timeout if timeout is None else _checked(timeout)
+
+    def _prove(self, query: requests.Query, timeout: float | None) -> list[Any] | None:
+        return self._connection.ask(f"proof({query.text})", self._limit(timeout), query.known)
+
+    def _load(self, name: str, loader: str, *arguments: Any, timeout: float | None = None) -> Any:
+        """The result of `loader(name, arguments..., Result)`, which is called again in every new worker."""
+        query = requests.of_call(loader, (name, *arguments), self._stack_limit, output=True)
+        reply = self._connection.remember(name, f"once({query.text})", self._limit(timeout))
+        return reply[2] if reply else []
 
 
 def _checked(timeout: float | None) -> float | None:
@@ -167,34 +189,7 @@ def _checked(timeout: float | None) -> float | None:
     return timeout
 
 
-def _question(goal: str | Term, inputs: dict[str, Any], encoder: Encoder) -> str:
-    if isinstance(goal, str):
-        bindings = ",".join([f"=({encoder.text(name)},{encoder.text(value)})" for name, value in inputs.items()])
-        text = quoted(goal, '"')
-        return f"text({text},[{bindings}])"
-    if inputs or not isinstance(goal, Term):
-        raise ConversionError("a goal is text with named inputs, or a Term with its inputs as arguments")
-    text = encoder.text(goal)
-    named = [variable for variable in encoder.variables if not variable.name.startswith("_")]
-    return f"term({text},{encoder.text([item for variable in named for item in (variable.name, variable)])})"
-
-
-def _calling(predicate: str, arguments: tuple[Any, ...], outputs: list[str], encoder: Encoder) -> str:
-    module, colon, name = predicate.partition(":")
-    if not (colon and module.isidentifier() and name):
-        module, name = "user", predicate
-    parts = ",".join([encoder.text(argument) for argument in arguments] + outputs)
-    goal = encoder.text(name) + (f"({parts})" if parts else "")
-    return f"once(term(:({encoder.text(module)},{goal}),[{','.join(outputs)}]))"
-
-
-def _answer(outputs: list[Any] | None) -> Answer | None:
-    return None if outputs is None else Answer(zip(outputs[::2], outputs[1::2]))
-
-
-def _ended_while_loading(error: PrologExit, name: str) -> LoadError:
-    match error.term:
-        case Term("halt", (_, Term("file", (file, line)))):
-            cause = "halt is called while the file loads, which would end Prolog"
-            return LoadError([LoadMessage("error", file or name, line or None, cause, error.term)])
-    return LoadError([LoadMessage("error", name, None, str(error), error.term)])
+def _as_string(text: str) -> String:
+    if not isinstance(text, str):
+        raise ConversionError(f"text is a str, not {text!r}")
+    return String(text)

@@ -24,6 +24,12 @@ class Reserved(str):
     __slots__ = ()
 
 
+class PlainName(str):
+    """The name of a compound that came from Prolog as `dict(A, B)`, and must not go back in as a dict."""
+
+    __slots__ = ()
+
+
 class Blob(str):
     """A handle on a stream, a clause or the like. It is valid in the session that it came from."""
 

@@ -11,25 +11,27 @@ import signal
 import struct
 import sys
 import types
+from collections.abc import Callable
 
-# Every message is this header (what, serial number, length) and then that many bytes.
-HEADER = struct.Struct("<cII")
-CALL, FORK, BACK, DONE, REFUSED = b"C", b"F", b"B", b"D", b"R"
+# A request is one line: its kind, a serial number of SERIAL_WIDTH digits, and its text. LATE_RESULT is a callback's
+# result for a goal that has to stop. A line that ends in CANCEL was cut short by Ctrl-C, and is skipped.
+CALL, RESULT, LATE_RESULT, FORK, BACK, SYNC = b"C", b"R", b"L", b"F", b"B", b"S"
+SERIAL_WIDTH, CANCEL = 10, b"\0\n"
+# A message from the worker is this header and then its body. The header holds the message's kind, its number,
+# how many callbacks are waiting for their results, and the body's length.
+HEADER = struct.Struct("<cIII")
+DONE, CALLBACK, REFUSED, BUSY = b"D", b"K", b"X", b"W"
 
 _CVT_STRING, _BUF_DISCARDABLE = 0x0002, 0
 
 
 class Engine:
-    """SWI-Prolog, running `prolog/bridge/server.pl`."""
+    """SWI-Prolog, through its C interface. A term is an integer, which is its handle."""
 
     def __init__(self, pyswip_folder: str, options: list[str]) -> None:
         # `import pyswip` would start Prolog with the user's init.pl. Its core alone starts nothing.
         package = sys.modules["pyswip"] = types.ModuleType("pyswip")
         package.__path__ = [pyswip_folder]
-        # It imports these only to search for Prolog, which is found already. They would double its import time.
-        for name in ("glob", "subprocess", "ctypes.util"):
-            unused = sys.modules[name] = types.ModuleType(name)
-            vars(unused).update(Popen=None, PIPE=None, find_library=None)
         import pyswip.core as core  # it also passes on the names of ctypes
 
         self.core = core
@@ -41,109 +43,160 @@ class Engine:
                 signal.signal(getattr(signal, name), signal.SIG_DFL)
         if hasattr(signal, "SIGXFSZ"):  # a file that is too large is an error, like a full disk
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        self._serve = core.PL_predicate("serve", 3, "pybridge_server")
-        self._flags = core.PL_Q_CATCH_EXCEPTION
-        self._text_type = core.PL_STRING | core.REP_UTF8
-        # pyswip binds only PL_get_chars, which stops at the first NUL.
-        self._get_text = core._lib.PL_get_nchars
+        # pyswip does not bind these two, which take a length and so do not stop at the first NUL.
+        self._get_text, self._unify_text = core._lib.PL_get_nchars, core._lib.PL_unify_chars
         self._get_text.argtypes = [core.term_t, core.c_void_p, core.c_void_p, core.c_uint]
+        self._unify_text.argtypes = [core.term_t, core.c_int, core.c_size_t, core.c_char_p]
+        self._predicates: list[object] = []  # Prolog holds only their addresses
 
-    def call(self, module: str, name: str, *arguments: str | int) -> bool:
+    def define(self, name: str, arity: int, function: Callable[..., bool]) -> None:
+        """Make a function a predicate of the module pybridge_worker."""
+        core = self.core
+        predicate = core.CFUNCTYPE(core.c_size_t, *[core.term_t] * arity)(function)
+        self._predicates.append(predicate)
+        core.PL_register_foreign_in_module("pybridge_worker", name, arity, predicate, core.PL_FA_NOTRACE)
+
+    def call(self, module: str, name: str, *atoms: str, quietly: bool = False) -> bool:
+        """Whether the predicate succeeds. An exception is printed, unless `quietly`."""
         core = self.core
         frame = core.PL_open_foreign_frame()
-        terms = core.PL_new_term_refs(len(arguments) + 1)
-        for index, argument in enumerate(arguments):
-            if isinstance(argument, int):
-                core.PL_put_integer(terms + index, argument)
-            else:
-                core.PL_put_chars(terms + index, core.PL_ATOM | core.REP_UTF8, -1, argument.encode())
-        predicate = core.PL_predicate(name, len(arguments), module)
-        succeeded = core.PL_call_predicate(None, core.PL_Q_NORMAL, predicate, terms)
+        terms = core.PL_new_term_refs(len(atoms) + 1)
+        for index, atom in enumerate(atoms):
+            core.PL_put_chars(terms + index, core.PL_ATOM | core.REP_UTF8, -1, atom.encode())
+        flags = core.PL_Q_CATCH_EXCEPTION if quietly else core.PL_Q_NORMAL
+        succeeded = core.PL_call_predicate(None, flags, core.PL_predicate(name, len(atoms), module), terms)
         core.PL_discard_foreign_frame(frame)
         return bool(succeeded)
 
-    def serve(self, serial: int, request: bytes) -> bytes | None:
-        """The reply, or None when an exception got past the server, as `abort/0` does."""
+    def get_string(self, term: int) -> bytes:
         core = self.core
-        frame = core.PL_open_foreign_frame()
-        terms = core.PL_new_term_refs(3)
         length, address = core.c_size_t(), core.c_void_p()
-        reply = None
-        # Prolog keeps the buffer of each converted text until it is released.
-        mark = core.buf_mark_t()
-        core.PL_mark_string_buffers(core.byref(mark))
-        core.PL_put_integer(terms, serial)
-        if (
-            core.PL_put_chars(terms + 1, self._text_type, len(request), request)
-            and core.PL_call_predicate(None, self._flags, self._serve, terms)
-            and self._get_text(
-                terms + 2,
-                core.byref(length),
-                core.byref(address),
-                _CVT_STRING | _BUF_DISCARDABLE | core.REP_UTF8,
-            )
-        ):
-            reply = core.string_at(address, length.value)
-        core.PL_release_string_buffers_from_mark(mark)
-        core.PL_discard_foreign_frame(frame)
-        return reply
+        self._get_text(term, core.byref(length), core.byref(address), _CVT_STRING | _BUF_DISCARDABLE | core.REP_UTF8)
+        text: bytes = core.string_at(address, length.value)
+        return text
 
-    def interrupt(self, serial: int) -> None:
-        """Called on a thread other than Prolog's own."""
-        if self.core.PL_thread_attach_engine(None) > 0:
-            self.call("pybridge_server", "interrupt", serial)
-            self.core._lib.PL_thread_destroy_engine()
+    def unify_string(self, term: int, text: bytes) -> bool:
+        return bool(self._unify_text(term, self.core.PL_STRING | self.core.REP_UTF8, len(text), text))
+
+    def interrupt(self) -> bool:
+        """Called on a thread other than Prolog's own. False if the goal cannot stop until a library has loaded."""
+        if self.core.PL_thread_attach_engine(None) <= 0:
+            return True
+        can_stop = self.call("pybridge_interrupts", "interrupt")
+        self.core._lib.PL_thread_destroy_engine()
+        return can_stop
 
 
 class Worker:
+    """The pipes to the session. Prolog runs the loop, in `prolog/bridge/server.pl`, and calls these methods."""
+
+    engine: Engine
+
     def __init__(self, requests: int, replies: int, marker: bytes) -> None:
-        self.requests = requests
+        self.requests = os.fdopen(requests, "rb")
         self.replies = replies
         self.marker = marker
-        self.engine: Engine | None = None
+        self.main_thread = _thread.get_ident()
+        self.sending = _thread.allocate_lock()
+        self.serial = b""  # of the request that Prolog is working on, if any
+        self.interrupted_serial: bytes | None = None
+        self.depth = 0  # how many callbacks are waiting for their results
+        self.number = 0  # of the latest message
+        self.waiting_callback: bytes | None = None  # the latest message, if it was a callback
         self.child_control: int | None = None
         self.signal_back: int | None = None
 
+    def attach(self, engine: Engine) -> None:
+        self.engine = engine
+        engine.define("receive", 1, self.receive)
+        engine.define("reply", 1, self.reply)
+        engine.define("callback", 1, self.callback)
+        engine.define("interrupted", 0, lambda: self.serial == self.interrupted_serial)
+
+    def run(self) -> None:
+        self.hand_over(DONE)
+        while True:
+            self.engine.call("pybridge_server", "serve", quietly=True)
+            self.depth = 0
+            self.hand_over(REFUSED)
+
+    def receive(self, term: int) -> bool:
+        """Wait for a request that is meant for Prolog."""
+        while line := self.requests.readline():
+            if line.endswith(CANCEL):
+                continue
+            kind, serial, text = line[:1], line[1 : 1 + SERIAL_WIDTH], line[1 + SERIAL_WIDTH : -1]
+            if kind == SYNC:
+                self.repeat(text)
+            elif kind == FORK:
+                self.fork()
+            elif kind == BACK and self.signal_back is not None:
+                os.write(self.signal_back, BACK)
+                os._exit(0)
+            else:
+                self.serial = serial
+                if kind != CALL:
+                    self.depth -= 1
+                if kind == LATE_RESULT:
+                    self.interrupted_serial = serial
+                return self.engine.unify_string(term, text)
+        return self.engine.unify_string(term, b"quit")
+
+    def reply(self, term: int) -> bool:
+        self.hand_over(DONE, self.engine.get_string(term))
+        return True
+
+    def callback(self, term: int) -> bool:
+        if _thread.get_ident() != self.main_thread:
+            return False
+        self.depth += 1
+        self.hand_over(CALLBACK, self.engine.get_string(term))
+        return True
+
+    def hand_over(self, kind: bytes, body: bytes = b"") -> None:
+        """Send a message after which it is the session's turn."""
+        self.serial = b""
+        self.number = (self.number + 1) % 2**32
+        self.waiting_callback = body if kind == CALLBACK else None
+        self.send(kind, body)
+
+    def repeat(self, token: bytes) -> None:
+        """Tell a session that has lost its place where we are: after the token comes the latest message again."""
+        self.send(SYNC, token)
+        self.send(DONE if self.waiting_callback is None else CALLBACK, self.waiting_callback or b"")
+
+    def send(self, kind: bytes, body: bytes = b"") -> None:
+        with self.sending:
+            if self.marker:
+                os.write(1, self.marker)
+                os.write(2, self.marker)
+            message = HEADER.pack(kind, self.number, self.depth, len(body)) + body
+            while message:
+                message = message[os.write(self.replies, message) :]
+
     def watch(self, control: int) -> None:
         """Pass on interrupts. When the client is gone, end this process and all that it started."""
-        while message := os.read(control, HEADER.size):
+        while serial := os.read(control, SERIAL_WIDTH):
             if (child := self.child_control) is not None:
-                os.write(child, message)
-            elif self.engine:
+                os.write(child, serial)
+                continue
+            self.interrupted_serial = serial
+            if serial == self.serial:
                 # On a thread of its own, so that a stuck Prolog cannot hold up this loop.
-                _thread.start_new_thread(self.engine.interrupt, (HEADER.unpack(message)[1],))
+                _thread.start_new_thread(self.interrupt, ())
         if hasattr(os, "killpg"):
             os.killpg(0, signal.SIGKILL)
         os._exit(1)
 
-    def run(self, engine: Engine) -> None:
-        self.engine = engine
-        self.reply(DONE, 0)
-        with open(self.requests, "rb") as requests:
-            while len(header := requests.read(HEADER.size)) == HEADER.size:
-                what, serial, length = HEADER.unpack(header)
-                if what == CALL:
-                    answer = engine.serve(serial, requests.read(length))
-                    self.reply(REFUSED if answer is None else DONE, serial, answer or b"")
-                elif what == FORK:
-                    self.fork(serial)
-                elif self.signal_back is not None:
-                    os.write(self.signal_back, header)
-                    os._exit(0)
+    def interrupt(self) -> None:
+        if not self.engine.interrupt():
+            self.send(BUSY)
 
-    def reply(self, what: bytes, serial: int, body: bytes = b"") -> None:
-        if self.marker:
-            os.write(1, self.marker)
-            os.write(2, self.marker)
-        message = HEADER.pack(what, serial, len(body)) + body
-        while message:
-            message = message[os.write(self.replies, message) :]
-
-    def fork(self, serial: int) -> None:
+    def fork(self) -> None:
         """Let a copy of this process serve until it is told to go back. If it dies, so does this one."""
         # Any thread but this one and the watcher might hold a lock that the copy needs.
         if sys.platform != "linux" or len(os.listdir("/proc/self/task")) > 2:
-            self.reply(REFUSED, serial)
+            self.hand_over(REFUSED)
             return
         control, child_control = os.pipe()
         back, signal_back = os.pipe()
@@ -153,14 +206,14 @@ class Worker:
             os.close(back)
             self.child_control, self.signal_back = None, signal_back
             _thread.start_new_thread(self.watch, (control,))
-            self.reply(DONE, serial)
+            self.hand_over(DONE)
             return
         os.close(signal_back)
-        if header := os.read(back, HEADER.size):
+        if came_back := os.read(back, 1):
             self.child_control = None
-            self.reply(DONE, HEADER.unpack(header)[1])
+            self.hand_over(DONE)
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-        if not header:
+        if not came_back:
             os._exit(status if status >= 0 else 128 - status)
         for descriptor in (control, child_control, back):
             os.close(descriptor)
@@ -199,15 +252,16 @@ def main() -> None:
     options = ["pysolve", "-q", "--no-tty", "-f", "none", "--no-packs"]
     options += [f"--stack-limit={stack_limit}", f"--home={os.environ['SWI_HOME_DIR']}"]
     engine = Engine(pyswip, options)
+    worker.attach(engine)
     started = (
         engine.call("pybridge_boot", "use_module", os.path.join(bridge, "cache.pl"))
         and (not cache or engine.call("pybridge_cache", "use_cache", cache))
-        and engine.call("pybridge_boot", "use_module", os.path.join(bridge, "server.pl"))
+        and engine.call("pybridge_boot", "use_module", os.path.join(bridge, "main.pl"))
         and engine.call("pybridge_server", "start")
     )
     if started:
-        worker.run(engine)
-    os._exit(0 if started else 1)
+        worker.run()
+    os._exit(1)
 
 
 if __name__ == "__main__":

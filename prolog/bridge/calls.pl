@@ -1,0 +1,88 @@
+:- module(pybridge_calls, [add_facts/2, parse/2, feed/1, change_folder/1]).
+:- set_module(base(system)).
+:- set_prolog_flag(generate_debug_info, false).
+:- set_prolog_flag(optimise, true).
+:- use_module(answers, [set_up/1]).
+:- use_module(channel, [request_term/2]).
+:- use_module(codec).
+:- use_module(goals).
+
+/** <module> The Prolog halves of a session's smaller methods
+*/
+
+%!  add_facts(+Predicate, +Batches:list(string)) is det.
+%
+%   Assert all the facts, or none. A batch is the text of batch(Cells, Setup),
+%   with the cells of many rows end to end. It stays text until its turn comes,
+%   so that a large table does not have to fit the stacks.
+
+add_facts(Module:Name/Arity, Batches) :-
+    functor(Head, Name, Arity),
+    (   current_predicate(Name, Module:Head)
+    ->  true
+    ;   dynamic(Module:Name/Arity)
+    ),
+    transaction(forall('$member'(Batch, Batches), add_batch(Batch, Module, Name, Arity))).
+
+add_batch(Text, Module, Name, Arity) :-
+    request_term(Text, batch(Cells, Setup)),
+    set_up(Setup),
+    add_rows(Cells, Module, Name, Arity).
+
+add_rows([], _, _, _).
+add_rows([Cell|Cells], Module, Name, Arity) :-
+    take(Arity, [Cell|Cells], Row, Rest),
+    Fact =.. [Name|Row],
+    assertz(Module:Fact),
+    add_rows(Rest, Module, Name, Arity).
+
+take(Count, Cells, Row, Rest) :-
+    (   Count == 0
+    ->  Row = [],
+        Rest = Cells
+    ;   Cells = [Cell|Others],
+        Row = [Cell|Taken],
+        Fewer is Count - 1,
+        take(Fewer, Others, Taken, Rest)
+    ).
+
+%!  parse(+Text:string, -Parsed:list) is det.
+%
+%   Parsed is [Names, Reply]: the term that Text spells, encoded with its named
+%   variables first, and their names.
+
+parse(Text, [Names, Reply]) :-
+    read_text(Text, Term, Bindings),
+    findall(Name, '$member'(Name=_, Bindings), Names),
+    term_variables(Bindings, Variables),
+    encode(Term, Variables, Reply).
+
+%!  feed(+Text:string) is det.
+%
+%   Standard input becomes what was left of it, followed by Text.
+
+feed(Text) :-
+    sig_atomic(replace_input(Text)).
+
+replace_input(Text) :-
+    once(stream_property(Old, alias(user_input))),
+    read_string(Old, _, Left),
+    string_concat(Left, Text, Whole),
+    open_string(Whole, New),
+    set_stream(New, eof_action(eof_code)),
+    (   current_input(Old)
+    ->  set_input(New)
+    ;   true
+    ),
+    set_stream(New, alias(user_input)),
+    (   stream_property(Old, file_no(_))
+    ->  true
+    ;   close(Old)
+    ).
+
+%!  change_folder(+Folder:atom) is det.
+%
+%   Follow Python's working directory, unless Prolog cannot spell its name.
+
+change_folder(Folder) :-
+    catch(working_directory(_, Folder), error(_, _), true).

@@ -1,0 +1,180 @@
+:- module(pybridge_engines, [open_engine/2, resume_engine/2, engine_is_busy/1, close_engines/0]).
+:- set_module(base(system)).
+:- set_prolog_flag(generate_debug_info, false).
+:- use_module(library(prolog_wrap)).
+:- use_module(answers).
+:- use_module(channel).
+:- use_module(interrupts).
+:- autoload(state, [current_state/1, change_state/2]).
+
+/** <module> Iterators that cannot run in the main engine
+
+An iterator that is opened while another is open, or inside a callback, gets an
+engine: a coroutine with its own stacks. An engine also has its own global
+variables, flags and tables, which the user should not notice. So:
+
+  - Whenever control passes between an engine and its host, which is the engine
+    that called it, the state goes along (see state.pl). The engine reads
+    Python's requests itself for as long as they ask for its next answer, so a
+    plain loop over its answers copies nothing.
+  - The engine hands every tabled goal to its host, and gets back the answers.
+    A table is complete before its first answer is used, so this computes
+    nothing that was not needed.
+*/
+
+:- dynamic iterator/2, busy/1, tabling_is_forwarded/0.
+:- thread_local changed_facts/1.
+
+%!  open_engine(+Id, +Query) is det.
+%
+%   Start an iterator in a new engine, and reply with its first answer.
+
+open_engine(Id, Query) :-
+    uninterrupted(forward_tabling),
+    current_prolog_flag(stack_limit, Limit),
+    engine_create(Message, run(Id, Query, Message), Engine, [stack_limit(Limit)]),
+    assertz(iterator(Id, Engine)),
+    resume_engine(Id, next).
+
+%!  resume_engine(+Id, +Command) is semidet.
+%
+%   Carry out the request next or close. This fails if there is no such iterator.
+
+resume_engine(Id, Command) :-
+    iterator(Id, Engine),
+    !,
+    setup_call_cleanup(assertz(busy(Id)), host(Engine, Command, Message), retractall(busy(Id))),
+    (   Message = request(Text)
+    ->  put_back(Text)
+    ;   Message = done(Reply),
+        retractall(iterator(Id, _)),
+        engine_destroy(Engine),
+        reply(Reply)
+    ).
+
+%!  engine_is_busy(+Id) is semidet.
+%
+%   The iterator is looking for an answer, and waiting for a callback.
+
+engine_is_busy(Id) :-
+    busy(Id).
+
+%!  close_engines is det.
+%
+%   Cut the goals of all iterators, so that their clean-up handlers run.
+
+close_engines :-
+    forall(iterator(Id, _), resume_engine(Id, close)).
+
+                 /*******************************
+                 *        THE HOST'S SIDE       *
+                 *******************************/
+
+% Run the engine, and the goals that it hands over, until it has something else to say.
+host(Engine, Command, Final) :-
+    current_state(Before),
+    running_in(Engine, engine_post(Engine, Command-Before, said(Message, After, Changes))),
+    change_state(Before, After),
+    forall('$member'(Fact, Changes), '$tabling':dyn_changed_pattern(Fact)),
+    (   Message = call(Goal)
+    ->  catch(tabled_answers(Goal, Outcome), Ball, Outcome = thrown(Ball)),
+        host(Engine, Outcome, Final)
+    ;   Final = Message
+    ).
+
+tabled_answers(Goal, answers(Answers)) :-
+    allow_interrupts(true),
+    findall(Goal-Delays, '$wfs_call'(Goal, user:Delays), Answers),
+    allow_interrupts(false).
+
+                 /*******************************
+                 *       THE ENGINE'S SIDE      *
+                 *******************************/
+
+run(Id, Query, said(done(Reply), State, Changes)) :-
+    nb_setval('$pybridge_iterator', Id),
+    current_state(Initial),
+    take_turn(Initial, _),
+    format(string(Next), 'next(~d)', [Id]),
+    iterate(Query, pause(Next), Reply),
+    leaving(State, Changes).
+
+pause(Next, Reply, Command) :-
+    reply(Reply),
+    receive(Text),
+    (   Text == Next
+    ->  Command = next
+    ;   tell_host(request(Text), Command)
+    ).
+
+tell_host(Message, Response) :-
+    leaving(State, Changes),
+    catch(engine_yield(said(Message, State, Changes)),
+          error(permission_error(_, _, _), _),
+          ( forall('$member'(Fact, Changes), assertz(changed_facts(Fact))), fail )),
+    take_turn(State, Response).
+
+leaving(State, Changes) :-
+    current_state(State),
+    findall(Fact, retract(changed_facts(Fact)), Changes).
+
+take_turn(Before, Response) :-
+    engine_fetch(Response-After),
+    change_state(Before, After).
+
+% The wrappers cost a little on every tabled call, so they wait for the first engine.
+forward_tabling :-
+    tabling_is_forwarded,
+    !.
+forward_tabling :-
+    assertz(tabling_is_forwarded),
+    forall(forwarded(Head, Goal),
+           wrap_predicate('$tabling':Head, pybridge, Here, pybridge_engines:in_host(Goal, Here))),
+    wrap_predicate('$tabling':dyn_changed_pattern(Fact), pybridge, Invalidate,
+                   ( pybridge_engines:note_change(Fact), Invalidate )).
+
+% forwarded(?Head, ?Goal): where an engine would call Head, its host calls Goal.
+forwarded(start_tabling(_, Goal, _), Goal).
+forwarded(start_subsumptive_tabling(_, Goal, _), Goal).
+forwarded(start_abstract_tabling(_, Goal, _), Goal).
+forwarded(start_moded_tabling(_, Goal, _, _, _), Goal).
+forwarded(Goal, system:Goal) :-
+    '$member'(Goal, [ tnot(_), current_table(_, _), abolish_all_tables, abolish_private_tables,
+                      abolish_table_subgoals(_), abolish_module_tables(_)
+                    ]).
+
+% An engine cannot yield inside a call from C, as in with_output_to/2. There it
+% makes tables of its own, and drops them afterwards so that they cannot go stale.
+in_host(Goal, Here) :-
+    (   nb_current('$pybridge_iterator', Id),
+        Id \== none
+    ->  (   uninterrupted(tell_host(call(Goal), Outcome))
+        ->  true
+        ;   with_own_tables(Id, Goal, Here, Outcome)
+        ),
+        take_answer(Outcome, Id, Goal)
+    ;   call(Here)
+    ).
+
+with_own_tables(Id, Goal, Here, answers(Answers)) :-
+    setup_call_cleanup(nb_setval('$pybridge_iterator', none),
+                       findall(Goal-Delays, '$wfs_call'(Here, user:Delays), Answers),
+                       ( abolish_private_tables, nb_setval('$pybridge_iterator', Id) )).
+
+take_answer(thrown(Ball), _, _) :-
+    throw(Ball).
+take_answer(answers(Answers), Id, Goal) :-
+    '$member'(Goal-Delays, Answers),
+    (   Delays == true
+    ->  true
+    ;   setup_call_cleanup(nb_setval('$pybridge_iterator', none),
+                           once(undefined),
+                           nb_setval('$pybridge_iterator', Id))
+    ).
+
+% The incremental tables that depend on a changed fact are the host's.
+note_change(Fact) :-
+    (   nb_current('$pybridge_iterator', _)
+    ->  assertz(changed_facts(Fact))
+    ;   true
+    ).

@@ -1,0 +1,9 @@
+:- module(pybridge_main, []).
+:- set_module(base(system)).
+:- use_module(server, []).
+:- use_module(loader, []).
+:- use_module(calls, []).
+:- use_module(callbacks, []).
+
+/** <module> Everything that a worker loads when it starts. Read server.pl first.
+*/

@@ -1,0 +1,117 @@
+"""Answers, and the iterator that asks for them one at a time."""
+
+from __future__ import annotations
+
+import itertools
+import weakref
+from collections.abc import Callable, Generator, Iterable, Sequence
+from typing import Any
+
+from .connection import Connection
+from .decoder import decode
+from .replies import query_lost
+from .requests import Query
+
+_query_numbers = itertools.count(1)
+
+
+class Answer(dict[str, Any]):
+    """The values of a goal's variables. It is true even when empty, so `if prolog.once(...)` works.
+
+    It is false only if `undefined`, which says that the well-founded semantics leaves the goal undefined.
+    """
+
+    undefined = False
+    _inputs: dict[str, Any] | None = None
+
+    @property
+    def inputs(self) -> dict[str, Any]:
+        """The value after the call of each input that held a `Var`."""
+        return self._inputs or {}
+
+    def __bool__(self) -> bool:
+        return not self.undefined
+
+
+def answer_of(truth: str, pairs: Iterable[tuple[str, Any]], open_inputs: Sequence[str]) -> Answer:
+    answer = Answer(pairs)
+    if truth != "true":
+        answer.undefined = True
+    if open_inputs:
+        answer._inputs = {name: answer.pop(name) for name in open_inputs}
+    return answer
+
+
+def answers_of(names: list[str], rows: list[Any], query: Query) -> list[Answer]:
+    """The answers in the reply to `all`. A row is a list of values, or a reply of its own."""
+    answers = []
+    for row in rows:
+        if type(row) is list and not query.open_inputs:
+            answers.append(Answer(zip(names, row)))
+        else:
+            truth, *values = ["true", *row] if type(row) is list else decode(row, query.known)
+            answers.append(answer_of(truth, zip(names, values), query.open_inputs))
+    return answers
+
+
+class Answers(Generator[Answer, None, None]):
+    """A query's answers. `limit` gives the time limit for the next one.
+
+    This is a class, and not a generator function, so that no Python code runs when it is garbage collected:
+    that may happen in the middle of another call, and Python ignores a Ctrl-C that arrives there.
+    """
+
+    def __init__(self, connection: Connection, query: Query, limit: Callable[[], float | None]) -> None:
+        self._connection = connection
+        self._query = query
+        self._limit = limit
+        self._number = next(_query_numbers)
+        self._generation: int | None = None  # that of the worker that has this query, once it has started
+        self._finished = False
+        self._reference = weakref.ref(self, connection.abandoned.append)
+        connection.iterators[self._reference] = None
+
+    def __next__(self) -> Answer:
+        if self._finished:
+            raise StopIteration
+        try:
+            reply = self._connection.in_turn(self._limit(), self._advance)
+        except BaseException:
+            self._abandon()
+            raise
+        if reply is None or not reply[1]:
+            self._finished = True
+            self._connection.iterators.pop(self._reference, None)
+        if reply is None:
+            raise StopIteration
+        return answer_of(reply[0], zip(reply[2::2], reply[3::2]), self._query.open_inputs)
+
+    def send(self, value: None) -> Answer:
+        return next(self)
+
+    def throw(self, kind: Any, value: Any = None, traceback: Any = None) -> Answer:
+        self.close()
+        return super().throw(kind, value, traceback)
+
+    def close(self) -> None:
+        """Cut the goal, so that its clean-up handlers run."""
+        if not self._finished:
+            self._abandon()
+            self._connection.close_abandoned(self._limit())
+
+    def _advance(self, limit: float | None, waited: float) -> list[Any] | None:
+        connection = self._connection
+        if self._generation is None:
+            connection.iterators[self._reference] = self._number
+            request = f"open({self._number},{self._query.text})"
+        elif self._generation == connection.generation or connection.closed:
+            request = f"next({self._number})"
+        else:
+            raise query_lost()
+        reply = connection.exchange(limit, waited, request, self._query.known)
+        self._generation = connection.generation
+        return reply
+
+    def _abandon(self) -> None:
+        self._finished = True
+        self._connection.abandoned.append(self._reference)

@@ -1,0 +1,123 @@
+"""Running the Python functions that Prolog calls. `prolog/bridge/callbacks.pl` describes the messages."""
+
+from __future__ import annotations
+
+import collections
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from .decoder import decode_with_variables
+from .encoder import Encoder
+from .sources import source_text
+from .terms import String, Term, Var
+
+_FAIL = "fail"
+
+
+class Function(NamedTuple):
+    predicate: str  # as in "double/2"
+    run: Callable[..., Any]
+    has_output: bool
+
+
+class _Call(NamedTuple):
+    number: int
+    function: Function
+    variables: Sequence[Var]  # those in its arguments
+
+
+class Callbacks:
+    """The worker is not trusted: all that it can name here is a registered function."""
+
+    def __init__(self, room: int) -> None:
+        self.functions: dict[str, Function] = {}
+        # While a file loads: the text of each file that it loads in turn, by path, and the paths asked for.
+        self.nested_texts: dict[str, str] | None = None
+        self.nested_paths: set[str] = set()
+        self._room = room
+        self._iterators: dict[int, tuple[_Call, Iterator[Any]]] = {}
+        self._raised: collections.deque[tuple[Term, Exception]] = collections.deque(maxlen=16)
+
+    def answer(self, message: str) -> str:
+        """The text of the result."""
+        request, variables = decode_with_variables(message)
+        match request:
+            case Term("call", (int(number), str(key), list(arguments))) if function := self.functions.get(key):
+                call = _Call(number, function, variables)
+                return self._guarded(call, lambda: self._start(call, arguments))
+            case Term("next", (int(number),)) if number in self._iterators:
+                return self._guarded(self._iterators[number][0], lambda: self._next(number))
+            case Term("close", (int(number),)) if number in self._iterators:
+                return self._guarded(self._iterators[number][0]._replace(variables=()), lambda: self._close(number))
+            case Term("source", (str(path), str(data))):
+                return self._result(Term("text", String(self._source(path, data))), ())
+        return f"result({_FAIL},[],_)"
+
+    def cause_of(self, error: Any) -> Exception | None:
+        """The Python exception that became this Prolog exception."""
+        if isinstance(error, Term) and error.name == "error" and error.args:
+            for formal, exception in reversed(self._raised):
+                if formal == error.args[0]:
+                    return exception
+        return None
+
+    def close_iterators(self) -> None:
+        """The worker is gone, and will not ask for their items."""
+        while self._iterators:
+            with contextlib.suppress(Exception):
+                self._close(next(iter(self._iterators)))
+
+    def _guarded(self, call: _Call, action: Callable[[], Any]) -> str:
+        try:
+            return self._result(action(), call.variables)
+        except Exception as exception:
+            with contextlib.suppress(Exception):
+                self._close(call.number)
+            text = str(exception).encode(errors="backslashreplace").decode()
+            formal = Term("python_error", type(exception).__name__, text)
+            self._raised.append((formal, exception))
+            error = Term("error", formal, Term("context", call.function.predicate, Var()))
+            return self._result(Term("throw", error), call.variables)
+
+    def _start(self, call: _Call, arguments: list[Any]) -> Any:
+        value = call.function.run(*arguments)
+        if not call.function.has_output:
+            return _FAIL if _is_false(value) else Term("last", "true")
+        if isinstance(value, Iterator):
+            self._iterators[call.number] = (call, value)
+            return self._next(call.number)
+        return _FAIL if value is None else Term("last", value)
+
+    def _next(self, number: int) -> Any:
+        for item in self._iterators[number][1]:
+            if item is not None:
+                return Term("more", item)
+        return self._close(number)
+
+    def _close(self, number: int) -> str:
+        _, items = self._iterators.pop(number, (None, None))
+        if close := getattr(items, "close", None):
+            close()
+        return _FAIL
+
+    def _source(self, path: str, data: str) -> str:
+        """The text of a file whose bytes the worker has read. In a replaced worker, it is the text that it had."""
+        texts = {} if self.nested_texts is None else self.nested_texts
+        self.nested_paths.add(path)
+        if path not in texts:
+            texts[path] = source_text(data.encode("latin-1", errors="replace"))
+        return texts[path]
+
+    def _result(self, result: Any, variables: Sequence[Var]) -> str:
+        encoder = Encoder(self._room, variables)
+        text = encoder.text(result)
+        known = "".join(f"V{index}," for index in range(len(variables)))
+        answer = f"result({text},{encoder.setup()},[{known[:-1]}])"
+        answer.encode()  # a lone surrogate raises here, where it is the function's fault
+        return answer
+
+
+def _is_false(value: Any) -> bool:
+    """Whether it is False, or NumPy's False."""
+    return value is False or (getattr(value, "shape", None) == () and value.item() is False)

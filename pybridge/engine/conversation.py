@@ -1,0 +1,102 @@
+"""One request from its sending to its reply: callbacks on the way, the time limit, and stopping its goal."""
+
+from __future__ import annotations
+
+import time
+
+from . import worker
+from .callbacks import Callbacks
+from .clocks import WallClock
+from .link import Link, Message, WorkerGone
+from .output import Sink
+
+# An interrupted goal has this long to stop before its process is killed, and is asked again at each reminder.
+_GRACE_SECONDS, _REMINDER_SECONDS = 0.5, 0.05
+# The grace starts again whenever the worker shows that it is loading a library or sending, up to this limit.
+_LONGEST_GRACE_SECONDS = 15.0
+# Prolog cannot be interrupted while it reads a request, which takes up to a second for this many bytes.
+_BYTES_PER_SECOND = 2_000_000
+_INTERRUPT = b"result(interrupt,[],[])"
+
+
+class OutOfTime(Exception):
+    """The request's time limit, or that of a goal which is waiting for it in a callback, has run out."""
+
+
+class Conversation:
+    """The turns that Python and one worker take. After an exception, call `stop` before the next request."""
+
+    def __init__(self, link: Link, callbacks: Callbacks) -> None:
+        self.link = link
+        self.depth = 0  # how many callbacks are running
+        self.waiting = False  # whether Python is in the middle of sending or receiving
+        self._callbacks = callbacks
+        self._clocks: tuple[WallClock, ...] = ()  # those of the goals that the running callbacks belong to
+        self._last_callback = -1  # the number of the latest message whose callback was started
+
+    def request(self, kind: bytes, body: bytes, clock: WallClock | None, sink: Sink) -> Message:
+        """Send a request, run the callbacks that it leads to, and return its reply."""
+        link, clocks = self.link, (*self._clocks, clock) if clock else self._clocks
+        try:
+            self.waiting = True
+            link.send(kind, body)
+            while (message := self._receive(clocks, sink)).kind == worker.CALLBACK:
+                result = self._run_callback(message, clocks)
+                if any(time.monotonic() >= clock.next_check() and clock.has_run_out() for clock in clocks):
+                    link.send(worker.LATE_RESULT, result)
+                    raise OutOfTime
+                link.send(worker.RESULT, result)
+        finally:
+            self.waiting = False
+        if message.depth != self.depth:  # the goals that were waiting for callbacks are gone
+            raise WorkerGone
+        return message
+
+    def is_out_of_step(self) -> bool:
+        """Whether an earlier request was left unfinished, as when a second Ctrl-C cuts `stop` short."""
+        return self.link.in_flight or self.link.depth != self.depth
+
+    def stop(self, request_size: int) -> bool:
+        """Interrupt the goal of the latest request, and wait for its end. False if it will not end."""
+        link, now = self.link, time.monotonic()
+        patience = _GRACE_SECONDS + request_size / _BYTES_PER_SECOND
+        give_up, last_chance = now + patience, now + patience + _LONGEST_GRACE_SECONDS
+        try:
+            self.waiting = True
+            link.ask_to_repeat()
+            while time.monotonic() < min(max(give_up, link.last_heard + _GRACE_SECONDS), last_chance):
+                link.interrupt()
+                message = link.receive_repeat(time.monotonic() + _REMINDER_SECONDS)
+                if message is None:
+                    continue
+                if message.depth <= self.depth:
+                    return message.depth == self.depth
+                # A callback that has not started yet may be a clean-up handler's, so it is still run.
+                is_new = message.kind == worker.CALLBACK and message.number != self._last_callback
+                started = time.monotonic()
+                link.send(worker.LATE_RESULT, self._run_callback(message, ()) if is_new else _INTERRUPT)
+                give_up += time.monotonic() - started
+                link.ask_to_repeat()
+        finally:
+            self.waiting = False
+        return False
+
+    def _receive(self, clocks: tuple[WallClock, ...], sink: Sink) -> Message:
+        while True:
+            deadline = min([clock.next_check() for clock in clocks]) if clocks else None
+            if message := self.link.receive(deadline, sink):
+                return message
+            if any(clock.has_run_out() for clock in clocks):
+                raise OutOfTime
+
+    def _run_callback(self, message: Message, clocks: tuple[WallClock, ...]) -> bytes:
+        depth, outer_clocks = self.depth, self._clocks
+        try:
+            self.depth, self._clocks, self._last_callback, self.waiting = message.depth, clocks, message.number, False
+            result = self._callbacks.answer(message.body.decode(errors="surrogatepass"))
+            self.link.check_open()  # the function may have closed the session, or crashed its worker
+            if self.is_out_of_step() and not self.stop(0):
+                raise WorkerGone
+            return result.encode()
+        finally:
+            self.depth, self._clocks, self.waiting = depth, outer_clocks, True

@@ -1,0 +1,57 @@
+"""What the worker's replies mean. `prolog/bridge/answers.pl` describes them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .errors import LoadError, LoadMessage, PrologError, PrologExit, PrologResourceError
+from .terms import Term
+
+
+def error_of(reply: list[Any]) -> PrologError:
+    """The exception for a reply that is neither an answer nor a failure."""
+    match reply:
+        case ["halt", code, file, line]:
+            return PrologExit(f"the goal called halt({code})", Term("halt", code, Term("file", file, line)))
+        case ["error", term, text, place]:
+            return _thrown(term, str(text), place)
+        case ["busy"]:
+            return PrologError("a callback cannot advance an iterator that lies under the goal that called it", "busy")
+        case ["lost"]:
+            return query_lost()
+    return PrologError("Prolog's reply could not be read", "bad_reply")
+
+
+def query_lost() -> PrologError:
+    return PrologError("this query was lost when its Prolog process ended", "query_lost")
+
+
+def _thrown(term: Any, text: str, place: Any) -> PrologError:
+    match term:
+        case Term("error", (Term("resource_error", _), _)):
+            error: PrologError = PrologResourceError(text, term)
+        case Term("pybridge", ("abort",)):
+            error = PrologError(text, "$aborted")
+        case _:
+            error = PrologError(text, term)
+    match place:
+        case Term("place", (str(predicate), str(file), int(line))):
+            error.predicate, error.file, error.line = predicate, file or None, line or None
+    return error
+
+
+def load_messages(found: list[Term]) -> list[LoadMessage]:
+    return [
+        LoadMessage(severity, file, line or None, str(words), term)
+        for severity, file, line, words, term in (message.args for message in found)
+    ]
+
+
+def ended_while_loading(error: PrologExit, name: str) -> LoadError:
+    match error.term:
+        case Term("halt", (_, Term("file", (file, line)))):
+            cause = "halt is called while the file loads, which would end Prolog"
+            return LoadError([LoadMessage("error", file or name, line or None, cause, error.term)])
+    failure = LoadError([LoadMessage("error", name, None, str(error), error.term)])
+    failure.reason, failure.loss = f"{name}: {error.reason}", error.loss
+    return failure

@@ -1,0 +1,85 @@
+"""Goals as the text of requests. `prolog/bridge/goals.pl` and `answers.pl` describe what is written here."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from .encoder import Encoder, atom
+from .errors import ConversionError
+from .printing import quoted
+from .terms import Term, Var
+
+
+class Query(NamedTuple):
+    text: str
+    known: Sequence[Var]  # the variables in its inputs, which come back as themselves while they are unbound
+    open_inputs: Sequence[str] = ()  # the names of the inputs that hold variables
+
+
+def of_goal(goal: str | Term, inputs: dict[str, Any], room: int) -> Query:
+    """A goal whose answers name its variables."""
+    if isinstance(goal, str) and not inputs:
+        return Query(f"query(text({_string(goal)},[],[]),[],[])", ())
+    encoder = Encoder(room)
+    if isinstance(goal, str):
+        bindings, open_inputs = _bindings(inputs, encoder)
+        return _query(f"text({_string(goal)},{bindings},[{','.join(map(atom, open_inputs))}])", encoder, open_inputs)
+    if inputs or not isinstance(goal, Term):
+        raise ConversionError("a goal is text with named inputs, or a Term with its inputs as arguments")
+    text = encoder.text(goal)
+    named = [variable for variable in encoder.variables if not variable.name.startswith("_")]
+    outputs = encoder.text([item for variable in named for item in (variable.name, variable)])
+    return _query(f"term({text},{outputs})", encoder)
+
+
+def of_clause(action: str, clause: str | Term, inputs: dict[str, Any], room: int) -> Query:
+    """The goal `action(clause)`."""
+    encoder = Encoder(room)
+    if isinstance(clause, str):
+        return _query(f"clause({action},{_string(clause)},{_bindings(inputs, encoder)[0]})", encoder)
+    if inputs or not isinstance(clause, Term):
+        raise ConversionError("a clause is text with named inputs, or a Term with its inputs as arguments")
+    # Prolog tells `name()` from `name`, and only the second is a clause.
+    return _query(f"term({action}({encoder.text(clause if clause.args else clause.name)}),[])", encoder)
+
+
+def of_call(predicate: str | Term, arguments: Sequence[Any], room: int, *, output: bool) -> Query:
+    """A predicate on these arguments, and with `output` on one more, whose value is the answer."""
+    encoder = Encoder(room)
+    texts = [encoder.text(argument) for argument in arguments] + (["Out"] if output else [])
+    if isinstance(predicate, Term):
+        goal = f"call({','.join([encoder.text(predicate), *texts])})"
+    else:
+        module, name = split_module(predicate)
+        goal = f":({atom(module)},{atom(name)}({','.join(texts)}))" if texts else f":({atom(module)},{atom(name)})"
+    return _query(f"term({goal},[{'Out' if output else ''}])", encoder)
+
+
+def split_module(predicate: str) -> tuple[str, str]:
+    """The module and the name in "module:name". The module is `user` if none is given."""
+    if not isinstance(predicate, str):
+        raise ConversionError(f"a predicate's name is text, not {predicate!r}")
+    module, colon, name = predicate.partition(":")
+    return (module, name) if colon and module.isidentifier() and name else ("user", predicate)
+
+
+def _bindings(inputs: dict[str, Any], encoder: Encoder) -> tuple[str, list[str]]:
+    bindings, open_inputs = [], []
+    for name, value in inputs.items():
+        variables_before = encoder.variable_count
+        bindings.append(f"=({atom(name)},{encoder.text(value)})")
+        if encoder.variable_count > variables_before:
+            open_inputs.append(name)
+    return f"[{','.join(bindings)}]", open_inputs
+
+
+def _query(question: str, encoder: Encoder, open_inputs: Sequence[str] = ()) -> Query:
+    setup = encoder.setup()
+    return Query(
+        f"query({question},{setup},[{','.join(encoder.variables.values())}])", list(encoder.variables), open_inputs
+    )
+
+
+def _string(text: str) -> str:
+    return quoted(text, '"')
