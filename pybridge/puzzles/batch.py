@@ -41,7 +41,7 @@ def solve_many(
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise PuzzleError(f"jobs is a whole number, 1 or more, not {jobs!r}")
     if isinstance(puzzles, str | os.PathLike):
-        puzzles = puzzles_or_errors(record, puzzles, options)
+        puzzles = puzzles_or_errors(record, puzzles, options, timeout)
     task = functools.partial(_solve_one, kind, Solver(model, constraints, timeout), return_errors, options)
     return in_order(task, puzzles, jobs or cores(), executor)
 

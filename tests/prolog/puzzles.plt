@@ -2,6 +2,7 @@
 :- use_module('../../prolog/core/puzzles').
 :- use_module('../../prolog/core/explain').
 :- use_module('../../prolog/hashi/hashi').
+:- use_module('../../prolog/hashi/rules').
 :- use_module('../../prolog/sudoku/rules').
 :- use_module('../../prolog/skyscrapers/rules').
 :- use_module('../../prolog/towers/rules').
@@ -19,16 +20,54 @@ test(state, all(Estado == [[[ilha('X',(1,1)), [], [ponte((1,1),(1,2))]], [ilha('
     hashi_estado([[1,1]], Estado).
 
 test(sudoku, all(Rows == [[[2,1,3,4], [4,3,1,2], [3,4,2,1], [1,2,4,3]]])) :-
-    sudoku([[0,0,3,0],[4,0,0,0],[0,0,0,1],[0,2,0,0]], Rows),
+    sudoku([[_,_,3,_],[4,_,_,_],[0,0,0,1],[_,2,_,_]], Rows),
     maplist(labeling([ff]), Rows).
 
 test(skyscrapers, all(Rows == [[[1,2,3], [2,3,1], [3,1,2]]])) :-
-    skyscrapers([3,2,1, 1,2,2, 3,2,1, 1,2,2], [[0,0,0],[0,0,0],[0,0,0]], Rows),
+    skyscrapers([3,2,1, _,_,_, 3,_,_, 0,0,0], [[_,_,_],[_,_,_],[0,0,0]], Rows),
     maplist(labeling([ff]), Rows).
 
 test(towers, all(Digits == [[1]])) :-
-    towers(["nT.", ".n."], Digits),
+    towers(["nT_", ".n_"], Digits),
     labeling([], Digits).
+
+test(hashi, all(Bridges == [[ponte((1,1),(1,3))-2, ponte((1,3),(2,3))-1]])) :-
+    hashi([[2,_,3], [_,_,1]], Bridges),
+    pairs_values(Bridges, Counts),
+    label(Counts).
+
+test(blanks_are_filled_in_place, all(Rows == [[[2,1,3,4], [4,3,1,2], [3,4,2,1], [1,2,4,3]]])) :-
+    Rows = [[_,_,3,_], [4,_,_,_], [_,_,_,1], [_,2,_,_]],
+    sudoku(Rows, Rows),
+    maplist(label, Rows).
+
+test(blanks_in_the_default_model, Count == 2) :-
+    puzzle_count(skyscrapers, skyscrapers([3,_,_, _,_,_, _,_,_, _,_,_], [[_,_,_], [_,_,_], [_,_,_]]), unlimited, Count).
+
+test(too_few_clues, error(domain_error(four_clues_for_each_row, _))) :-
+    skyscrapers([1,2], [[_,_], [_,_]], _).
+
+test(not_square, error(domain_error(square_grid, _))) :-
+    sudoku([[_,_,_,_], [_,_,_,_]], _).
+
+test(a_change_propagates_with_no_search, Last == 4) :-
+    length(Row, 4),
+    puzzle_model(sudoku, [Row, Row, Row, Row], [A, B, C, Last|_], _),
+    [A, B, C] = [1, 2, 3].
+
+test(a_copy_is_independent, Count == 72) :-
+    length(Row, 4),
+    puzzle_model(sudoku, [Row, Row, Row, Row], Cells, Search),
+    copy_term(Cells-Search, [1|_]-SearchOfCopy),
+    once(SearchOfCopy),
+    Cells = [2|_],
+    aggregate_all(count, Search, Count).
+
+test(residual_goals_post_the_constraint_again, Count == 2) :-
+    puzzle_model(hashi, [[3,3], [3,3]], Cells, _),
+    copy_term(Cells, Copy, Goals),
+    maplist(call, Goals),
+    aggregate_all(count, label(Copy), Count).
 
 test(conflict, Conflict == [position((1,3))-"the 3 at (1,3)"]) :-
     puzzle_explanation(hashi, [[3,0,3]], inf, unsolvable(Conflict, [step(impossible, _, _, _)])).

@@ -1,0 +1,118 @@
+"""How the Prolog models fit together: the protocol, the global constraint, and a fifth puzzle."""
+
+import random
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from pybridge import PrologError, Term, read_puzzles, solutions
+from pybridge.puzzles.kind import kind_named
+
+from oracles import skyscrapers, sudoku
+from support import ROOT, json_lines, shared
+
+MANUAL = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+
+
+def run_in(copy, *arguments):
+    command = [sys.executable, "-m", "pybridge", *arguments]
+    return subprocess.run(command, cwd=copy, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120)
+
+
+@pytest.fixture
+def with_futoshiki(installed_copy):
+    """The product, and the two files of the docs' "Adding a puzzle"."""
+    files = dict(re.findall(r'^```\w+ title="(.+?)"\n(.*?)^```', MANUAL, re.MULTILINE | re.DOTALL))
+    for folder, name in (("prolog/futoshiki", "rules.pl"), ("pybridge/puzzles/futoshiki", "__init__.py")):
+        (installed_copy / folder).mkdir()
+        (installed_copy / folder / name).write_text(files[name])
+    return installed_copy
+
+
+def test_a_fifth_puzzle_from_its_rules_alone(with_futoshiki):
+    examples = re.findall(r"^\$ pysolve (.*futoshiki.*)\n((?:[^$`].*\n)*)", MANUAL, re.MULTILINE)
+    assert len(examples) == 3
+    for command, expected in examples:
+        result = run_in(with_futoshiki, *shlex.split(command))
+        assert (result.stdout, result.stderr) == (expected, "")
+    assert run_in(with_futoshiki, "verify", "futoshiki", ".<./.../...", "1 2\n2 1").returncode == 0
+    impossible = run_in(with_futoshiki, "futoshiki", ".<./.../.<.")
+    assert (impossible.returncode, impossible.stderr) == (1, "pysolve: no solution\n")
+
+
+def test_a_missing_predicate_is_named(with_futoshiki, session):
+    file = with_futoshiki / "prolog/futoshiki/rules.pl"
+    file.write_text(file.read_text().replace("unknowns(", "variables("))
+    session.consult(with_futoshiki / "prolog/core/puzzles.pl")
+    session.consult(text="unknowns(_, _, _).")  # the user's own predicate does not stand in for it
+    with pytest.raises(PrologError, match=r"futoshiki_rules:unknowns/3.*protocol\.pl"):
+        session.call("puzzle_solution", "futoshiki", [[0]])
+
+
+def test_a_prolog_error_is_not_a_timeout(installed_copy):
+    file = installed_copy / "prolog/hashi/solver.pl"
+    file.write_text(
+        file.read_text().replace("\nbranch(State, Link, Mask) :-", "\nbranch(State, Link, Mask) :- nosuch(1),")
+    )
+    (installed_copy / "none.pl").write_text("constraints(_).")
+    for command in (["hashi"], ["count", "hashi", "--with", "none.pl"]):
+        result = run_in(installed_copy, *command, "[[3,3],[3,3]]", "--json")
+        [record] = json_lines(result)
+        assert (record["status"], result.returncode) == ("error", 3) and "nosuch/1" in record["error"]
+
+
+@pytest.mark.parametrize("kind", ["sudoku", "skyscrapers", "towers"])
+def test_the_default_runs_through_clpfd(session, kind):
+    session.consult(ROOT / "prolog/core/puzzles.pl")
+    counting = "(( _P = search_global:_ -> flag(runs, _N, _N + 1) ; true ), _Run)"
+    session.once(f"wrap_predicate(clpfd:run_propagator(_P, _), counted, _Run, {counting})")
+    puzzle = next(read_puzzles(kind, ROOT / f"puzzles_publicos/{kind}.txt"))
+    runs = []
+    for model in ("plain", "default"):
+        assert session.call("puzzle_solution", kind, kind_named(kind).to_term(puzzle), [Term("model", model)])
+        runs.append(session.once("flag(runs, N, N)")["N"])
+    assert runs[0] == 0 < runs[1]
+
+
+def test_plain_skyscrapers_of_7_by_7_take_few_inferences(session):
+    """Ten million inferences take about a second."""
+    session.consult(ROOT / "prolog/core/puzzles.pl")
+    goal = "call_with_inference_limit(once(plain_solution(skyscrapers, Puzzle, Rows)), 10_000_000, _)"
+    for puzzle in list(read_puzzles("skyscrapers", shared("corpora/skyscrapers_7x7.txt")))[:8]:
+        answer = session.once(goal, Puzzle=kind_named("skyscrapers").to_term(puzzle))
+        assert isinstance(answer["Rows"], list) and skyscrapers.is_solution(puzzle, answer["Rows"])
+
+
+def test_plain_skyscrapers_too_large_for_a_table():
+    rng = random.Random(8)
+    puzzle = skyscrapers.from_square(skyscrapers.latin_square(9, rng), rng, 0.4, 0.4)
+    found = sorted(solutions("skyscrapers", puzzle, model="plain", timeout=60))
+    assert found == sorted(solutions("skyscrapers", puzzle)) != []
+    assert all(skyscrapers.is_solution(puzzle, answer) for answer in found)
+
+
+@pytest.mark.parametrize("model", ["default", "plain"])
+def test_candidates_and_tall_boxes(session, model):
+    session.consult(ROOT / "prolog/core/puzzles.pl")
+    goal = "puzzle_solution(sudoku, Puzzle, [model(Model)], Rows)"
+
+    def found(puzzle):
+        return sorted(answer["Rows"] for answer in session.query(goal, Puzzle=puzzle, Model=model))
+
+    marked = [[1, [2, 4], 0, 0], [0, [4], 0, 0], [0] * 4, [0] * 4]
+    expected = sudoku.all_solutions([[1, 0, 0, 0], [0, 4, 0, 0], [0] * 4, [0] * 4])
+    assert found(marked) == sorted(rows for rows in expected if rows[0][1] in (2, 4)) != []
+    complaints = session.call(
+        "broken_rules", "sudoku", marked, [[1, 3, 2, 4], [2, 4, 3, 1], [3, 1, 4, 2], [4, 2, 1, 3]]
+    )
+    assert [str(text) for text in complaints] == ["(1,2) holds 3, which is not among its candidates"]
+
+    def flipped(rows):
+        return [list(column) for column in zip(*rows)]
+
+    rng = random.Random(2)
+    wide = [[value * (rng.random() < 0.3) for value in row] for row in sudoku.full_grid(6, rng)]
+    assert found(Term("boxes", 3, 2, flipped(wide))) == sorted(map(flipped, sudoku.all_solutions(wide))) != []
