@@ -47,15 +47,17 @@ def test_the_page_steps_both_ways(page, tmp_path, kind):
     page.on("request", lambda request: requests.append(request.url))
     page.on("pageerror", lambda error: errors.append(error))
     page.goto((tmp_path / "steps.html").as_uri())
-    drawn = page.locator("[data-from][display=inline]")
-    assert drawn.count() == 0 and page.is_disabled("#back")
+    start = page.inner_html("#known")
+    assert page.is_disabled("#back")
     page.click("#next")
     page.keyboard.press("ArrowRight")
     assert page.text_content("#reason") == steps[1].reason
     assert page.locator("#highlights rect").count() == len(steps[1].cells)
     page.click("#back")
-    assert page.text_content("#reason") == steps[0].reason and drawn.count() == len(steps[0].changes)
+    assert page.text_content("#reason") == steps[0].reason and page.inner_html("#known") != start
     page.keyboard.press("End")
-    assert page.is_disabled("#next") and drawn.count() == len({where for step in steps for where, _ in step.changes})
+    assert page.is_disabled("#next")
     page.keyboard.press("ArrowLeft")
-    assert page.text_content("#reason") == steps[-2].reason and (len(requests), errors) == (1, [])
+    assert page.text_content("#reason") == steps[-2].reason
+    page.keyboard.press("Home")
+    assert page.inner_html("#known") == start and (len(requests), errors) == (1, [])

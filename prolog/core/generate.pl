@@ -1,56 +1,106 @@
-:- module(generate, [new_puzzle/5]).
+:- module(generate, [new_puzzle/5, graded_puzzle/4]).
 :- use_module(library(error)).
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
-:- use_module(parts).
+:- use_module(library(record)).
 :- use_module('../search/search').
 :- use_module('../search/shrink').
 :- use_module('../tutor/steps').
+:- use_module(parts).
+:- use_module(puzzles).
 
 /** <module> New puzzles with exactly one solution
 
-A puzzle's draft/4 (search/conflict.pl) makes a random puzzle with one
-solution, and lists the clues that may go, in the order to try. It may fail.
-Those clues are dropped while the solution stays unique. If the result is too
-hard, the last ones dropped come back until it is not; if it is too easy,
-another draft is made.
+A puzzle's draft/3 makes a random puzzle with one solution, and lists the
+groups of clues that may be left out. The clues of a group go or stay together,
+which is how a puzzle keeps its symmetry.
+
+Groups are dropped for as long as the solution stays unique. If the result is
+too hard, the last ones dropped come back until it is not. If it is too easy,
+we start again with another draft.
+
+A request is request(Rows, Columns, Difficulty, Symmetry). Difficulty is easy,
+medium, tricky, hard or `any`. Symmetry is rotational or `none`, and only
+Sudoku uses it.
 */
+
+:- record draft(kind,
+                module,    % the puzzle's clues module
+                full,      % the puzzle with all its clues
+                fixed).    % the clues that are in no group, and so always stay
 
 %!  new_puzzle(+Kind, +Size:integer, +Difficulty, +Seed:integer, -Puzzle) is semidet.
 %
-%   Puzzle has one solution, and its hardest step is of that Difficulty: easy,
-%   medium, hard, or `any` of those. Fails if many drafts give none.
+%   Puzzle is Size x Size and has one solution, and its hardest step is of that
+%   Difficulty. Fails if many drafts give none.
 
 new_puzzle(Kind, Size, Difficulty, Seed, Puzzle) :-
-    must_be(positive_integer, Size),
-    must_be(oneof([easy, medium, hard, any]), Difficulty),
+    graded_puzzle(Kind, request(Size, Size, Difficulty, rotational), Seed, made(Puzzle, _, _)).
+
+%!  graded_puzzle(+Kind, +Request, +Seed:integer, -Made) is semidet.
+%
+%   Made is made(Puzzle, Solution, Grade) for a new Puzzle that meets Request,
+%   where Grade is the level of its hardest step. Made is `no_such_level` if
+%   this Kind has no technique of the level that is asked for.
+
+graded_puzzle(Kind, Request, Seed, Made) :-
+    Request = request(Rows, Columns, Difficulty, Symmetry),
+    must_be(list(positive_integer), [Rows, Columns]),
+    must_be(oneof([easy, medium, tricky, hard, any]), Difficulty),
+    must_be(oneof([rotational, none]), Symmetry),
+    (   has_level(Kind, Difficulty)
+    ->  set_random(seed(Seed)),
+        first_good_draft(Kind, Request, Puzzle-Grade),
+        once(puzzle_solution(Kind, Puzzle, Solution)),
+        Made = made(Puzzle, Solution, Grade)
+    ;   Made = no_such_level
+    ).
+
+first_good_draft(Kind, Request, Puzzle-Grade) :-
+    Request = request(Rows, Columns, Difficulty, _),
     puzzle_part(Kind, clues, Module),
-    set_random(seed(Seed)),
-    Drafts is min(2000, 300000 // (Size * Size) + 1),
+    Drafts is min(2000, 300000 // (Rows * Columns) + 1),
     between(1, Drafts, _),
-    once(Module:draft(Size, Difficulty, Full, Optional)),
-    finish(draft(Kind, Module, Full), Optional, Difficulty, Puzzle),
+    once(Module:draft(Request, Full, Groups)),
+    new_draft(Kind, Module, Full, Groups, Draft),
+    finish(Draft, Groups, Difficulty, Puzzle-Grade),
+    memberchk(Difficulty, [Grade, any]),
     !.
 
-finish(Draft, Optional, Difficulty, Puzzle) :-
-    Draft = draft(Kind, Module, Full),
+% A level below `hard` needs a technique of that level.
+has_level(Kind, Difficulty) :-
+    (   memberchk(Difficulty, [hard, any])
+    ->  true
+    ;   puzzle_part(Kind, steps, Module),
+        once(Module:technique(_, Difficulty))
+    ).
+
+new_draft(Kind, Module, Full, Groups, Draft) :-
     Module:clues(Full, All),
+    append(Groups, Optional),
     msort(Optional, OptionalSet),
     ord_subtract(All, OptionalSet, Fixed),
-    shrink(is_unique(Draft, Fixed), Optional, Needed),
-    append(Fixed, Needed, Kept),
-    subtract(Optional, Needed, Dropped),
-    ( Difficulty == any -> Hardest = hard ; Hardest = Difficulty ),
-    reverse(Dropped, LastFirst),
-    (   graded(Draft, Hardest, Kept, Puzzle, Grade)
-    ->  true
-    ;   Dropped \== [],
-        puzzle_grade(Kind, Full, Hardest, FullGrade),
-        ease(LastFirst, Kept, Draft, Hardest, Full-FullGrade, Puzzle-Grade)
-    ),
-    memberchk(Difficulty, [Grade, any]).
+    make_draft([kind(Kind), module(Module), full(Full), fixed(Fixed)], Draft).
 
-% Kept alone is too hard, and with all of Spare it gives Best0. Bisect.
+finish(Draft, Groups, Difficulty, Graded) :-
+    shrink(is_unique(Draft), Groups, Needed),
+    subtract(Groups, Needed, Dropped),
+    reverse(Dropped, Spare),
+    ( Difficulty == any -> Hardest = hard ; Hardest = Difficulty ),
+    (   grade(Draft, Hardest, Needed, Grade0)
+    ->  Kept-Grade = Needed-Grade0
+    ;   Spare \== [],
+        grade(Draft, Hardest, Groups, FullGrade),
+        ease(Spare, Needed, Draft, Hardest, Groups-FullGrade, Kept-Grade)
+    ),
+    (   Grade == easy
+    ->  top_up(Draft, Kept, Spare, Chosen)
+    ;   Chosen = Kept
+    ),
+    with_groups(Draft, Chosen, Puzzle),
+    Graded = Puzzle-Grade.
+
+% Kept alone is too hard, and with all of Spare it gives Best0. A binary search finds how few of Spare will do.
 ease(Spare, Kept, Draft, Hardest, Best0, Best) :-
     length(Spare, Count),
     (   Count =< 1
@@ -59,26 +109,42 @@ ease(Spare, Kept, Draft, Hardest, Best0, Best) :-
         length(Front, Half),
         append(Front, Back, Spare),
         append(Front, Kept, More),
-        (   graded(Draft, Hardest, More, Puzzle, Grade)
-        ->  ease(Front, Kept, Draft, Hardest, Puzzle-Grade, Best)
+        (   grade(Draft, Hardest, More, Grade)
+        ->  ease(Front, Kept, Draft, Hardest, More-Grade, Best)
         ;   ease(Back, More, Draft, Hardest, Best0, Best)
         )
     ).
 
-graded(Draft, Hardest, Clues, Puzzle, Grade) :-
-    Draft = draft(Kind, _, _),
-    with_only(Draft, Clues, Puzzle),
+% An easy puzzle gets groups back until it has as many clues as a published one would.
+top_up(Draft, Kept, Spare, Chosen) :-
+    draft_module(Draft, Module),
+    draft_full(Draft, Full),
+    Module:easy_clues(Full, Wanted),
+    subtract(Spare, Kept, Unused),
+    append(Added, _, Unused),
+    append(Added, Kept, Chosen),
+    append(Chosen, Clues),
+    length(Clues, Count),
+    Count >= Wanted,
+    !.
+
+grade(Draft, Hardest, Groups, Grade) :-
+    draft_kind(Draft, Kind),
+    with_groups(Draft, Groups, Puzzle),
     puzzle_grade(Kind, Puzzle, Hardest, Grade).
 
-% A clue stays if proving that it can go takes long.
-is_unique(Draft, Fixed, Chosen) :-
-    Draft = draft(Kind, _, _),
-    append(Fixed, Chosen, Clues),
-    with_only(Draft, Clues, Puzzle),
+% The search may fail only 20 times. If that does not settle it, we say no, and the clues stay.
+is_unique(Draft, Groups) :-
+    draft_kind(Draft, Kind),
+    with_groups(Draft, Groups, Puzzle),
     puzzle_part(Kind, solver, Solver),
     bounded_count(Solver, Puzzle, 2, 20, Count),
     Count == 1.
 
-with_only(draft(_, Module, Full), Clues, Puzzle) :-
+with_groups(Draft, Groups, Puzzle) :-
+    draft_module(Draft, Module),
+    draft_full(Draft, Full),
+    draft_fixed(Draft, Fixed),
+    append([Fixed|Groups], Clues),
     msort(Clues, InOrder),
     Module:with_clues(Full, InOrder, Puzzle).

@@ -77,18 +77,48 @@ optional(solver, restart(_State, _Run), true).
 
 % ---------------------------------------------------------------- steps.pl
 %
-% tutor/board.pl describes a board and its changes.
+% tutor/board.pl describes a board and its changes. I is the number of an unknown.
 
+% Board is what a person knows before the first step.
 required(steps, first_board(_Puzzle, _Board)).
+
+% The techniques, from the easiest to the hardest. Level is easy, medium or tricky.
 required(steps, technique(_Name, _Level)).
+
+% The technique Name applies at Place, and makes Changes for the reason Because.
+% It finds each Place on backtracking, or looks only at the one that is given.
 required(steps, deduction(_Name, _Place, _Board, _Changes, _Because)).
+
+% Board is impossible at Place, for the reason Because. Place is as above.
 required(steps, contradiction(_Place, _Board, _Because)).
+
+% Called when Value has been written in, to remove the candidates that it plainly rules out.
 optional(steps, written(_Board, _I, _Value), true).
+
+% Change is something that could be supposed about an unknown with several candidates.
 required(steps, option(_Board, _I, _Change)).
-required(steps, words(_Because, _Board, _Text, _Cells)).
+
+% Change is what a player means by entering Value. Fails if that cannot be entered.
+required(steps, entry_change(_Board, _I, _Value, _Change)).
+
+% Change is something that a player would write down, and that Board does not have yet.
+required(steps, is_placement(_Board, _Change)).
+
+% Text is the sentence for Because, and Figure shows it; see tutor/tell.pl.
+required(steps, words(_Because, _Board, _Text, _Figure)).
+
+% Text states Change, such as "(1,2) is 5".
 required(steps, claim(_Change, _Board, _Text)).
-required(steps, cells(_Board, _I, _Cells)).
-required(steps, outcome(_Puzzle, _Steps, _Values, _Solution)).
+
+% Text says why Value cannot be entered at the positions Where.
+required(steps, misfit(_Board, _Where, _Value, _Text)).
+
+% Where is the list of the positions at which the unknown lies.
+required(steps, cells(_Board, _I, _Where)).
+
+% Solution is what the user gets at the end. The unknowns have these Values, and
+% FactsByStep has the facts of each step that led there.
+required(steps, outcome(_Puzzle, _FactsByStep, _Values, _Solution)).
 
 % ---------------------------------------------------------------- clues.pl
 
@@ -101,8 +131,11 @@ required(clues, with_clues(_Puzzle, _Clues, _Lesser)).
 % Text names Clue, and Where is position(Position) or clue(Index).
 required(clues, label(_Puzzle, _Clue, _Where, _Text)).
 
-% A random puzzle with one solution; see generate.pl.
-required(clues, draft(_Size, _Difficulty, _Puzzle, _Optional)).
+% A random Puzzle with one solution, and the Groups of its clues that may go; see generate.pl. It may fail.
+required(clues, draft(_Request, _Puzzle, _Groups)).
+
+% An easy puzzle that is made from the draft Puzzle keeps at least so many clues.
+optional(clues, easy_clues(_Puzzle, Count), Count = 0).
 
 %!  complete_part(+Part:atom, +Module:atom) is det.
 %

@@ -1,4 +1,4 @@
-:- module(core_words, [sentence/3, counted/3]).
+:- module(core_words, [sentence/3, short_sentence/2, counted/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 
@@ -8,7 +8,8 @@
 %!  sentence(+Template, +Parts:list, -Text:string) is det.
 %
 %   Like format/3, with a ~w for each of Parts. A part (Row, Column) is put
-%   in brackets, and and(List) and or(List) are spelled out.
+%   in brackets, and and(List) and or(List) are spelled out. So are the
+%   positions in some(and, List) and some(or, List), but only the first few.
 
 sentence(Template, Parts, Text) :-
     maplist(part_text, Parts, Texts),
@@ -23,6 +24,16 @@ part_text(and(Parts), Text) :-
 part_text(or(Parts), Text) :-
     !,
     in_words(Parts, or, Text).
+part_text(some(Conjunction, Positions), Text) :-
+    !,
+    length(Shown, 8),
+    (   append(Shown, [_, _|Others], Positions)
+    ->  length([_, _|Others], Count),
+        format(string(More), '~d more', [Count]),
+        append(Shown, [More], Parts)
+    ;   Parts = Positions
+    ),
+    in_words(Parts, Conjunction, Text).
 part_text(Text, Text).
 
 % As in "1, 2 or 5".
@@ -32,6 +43,20 @@ in_words(Parts, Conjunction, Text) :-
     ->  atomic_list_concat([First|Middle], ', ', Front),
         format(string(Text), '~w ~w ~w', [Front, Conjunction, Last])
     ;   atomics_to_string(Texts, Text)
+    ).
+
+%!  short_sentence(+Wordings:list(pair), -Text:string) is det.
+%
+%   Text is the first of Wordings, each a Template-Parts for sentence/3, that
+%   takes at most 65 words. If none does, it is the last.
+
+short_sentence([Template-Parts|Shorter], Text) :-
+    sentence(Template, Parts, Full),
+    split_string(Full, " ", "", Words),
+    length(Words, Count),
+    (   ( Count =< 65 ; Shorter == [] )
+    ->  Text = Full
+    ;   short_sentence(Shorter, Text)
     ).
 
 %!  counted(+Count:integer, +Noun, -Text:string) is det.

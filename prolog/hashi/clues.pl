@@ -7,11 +7,11 @@
 
 /** <module> Hashi's clues are its islands' numbers: Position-N
 
-Lifting one leaves an island with any number. search/conflict.pl describes the
+Lifting one leaves an island with any number. core/protocol.pl describes the
 public predicates.
 */
 
-:- public clues/2, with_clues/3, label/4, draft/4.
+:- public clues/2, with_clues/3, label/4, draft/3.
 
 clues(Grid, Clues) :-
     ilhas(Grid, Ilhas),
@@ -36,5 +36,6 @@ lift(ilha(N, Position), ilha(Number, Position), Clues0, Clues) :-
 label(_, Position-N, position(Position), Text) :-
     sentence('the ~w at ~w', [N, Position], Text).
 
-draft(Size, Difficulty, Grid, []) :-
-    random_hashi(Size, Difficulty, Grid).
+% No number can be left out of a real puzzle, so there are no groups.
+draft(request(Rows, Columns, Difficulty, _), Grid, []) :-
+    random_hashi(Rows, Columns, Difficulty, Grid).

@@ -1,4 +1,4 @@
-:- module(hashi_draft, [random_hashi/3]).
+:- module(hashi_draft, [random_hashi/4]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(random)).
@@ -13,28 +13,28 @@ Grow a network from one island, each time by a bridge to a new island or, now
 and then, to an old one. Then change bridges on which two solutions differ
 until only one is left.
 
-The sea is sea(Size, Cells), where a cell is unbound, `island` or `bridge`.
+The sea is sea(Rows, Columns, Cells), where a cell is unbound, `island` or `bridge`.
 Bridges are [[Row1, Column1], [Row2, Column2], Count], as in a solution.
 */
 
-%!  random_hashi(+Size:integer, +Difficulty, -Grid) is semidet.
+%!  random_hashi(+Rows:integer, +Columns:integer, +Difficulty, -Grid) is semidet.
 %
-%   Grid is Size x Size and has exactly one solution. May fail.
+%   Grid is Rows x Columns, has an island on each of its four edges, and has
+%   exactly one solution. May fail.
 
-random_hashi(Size, Difficulty, Grid) :-
-    Area is Size * Size,
+random_hashi(Rows, Columns, Difficulty, Grid) :-
+    Area is Rows * Columns,
     compound_name_arity(Cells, cells, Area),
-    Sea = sea(Size, Cells),
-    random_between(1, Size, Row),
-    random_between(1, Size, Column),
+    Sea = sea(Rows, Columns, Cells),
+    random_between(1, Rows, Row),
+    random_between(1, Columns, Column),
     cell(Sea, [Row, Column], island),
-    Tries is 3 * Area,
-    grow(Tries, Sea, [[Row, Column]], Pairs),
-    Pairs \== [],
+    grow_to_edges(20, Sea, [[Row, Column]], Pairs),
+    Size is sqrt(Area),
     single_share(Difficulty, Size, Share),
     maplist(with_count(Share), Pairs, Bridges),
-    Changes is 2 * Size,
-    make_unique(Changes, Size, Bridges, Grid).
+    Changes is Rows + Columns,
+    make_unique(Changes, Rows-Columns, Bridges, Grid).
 
 % Double bridges leave an island less choice. A large grid needs many to be easy throughout.
 single_share(Difficulty, Size, Share) :-
@@ -46,19 +46,33 @@ single_share(Difficulty, Size, Share) :-
 with_count(Share, First-Second, [First, Second, Count]) :-
     ( maybe(Share) -> Count = 1 ; Count = 2 ).
 
-cell(sea(Size, Cells), [Row, Column], Content) :-
-    Row >= 1, Row =< Size, Column >= 1, Column =< Size,
-    Index is (Row - 1) * Size + Column,
+cell(sea(Rows, Columns, Cells), [Row, Column], Content) :-
+    Row >= 1, Row =< Rows, Column >= 1, Column =< Columns,
+    Index is (Row - 1) * Columns + Column,
     arg(Index, Cells, Content).
 
-grow(Tries, Sea, Islands, Bridges) :-
+% The network grows in spurts until it reaches all four edges. It fails if so many Spurts are not enough.
+grow_to_edges(Spurts, Sea, Islands0, Bridges) :-
+    Spurts > 0,
+    Sea = sea(Rows, Columns, _),
+    Tries is 3 * Rows * Columns,
+    grow(Tries, Sea, Islands0, Islands, Grown),
+    (   forall(member(Edge, [[1, _], [Rows, _], [_, 1], [_, Columns]]), memberchk(Edge, Islands))
+    ->  Bridges = Grown
+    ;   Left is Spurts - 1,
+        grow_to_edges(Left, Sea, Islands, Later),
+        append(Grown, Later, Bridges)
+    ).
+
+grow(Tries, Sea, Islands0, Islands, Bridges) :-
     (   Tries =:= 0
-    ->  Bridges = []
+    ->  Islands = Islands0,
+        Bridges = []
     ;   Left is Tries - 1,
-        (   new_bridge(Sea, Islands, More, Bridge)
+        (   new_bridge(Sea, Islands0, More, Bridge)
         ->  Bridges = [Bridge|Others],
-            grow(Left, Sea, More, Others)
-        ;   grow(Left, Sea, Islands, Bridges)
+            grow(Left, Sea, More, Islands, Others)
+        ;   grow(Left, Sea, Islands0, Islands, Bridges)
         )
     ).
 
@@ -103,6 +117,7 @@ step([Row, Column], Down-Right, [NextRow, NextColumn]) :-
     NextRow is Row + Down,
     NextColumn is Column + Right.
 
+% While there is a second solution, a bridge that it does not share changes between single and double.
 make_unique(Tries, Size, Bridges, Grid) :-
     Tries > 0,
     numbers(Size, Bridges, Candidate),
@@ -118,19 +133,20 @@ make_unique(Tries, Size, Bridges, Grid) :-
     ;   Grid = Candidate
     ).
 
-numbers(Size, Bridges, Grid) :-
-    Area is Size * Size,
+% Each island of Grid has the number of Bridges that end at it.
+numbers(Rows-Columns, Bridges, Grid) :-
+    Area is Rows * Columns,
     findall(0, between(1, Area, _), Zeros),
     compound_name_arguments(Cells, cells, Zeros),
-    maplist(count_ends(Size, Cells), Bridges),
+    maplist(count_ends(Columns, Cells), Bridges),
     compound_name_arguments(Cells, _, Numbers),
-    rows_of(Size, Numbers, Grid).
+    rows_of(Columns, Numbers, Grid).
 
-count_ends(Size, Cells, [From, To, Count]) :-
-    maplist(add(Size, Cells, Count), [From, To]).
+count_ends(Columns, Cells, [From, To, Count]) :-
+    maplist(add(Columns, Cells, Count), [From, To]).
 
-add(Size, Cells, Count, [Row, Column]) :-
-    index_position(Size, Index, (Row, Column)),
+add(Columns, Cells, Count, [Row, Column]) :-
+    index_position(Columns, Index, (Row, Column)),
     arg(Index, Cells, Before),
     After is Before + Count,
     setarg(Index, Cells, After).

@@ -1,92 +1,185 @@
-:- module(hashi_reasons, [reason_words/4, link_claim/4]).
+:- module(hashi_reasons, [words/4, claim/3, misfit/4]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(pairs)).
 :- use_module('../core/words').
+:- use_module('../tutor/board').
+:- use_module(board).
 :- use_module(graph).
 
-/** <module> The reasons of steps.pl, in English
+/** <module> The sentence and the figure of each of Hashi's techniques
+
+tutor/tell.pl describes a figure. The board is the one before the move.
 */
 
-%!  reason_words(+Because, +Graph, -Text:string, -Cells:list) is det.
+%!  words(+Because, +Board, -Text:string, -Figure:list) is det.
 %
-%   Text gives the reason Because, which rests on the islands at Cells.
+%   Text gives the reason Because, and Figure shows it.
 
-reason_words(crossing(Link, Changes), Graph, Text, [Pos1, Pos2]) :-
-    link_ends(Graph, Link, Pos1, Pos2),
-    findall(Pair,
-            ( member(Other-_, Changes), link_ends(Graph, Other, A, B), sentence('~w to ~w', [A, B], Pair) ),
-            Pairs),
-    sentence('the bridge from ~w to ~w blocks the way from ~w', [Pos1, Pos2, and(Pairs)], Text).
-reason_words(full(Island, Built, Changes), Graph, Text, [At|Far]) :-
-    island(Graph, Island, N, At, Name),
-    far_ends(Graph, Island, Changes, Far),
-    (   Built =:= N
+words(crossing(Link, Changes), Board, Text, [A, B|Ways]) :-
+    ends(Board, Link, A, B),
+    pairs_keys(Changes, Blocked),
+    maplist(link_words(Board), Blocked, Names),
+    length(Blocked, Count),
+    short_sentence([ 'the bridge from ~w to ~w blocks the way from ~w'-[A, B, and(Names)],
+                     'the bridge from ~w to ~w blocks the ~w ways that cross it'-[A, B, Count]
+                   ], Text),
+    ways(Board, Blocked, Ways).
+words(full(Island, Missing, Changes), Board, Text, [At|Far]) :-
+    island_words(Board, Island, At, Name),
+    far_ends(Board, Island, Changes, Far),
+    (   Missing =:= 0
     ->  sentence('~w has all its bridges, so it gets no more to ~w', [Name, or(Far)], Text)
     ;   sentence('~w needs only one more bridge, so it cannot have two to ~w', [Name, or(Far)], Text)
     ).
-reason_words(capacity(Island, Bounds, Changes), Graph, Text, [At|Near]) :-
-    island(Graph, Island, N, At, Name),
-    findall(Link-High, ( member(bounds(Link, _, High), Bounds), High > 0 ), Open),
-    far_ends(Graph, Island, Open, Near),
+words(capacity(Island, Slack, Changes), Board, Text, [At|Near]) :-
+    island_words(Board, Island, At, Name),
+    findall(Link-High, ( neighbour(Board, Island, Link, _), bounds(Board, Link, _, High), High > 0 ), Open),
+    far_ends(Board, Island, Open, Near),
     maplist(bridges_to, Open, Near, Rooms),
-    far_ends(Graph, Island, Changes, Far),
-    findall(Link-Least, ( member(Link-Mask, Changes), Least is lsb(Mask) ), Gains),
-    maplist(bridges_to, Gains, Far, Bridges),
-    foldl(add_room, Open, 0, Room),
-    (   Room > N
-    ->  sentence('~w has room for ~w, which is only one to spare, so it gets at least ~w',
+    (   Slack =:= 0
+    ->  sentence('~w has just enough room, for ~w, so it gets all of that', [Name, and(Rooms)], Text)
+    ;   far_ends(Board, Island, Changes, Far),
+        findall(Link-Least, ( member(Link-Mask, Changes), Least is lsb(Mask) ), Gains),
+        maplist(bridges_to, Gains, Far, Bridges),
+        sentence('~w has room for ~w, which is only one to spare, so it gets at least ~w',
                  [Name, and(Rooms), and(Bridges)], Text)
-    ;   sentence('~w has just enough room, for ~w, so it gets all of that', [Name, and(Rooms)], Text)
     ).
-reason_words(isolation(Link, High, Members), Graph, Text, Cells) :-
-    link_ends(Graph, Link, Pos1, Pos2),
-    group(Graph, Members, Cells, Group),
+words(isolation(Link, High, Members), Board, Text, Figure) :-
+    ends(Board, Link, A, B),
+    group_figure(Board, Members, [Link], Group, Figure),
     counted(High, bridge, Bridges),
-    Fewer is (1 << High) - 1,
-    amount(Fewer, Amount),
+    fewer_than(High, Amount),
     sentence('~w between ~w and ~w would finish ~w, cut off from the rest, so there is ~w',
-             [Bridges, Pos1, Pos2, Group, Amount], Text).
-reason_words(only_way_out(Link, Members), Graph, Text, Cells) :-
-    link_ends(Graph, Link, Pos1, Pos2),
-    group(Graph, Members, Cells, Group),
-    sentence('the only way out for ~w is a bridge from ~w to ~w', [Group, Pos1, Pos2], Text).
-reason_words(torn(Link), Graph, Text, [Pos1, Pos2]) :-
-    link_ends(Graph, Link, Pos1, Pos2),
-    sentence('no number of bridges is left between ~w and ~w', [Pos1, Pos2], Text).
-reason_words(unreachable(Island), Graph, Text, [At]) :-
-    island(Graph, Island, _, At, _),
+             [Bridges, A, B, Group, Amount], Text).
+words(only_way_out(Link, Members), Board, Text, Figure) :-
+    ends(Board, Link, A, B),
+    group_figure(Board, Members, [Link], Group, Figure),
+    sentence('the only way out for ~w is a bridge from ~w to ~w', [Group, A, B], Text).
+words(closed_segment(Link, Low, Tight, Members), Board, Text, Figure) :-
+    ends(Board, Link, A, B),
+    maplist(island_words(Board), Tight, _, Names),
+    findall(Near, ( member(Island, Tight), neighbour(Board, Island, Near, _), is_undecided(Board, Near) ), Found),
+    sort(Found, Links),
+    group_figure(Board, Members, Links, Group, Figure),
+    ( Low =:= 0 -> Which = 'a bridge' ; Which = 'a second bridge' ),
+    ( Tight = [_] -> Whose = its ; Whose = their ),
+    sentence('without ~w between ~w and ~w, ~w would need all ~w other room. \c
+              That would finish ~w, cut off from the rest, so there is ~w',
+             [Which, A, B, and(Names), Whose, Group, Which], Text).
+words(blocked_exit(Link, Count, Members, Exits), Board, Text, Figure) :-
+    ends(Board, Link, A, B),
+    group_figure(Board, Members, [Link|Exits], Group, Figure),
+    maplist(link_words(Board), Exits, Names),
+    counted(Count, bridge, Bridges),
+    fewer_than(Count, Amount),
+    short_sentence([ 'the only ways out for ~w are ~w. With ~w between ~w and ~w, none is open, so there is ~w'-
+                     [Group, and(Names), Bridges, A, B, Amount],
+                     '~w between ~w and ~w would block every way out for ~w, so there is ~w'-
+                     [Bridges, A, B, Group, Amount]
+                   ], Text).
+words(bottleneck(Link, Side), Board, Text, Figure) :-
+    ends(Board, Link, A, B),
+    group_figure(Board, Side, [Link], Group, Figure),
+    sentence('every way from ~w to the rest leads from ~w to ~w, so those two are joined', [Group, A, B], Text).
+words(shared_neighbours(Needy, Need, Shared, Supply, Changes), Board, Text, Figure) :-
+    maplist(position(Board), Needy, NeedyAt),
+    maplist(position(Board), Shared, SharedAt),
+    findall(Claim, ( member(Change, Changes), change_words(Board, Change, Claim) ), Claims),
+    Rest is Need - Supply,
+    sentence('~w need ~w more bridges, and their shared neighbours ~w can take only ~w. \c
+              The other ~w must go elsewhere, so there is ~w',
+             [and(NeedyAt), Need, and(SharedAt), Supply, Rest, and(Claims)], Text),
+    findall(Link, ( member(Island, Needy), neighbour(Board, Island, Link, _), is_undecided(Board, Link) ), Links),
+    ways(Board, Links, Ways),
+    append([NeedyAt, SharedAt, Ways], Figure).
+words(parity(Link, Side, Need, Count), Board, Text, Figure) :-
+    ends(Board, Link, A, B),
+    group_figure(Board, Side, [Link], Group, Figure),
+    ( Need mod 2 =:= 0 -> Parity = even ; Parity = odd ),
+    exactly(Count, Amount),
+    sentence('~w bridge ends are missing from ~w, an ~w number, and each bridge among them gives two. \c
+              Their only other open way is between ~w and ~w, so that has ~w',
+             [Need, Group, Parity, A, B, Amount], Text).
+words(chessboard(Link, Blacks, BlackNeed, Whites, WhiteNeed, Count), Board, Text, Figure) :-
+    ends(Board, Link, A, B),
+    exactly(Count, Amount),
+    sentence('paint the unfinished islands that lead on from ~w like a chessboard. Each open way joins black to \c
+              white, but ~w and ~w are both black. Black needs ~w more bridge ends and white ~w, so those two have ~w',
+             [A, A, B, BlackNeed, WhiteNeed, Amount], Text),
+    painted(Board, Blacks, 1, BlackMarks),
+    painted(Board, Whites, 2, WhiteMarks),
+    ways(Board, [Link], Ways),
+    append([BlackMarks, WhiteMarks, Ways], Figure).
+words(torn(Link), Board, Text, [A, B]) :-
+    ends(Board, Link, A, B),
+    sentence('no number of bridges is left between ~w and ~w', [A, B], Text).
+words(crossed(Link, Other), Board, Text, [A, B, C, D]) :-
+    ends(Board, Link, A, B),
+    ends(Board, Other, C, D),
+    sentence('the bridge from ~w to ~w crosses the one from ~w to ~w', [A, B, C, D], Text).
+words(unreachable(Island), Board, Text, [At]) :-
+    position(Board, Island, At),
     sentence('nothing can reach the island at ~w, as no other shares its row or column', [At], Text).
-reason_words(too_many(Island, Built), Graph, Text, [At]) :-
-    island(Graph, Island, _, At, Name),
+words(too_many(Island, Built), Board, Text, [At]) :-
+    island_words(Board, Island, At, Name),
     sentence('~w has ~w bridges', [Name, Built], Text).
-reason_words(too_few(Island, Room), Graph, Text, [At]) :-
-    island(Graph, Island, _, At, Name),
+words(too_few(Island, Room), Board, Text, [At]) :-
+    island_words(Board, Island, At, Name),
     counted(Room, bridge, Bridges),
     sentence('~w has room for ~w in all', [Name, Bridges], Text).
-reason_words(cut_off(Members), Graph, Text, Cells) :-
-    group(Graph, Members, Cells, Group),
+words(cut_off(Members), Board, Text, Figure) :-
+    group_figure(Board, Members, [], Group, Figure),
     sentence('no bridge can join ~w to the rest', [Group], Text).
+words(odd_sum(Sum), _, Text, []) :-
+    sentence('the numbers add up to ~w, which is odd, but every bridge has two ends', [Sum], Text).
+words(too_few_bridges(Bridges, Islands), _, Text, []) :-
+    Needed is Islands - 1,
+    counted(Bridges, bridge, Most),
+    sentence('the numbers allow ~w at most, but it takes ~w to join ~w islands', [Most, Needed, Islands], Text).
+words(unequal_sides(Members, Need, Supply), Board, Text, Figure) :-
+    painted(Board, Members, 1, Figure),
+    Figure = [candidate(At, _, _)|_],
+    sentence('paint the islands like a chessboard, so that every bridge joins black to white. \c
+              The colour of ~w needs at least ~w bridge ends, and the other has at most ~w',
+             [At, Need, Supply], Text).
 
-island(graph(Islands, _), Island, N, At, Name) :-
-    arg(Island, Islands, island(N, At, _)),
-    sentence('the ~w at ~w', [N, At], Name).
-
-position(graph(Islands, _), Island, At) :-
+position(Board, Island, At) :-
+    board_scene(Board, graph(Islands, _)),
     arg(Island, Islands, island(_, At, _)).
 
-far_ends(Graph, Island, Pairs, Positions) :-
-    findall(At, ( member(Link-_, Pairs), other_end(Graph, Link, Island, Other), position(Graph, Other, At) ),
-            Positions).
+ends(Board, Link, A, B) :-
+    board_scene(Board, Graph),
+    link_ends(Graph, Link, A, B).
 
-add_room(_-High, Room0, Room) :-
-    Room is Room0 + High.
+island_words(Board, Island, At, Name) :-
+    island(Board, Island, N, _),
+    position(Board, Island, At),
+    sentence('the ~w at ~w', [N, At], Name).
+
+link_words(Board, Link, Text) :-
+    ends(Board, Link, A, B),
+    sentence('~w to ~w', [A, B], Text).
+
+% Positions are where the links that are the keys of Pairs lead from Island.
+far_ends(Board, Island, Pairs, Positions) :-
+    findall(At,
+            ( member(Link-_, Pairs), neighbour(Board, Island, Link, Other), position(Board, Other, At) ),
+            Positions).
 
 bridges_to(_-Count, Far, Text) :-
     counted(Count, bridge, Bridges),
     sentence('~w to ~w', [Bridges, Far], Text).
 
-group(Graph, Members, Cells, Text) :-
-    maplist(position(Graph), Members, Cells),
+ways(Board, Links, Ways) :-
+    findall(link(way, A-0, B-0), ( member(Link, Links), ends(Board, Link, A, B) ), Ways).
+
+painted(Board, Islands, Colour, Marks) :-
+    findall(candidate(At, 0, Colour), ( member(Island, Islands), position(Board, Island, At) ), Marks).
+
+% Text names a group of islands, and Figure shows it with some Links.
+group_figure(Board, Members, Links, Text, Figure) :-
+    maplist(position(Board), Members, Cells),
     length(Cells, Count),
     (   Cells = [At]
     ->  sentence('the island at ~w', [At], Text)
@@ -94,19 +187,48 @@ group(Graph, Members, Cells, Text) :-
     ->  sentence('the islands at ~w', [and(Cells)], Text)
     ;   Cells = [At|_],
         sentence('the group of ~w islands that includes ~w', [Count, At], Text)
-    ).
+    ),
+    ways(Board, Links, Ways),
+    append(Cells, Ways, Figure).
 
-%!  link_claim(+Graph, +Link:integer, +Mask:integer, -Text:string) is det.
+%!  claim(+Change, +Board, -Text:string) is det.
 %
-%   Text says that the number of bridges on Link is in Mask.
+%   Text says how many bridges a link has after Change.
 
-link_claim(Graph, Link, Mask, Text) :-
-    link_ends(Graph, Link, Pos1, Pos2),
+claim(Change, Board, Text) :-
+    change_words(Board, Change, Bridges),
+    sentence('there is ~w', [Bridges], Text).
+
+change_words(Board, Link-Kept, Text) :-
+    ends(Board, Link, A, B),
+    board_mask(Board, Link, Before),
+    Left is Before /\ Kept,
+    % A player's entry may leave no candidate at all. It is then named as it was made.
+    ( Left =:= 0 -> Mask = Kept ; Mask = Left ),
     amount(Mask, Amount),
-    sentence('there is ~w between ~w and ~w', [Amount, Pos1, Pos2], Text).
+    sentence('~w between ~w and ~w', [Amount, A, B], Text).
+
+exactly(Count, Amount) :-
+    Mask is 1 << Count,
+    amount(Mask, Amount).
+
+fewer_than(Count, Amount) :-
+    Mask is (1 << Count) - 1,
+    amount(Mask, Amount).
 
 amount(0b001, 'no bridge').
 amount(0b010, 'a single bridge').
 amount(0b100, 'a double bridge').
 amount(0b011, 'at most one bridge').
 amount(0b110, 'at least one bridge').
+
+%!  misfit(+Board, +Where:list, +Bridges:integer, -Text:string) is det.
+%
+%   Text says why so many Bridges cannot be drawn at Where.
+
+misfit(Board, Where, Bridges, Text) :-
+    (   Where = [A, B],
+        ends(Board, _, A, B)
+    ->  sentence('~w bridges join ~w, and two is the most', [Bridges, and(Where)], Text)
+    ;   sentence('a bridge joins ~w, which are not neighbouring islands', [and(Where)], Text)
+    ).

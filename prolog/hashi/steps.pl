@@ -2,192 +2,158 @@
 :- use_module(library(apply)).
 :- use_module(library(assoc)).
 :- use_module(library(lists)).
-:- use_module(library(ordsets)).
-:- use_module('../tutor/board').
 :- use_module('../core/masks').
+:- use_module('../tutor/board').
+:- use_module(board).
+:- use_module(counting).
 :- use_module(graph).
-:- use_module(groups).
 :- use_module(hashi).
+:- use_module(isolation).
 :- use_module(reasons).
+:- use_module(sums).
 :- set_prolog_flag(optimise, true).
 
-/** <module> Hashi's techniques: capacity, crossing and isolation
+/** <module> Hashi's techniques, from the easiest to the hardest
 
-The scene is the graph of graph.pl, and an unknown is the number of bridges on
-a link. reasons.pl has the words, and tutor/board.pl describes the public
-predicates.
+The easy ones are here, and the others are in isolation.pl and sums.pl.
+core/protocol.pl describes the public predicates; those that give sentences are
+imported from reasons.pl.
 */
 
 :- public first_board/2, technique/2, deduction/5, contradiction/3, option/3,
-          words/4, claim/3, cells/3, outcome/4.
+          entry_change/4, is_placement/2, cells/3, outcome/4.
 
 first_board(Puzzle, Board) :-
-    hashi_graph(Puzzle, Graph),
-    Graph = graph(Islands, Links),
-    findall(Mask,
-            (   arg(_, Links, link(One, Other, _)),
-                (   ( arg(One, Islands, island(1, _, _)) ; arg(Other, Islands, island(1, _, _)) )
-                ->  Mask = 0b011
-                ;   Mask = 0b111
-                )
-            ),
-            Masks),
-    new_board(Masks, Graph, Board).
+    hashi_board(hashi_steps, Puzzle, Board).
 
 technique(crossing, easy).
 technique(full_island, easy).
 technique(capacity, easy).
 technique(isolation, medium).
 technique(only_way_out, medium).
+technique(closed_segment, tricky).
+technique(shared_neighbours, tricky).
+technique(bottleneck, tricky).
+technique(blocked_exit, tricky).
+technique(parity, tricky).
+technique(chessboard, tricky).
 
-deduction(crossing, Link, Board, Changes, crossing(Link, Changes)) :-
-    arg(3, Board, graph(_, Links)),
-    arg(Link, Links, link(_, _, Crossed)),
-    Crossed \== [],
+% The predicate of each technique has the technique's name.
+deduction(Name, Place, Board, Changes, Because) :-
+    call(Name, Place, Board, Changes, Because).
+
+% A bridge blocks the links that it crosses.
+crossing(Link, Board, Changes, crossing(Link, Changes)) :-
+    watched_link(Board, Link),
     is_built(Board, Link),
-    findall(Other-1, ( member(Other, Crossed), is_news(Board, Other-1) ), Changes),
+    crossed_links(Board, Link, Crossed),
+    Crossed \== [],
+    findall(Other-0b001, ( member(Other, Crossed), is_news(Board, Other-0b001) ), Changes),
     Changes \== [].
-deduction(full_island, Island, Board, Changes, full(Island, Built, Changes)) :-
-    totals(Board, Island, N, Bounds, Built, Room),
-    between(0, 1, Spare), Spare =:= N - Built, Room > Built,
+
+% No link of an island can gain more bridges than the island still needs.
+full_island(Island, Board, Changes, full(Island, Missing, Changes)) :-
+    watched_island(Board, Island),
+    totals(Board, Island, N, Built, Room),
+    Room > N,
+    Missing is N - Built,
+    between(0, 1, Missing),
     findall(Link-Mask,
-            (   member(bounds(Link, Low, High), Bounds),
-                High > Low + Spare,
-                Mask is (2 << (Low + Spare)) - 1
+            (   neighbour(Board, Island, Link, _),
+                bounds(Board, Link, Low, High),
+                Most is Low + Missing,
+                High > Most,
+                range_mask(0, Most, Mask)
             ),
             Changes),
     Changes \== [].
-deduction(capacity, Island, Board, Changes, capacity(Island, Bounds, Changes)) :-
-    totals(Board, Island, N, Bounds, Built, Room),
-    between(0, 1, Slack), Slack =:= Room - N, Room > Built,
+
+% No link of an island can leave more of its room unused than the island has to spare.
+capacity(Island, Board, Changes, capacity(Island, Slack, Changes)) :-
+    watched_island(Board, Island),
+    totals(Board, Island, N, Built, Room),
+    Built < N,
+    Slack is Room - N,
+    between(0, 1, Slack),
     findall(Link-Mask,
-            (   member(bounds(Link, Low, High), Bounds),
-                High - Slack > Low,
+            (   neighbour(Board, Island, Link, _),
+                bounds(Board, Link, Low, High),
                 Least is High - Slack,
+                Least > Low,
                 range_mask(Least, 2, Mask)
             ),
             Changes),
     Changes \== [].
-deduction(isolation, Link, Board, [Link-Mask], isolation(Link, High, Members)) :-
-    Board = board(_, _, graph(Islands, Links)),
-    groups(Board, is_built, Groups),
-    arg(Link, Links, link(One, Other, _)),
-    bounds(Board, Link, bounds(_, Low, High)),
-    Added is High - Low,
-    Added > 0,
-    missing(Board, One, Added),
-    missing(Board, Other, Added),
-    group_of(Groups, One, Group1),
-    group_of(Groups, Other, Group2),
-    ord_union(Group1, Group2, Members),
-    compound_name_arity(Islands, _, Count),
-    \+ length(Members, Count),
-    forall(( member(Member, Members), Member =\= One, Member =\= Other ), missing(Board, Member, 0)),
-    Mask is (1 << High) - 1.
-deduction(only_way_out, Island, Board, [Link-0b110], only_way_out(Link, Group)) :-
-    groups(Board, is_built, Groups),
-    Groups = [_, _|_],
-    member(Group, Groups),
-    ( var(Island) -> Group = [Island|_] ; memberchk(Island, Group) ),
-    ways_out(Board, Group, [Link]).
 
-contradiction(link(Link), Board, torn(Link)) :-
-    board_mask(Board, Link, 0).
+contradiction(link(Link), Board, Because) :-
+    watched_link(Board, Link),
+    is_built(Board, Link),
+    (   board_mask(Board, Link, 0)
+    ->  Because = torn(Link)
+    ;   crossed_links(Board, Link, Crossed),
+        member(Other, Crossed),
+        Link < Other,
+        is_built(Board, Other),
+        is_possible(Board, Other),
+        Because = crossed(Link, Other)
+    ).
 contradiction(alone(Island), Board, unreachable(Island)) :-
-    arg(3, Board, graph(Islands, _)),
-    arg(Island, Islands, island(_, _, [])).
+    watched_island(Board, Island),
+    island(Board, Island, _, []).
 contradiction(island(Island), Board, Because) :-
-    totals(Board, Island, N, Bounds, Built, Room),
+    watched_island(Board, Island),
+    totals(Board, Island, N, Built, Room),
     (   Built > N
     ->  Because = too_many(Island, Built)
     ;   Room < N,
-        Bounds \== [],
+        \+ island(Board, Island, _, []),
         Because = too_few(Island, Room)
     ).
 contradiction(cut_off, Board, cut_off(Group)) :-
-    groups(Board, is_possible, [Group, _|_]),
-    \+ contradiction(alone(_), Board, _).
+    groups(Board, may_join, [Group, _|_]),
+    \+ island(Board, _, _, []).
+contradiction(counting, Board, Because) :-
+    % These arguments use only the islands' numbers, so no supposition can bring one about.
+    \+ focus(Board, _),
+    board_scene(Board, Graph),
+    counting_fault(Graph, Because).
 
-bounds(Board, Link, bounds(Link, Low, High)) :-
+% Link has a bridge, or it may get one and the islands at both its ends still need one.
+may_join(Board, Link) :-
     board_mask(Board, Link, Mask),
-    Low is lsb(Mask \/ 0b100),
-    High is msb(Mask \/ 0b001).
+    Mask > 1,
+    (   Mask /\ 1 =:= 0
+    ->  true
+    ;   link(Board, Link, One, Other),
+        \+ missing(Board, One, 0),
+        \+ missing(Board, Other, 0)
+    ).
 
-is_built(Board, Link) :-
-    board_mask(Board, Link, Mask),
-    Mask /\ 1 =:= 0.
-
-is_possible(Board, Link) :-
-    board_mask(Board, Link, Mask),
-    Mask > 1.
-
-% An island with the number N has Built bridges, and Room for so many in all.
-totals(Board, Island, N, Bounds, Built, Room) :-
-    arg(3, Board, graph(Islands, _)),
-    arg(Island, Islands, island(N, _, Links)),
-    integer(N),
-    add_bounds(Links, Board, Bounds, 0, Built, 0, Room).
-
-add_bounds([], _, [], Built, Built, Room, Room).
-add_bounds([Link|Links], Board, [Bound|Bounds], Built0, Built, Room0, Room) :-
-    bounds(Board, Link, Bound),
-    Bound = bounds(_, Low, High),
-    Built1 is Built0 + Low,
-    Room1 is Room0 + High,
-    add_bounds(Links, Board, Bounds, Built1, Built, Room1, Room).
-
-missing(Board, Island, Missing) :-
-    totals(Board, Island, N, _, Built, _),
-    Missing =:= N - Built.
-
-groups(Board, Joining, Groups) :-
-    arg(3, Board, Graph),
-    findall(Link, call(Joining, Board, Link), Links),
-    island_groups(Graph, Links, Groups).
-
-group_of(Groups, Island, Group) :-
-    member(Group, Groups),
-    memberchk(Island, Group),
-    !.
-
-ways_out(Board, Group, Ways) :-
-    arg(3, Board, Graph),
-    Graph = graph(Islands, _),
-    findall(Link,
-            (   member(Island, Group),
-                arg(Island, Islands, island(_, _, Links)),
-                member(Link, Links),
-                board_mask(Board, Link, Mask),
-                Mask > 1, Mask /\ 1 =:= 1,
-                other_end(Graph, Link, Island, Other),
-                \+ memberchk(Other, Group)
-            ),
-            Ways).
-
+% We can suppose that a link has at most so many bridges, or that it has more.
 option(Board, Link, Link-Mask) :-
-    bounds(Board, Link, bounds(_, Low, High)),
+    bounds(Board, Link, Low, High),
     Last is High - 1,
     between(Low, Last, Split),
     range_mask(0, Split, AtMost),
     ( Mask = AtMost ; Mask is 0b111 xor AtMost ).
 
-words(Because, Board, Text, Cells) :-
-    arg(3, Board, Graph),
-    reason_words(Because, Graph, Text, Cells).
+% A player who has drawn one bridge may still add a second.
+entry_change(_, Link, Bridges, Link-Mask) :-
+    between(1, 2, Bridges),
+    range_mask(Bridges, 2, Mask).
 
-claim(Link-Kept, Board, Text) :-
-    arg(3, Board, Graph),
-    board_mask(Board, Link, Before),
-    Mask is Before /\ Kept,
-    link_claim(Graph, Link, Mask, Text).
+% The change adds a bridge.
+is_placement(Board, Link-Kept) :-
+    bounds(Board, Link, Low, _),
+    Kept /\ (1 << Low) =:= 0.
 
 cells(Board, Link, [Pos1, Pos2]) :-
-    arg(3, Board, Graph),
+    board_scene(Board, Graph),
     link_ends(Graph, Link, Pos1, Pos2).
 
 % The solution is read off the state that junta_pontes/5 builds from the steps.
-outcome(Puzzle, Steps, _, Solution) :-
-    steps_moves(Steps, Numbered),
+outcome(Puzzle, FactsByStep, _, Solution) :-
+    steps_moves(FactsByStep, Numbered),
     findall(Move, member(_-Move, Numbered), Moves),
     state_after(Puzzle, Moves, Estado),
     findall([[Row1, Column1], [Row2, Column2], Count],
@@ -198,13 +164,13 @@ outcome(Puzzle, Steps, _, Solution) :-
             ),
             Solution).
 
-%!  steps_moves(+Steps:list, -Moves:list(pair)) is det.
+%!  steps_moves(+FactsByStep:list(list), -Moves:list(pair)) is det.
 %
-%   Moves are the bridges that Steps build, each as StepNumber-[[Row1, Column1],
+%   Moves are the bridges that the steps build, each as StepNumber-[[Row1, Column1],
 %   [Row2, Column2], Bridges].
 
-steps_moves(Steps, Moves) :-
-    findall(Number-Fact, ( nth1(Number, Steps, step(_, _, _, Facts)), member(Fact, Facts) ), AllFacts),
+steps_moves(FactsByStep, Moves) :-
+    findall(Number-Fact, ( nth1(Number, FactsByStep, Facts), member(Fact, Facts) ), AllFacts),
     empty_assoc(Nothing),
     foldl(fact_move, AllFacts, Moves-Nothing, []-_).
 

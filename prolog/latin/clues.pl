@@ -8,6 +8,8 @@
 :- use_module('../core/words').
 
 /** <module> The givens of a Latin square as clues: given(Position, Value)
+
+The Value of a cell with pencil marks is the list of its candidates.
 */
 
 %!  given_clues(+Rows, -Clues:list) is det.
@@ -16,7 +18,7 @@
 
 given_clues(Rows, Clues) :-
     findall(given((Row, Column), Value),
-            ( nth1(Row, Rows, Cells), nth1(Column, Cells, Value), Value > 0 ),
+            ( nth1(Row, Rows, Cells), nth1(Column, Cells, Value), nonvar(Value), Value \== 0 ),
             Clues).
 
 %!  with_givens(+Size:integer, +Clues:list, -Rows) is det.
@@ -41,7 +43,10 @@ given_at(Position, Cell, Clues0, Clues) :-
 %   Where and Text name a given.
 
 given_label(given(Position, Value), position(Position), Text) :-
-    sentence('the ~w at ~w', [Value, Position], Text).
+    (   is_list(Value)
+    ->  sentence('the candidates at ~w', [Position], Text)
+    ;   sentence('the ~w at ~w', [Value, Position], Text)
+    ).
 
 %!  blank_rows(+Size:integer, -Rows) is det.
 %
@@ -52,7 +57,7 @@ blank_rows(Size, Rows) :-
 
 %!  random_rows(+Solver, +Blank, +Size:integer, -Rows) is semidet.
 %
-%   Rows are a random solution of the puzzle Blank: a fifth of the cells get
+%   Rows are a random solution of the puzzle Blank. A fifth of the cells get
 %   random values, and search fills the rest.
 
 random_rows(Solver, Blank, Size, Rows) :-

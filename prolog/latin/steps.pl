@@ -1,218 +1,141 @@
 :- module(latin_steps,
-          [ latin_board/4,
-            latin_deduction/5,
+          [ latin_deduction/5,
             latin_contradiction/3,
-            latin_written/3,
-            latin_option/3,
-            latin_cells/3,
-            latin_unit/4,
-            open_places/4,
-            without/4
+            written/3,
+            option/3,
+            entry_change/4,
+            is_placement/2,
+            cells/3
           ]).
-:- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(pairs)).
-:- use_module('../tutor/board').
-:- use_module('../core/grid').
-:- use_module(square).
+:- use_module(library(ordsets)).
 :- use_module('../core/masks').
-:- use_module('../core/parts').
+:- use_module('../tutor/board').
+:- use_module(board).
+:- use_module(chains).
+:- use_module(colouring).
+:- use_module(square).
+:- use_module(subsets).
+:- use_module(wings).
 :- set_prolog_flag(optimise, true).
 
-/** <module> The techniques that Sudoku and Skyscrapers share: singles and pairs
+/** <module> The techniques that work on any Latin square
 
-The board's scene is latin(Size, Units, Peers, Extra). Units has
-unit(Name, Cells) for each box, row and column, and Peers has, for each cell,
-the others in its units. latin/words.pl words the reasons.
+Sudoku and Skyscrapers each choose from these, in their own steps.pl. Each
+technique follows from the rules alone. None assumes that the puzzle has only
+one solution. latin/words.pl has their sentences.
 */
 
-%!  latin_board(+Givens, +Boxes, +Extra, -Board) is det.
+%!  latin_deduction(+Name, ?Place, +Board, -Changes:list, -Because) is nondet.
 %
-%   Board has Givens written in. Boxes is box(Height, Width) or `none`.
+%   The technique Name applies at Place, and makes Changes.
 
-latin_board(Givens, Boxes, Extra, Board) :-
-    length(Givens, Size),
-    Boxes =.. Key,
-    remembered([units, Size|Key], units_and_peers(Size, Boxes), Units-Peers),
-    append(Givens, Numbers),
-    range_mask(1, Size, Any),
-    maplist(first_mark(Any), Numbers, Masks, Values),
-    new_board(Masks, latin(Size, Units, Peers, Extra), Board),
-    arg(2, Board, Written),
-    compound_name_arguments(Written, _, Values),
-    foldl(rub_out_given(Board), Numbers, 1, _).
+latin_deduction(hidden_single,     Place, Board, Changes, Because) :- hidden_single(Place, Board, Changes, Because).
+latin_deduction(naked_single,      Place, Board, Changes, Because) :- naked_single(Place, Board, Changes, Because).
+latin_deduction(locked_candidates, Place, Board, Changes, Because) :- locked(Place, Board, Changes, Because).
+latin_deduction(naked_pair,        Place, Board, Changes, Because) :- naked_subset(2, Place, Board, Changes, Because).
+latin_deduction(naked_triple,      Place, Board, Changes, Because) :- naked_subset(3, Place, Board, Changes, Because).
+latin_deduction(naked_quad,        Place, Board, Changes, Because) :- naked_subset(4, Place, Board, Changes, Because).
+latin_deduction(hidden_pair,       Place, Board, Changes, Because) :- hidden_subset(2, Place, Board, Changes, Because).
+latin_deduction(hidden_triple,     Place, Board, Changes, Because) :- hidden_subset(3, Place, Board, Changes, Because).
+latin_deduction(hidden_quad,       Place, Board, Changes, Because) :- hidden_subset(4, Place, Board, Changes, Because).
+latin_deduction(x_wing,            Place, Board, Changes, Because) :- fish(2, Place, Board, Changes, Because).
+latin_deduction(swordfish,         Place, Board, Changes, Because) :- fish(3, Place, Board, Changes, Because).
+latin_deduction(jellyfish,         Place, Board, Changes, Because) :- fish(4, Place, Board, Changes, Because).
+latin_deduction(xy_wing,           Place, Board, Changes, Because) :- xy_wing(Place, Board, Changes, Because).
+latin_deduction(xyz_wing,          Place, Board, Changes, Because) :- xyz_wing(Place, Board, Changes, Because).
+latin_deduction(w_wing,            Place, Board, Changes, Because) :- w_wing(Place, Board, Changes, Because).
+latin_deduction(colouring,         Place, Board, Changes, Because) :- colouring(Place, Board, Changes, Because).
+latin_deduction(x_chain,           Place, Board, Changes, Because) :- chain(x, Place, Board, Changes, Because).
+latin_deduction(xy_chain,          Place, Board, Changes, Because) :- chain(xy, Place, Board, Changes, Because).
+latin_deduction(alternating_chain, Place, Board, Changes, Because) :- chain(any, Place, Board, Changes, Because).
 
-first_mark(Any, Given, Mask, Value) :-
-    (   Given =:= 0
-    ->  Mask = Any
-    ;   Mask is 1 << Given,
-        Value = Given
-    ).
+% A value has only one place in a unit.
+hidden_single(Unit-Value, Board, [Cell=Value], hidden_single(Unit, Cell, Value)) :-
+    grid_unit(Board, Unit, _, Cells),
+    tally(Board, Cells, Written, Once, Twice),
+    Single is Once /\ \ (Twice \/ Written),
+    mask_value(Single, Value),
+    places(Board, Cells, Value, [Cell]).
 
-rub_out_given(Board, Given, Cell, Next) :-
-    ( Given =:= 0 -> true ; latin_written(Board, Cell, Given) ),
-    Next is Cell + 1.
-
-units_and_peers(Size, Boxes, Units-Peers) :-
-    findall(unit(Name, Cells),
-            (   ( Boxes = box(Height, Width), Name = box(K, Height, Width) ; Name = row(K) ; Name = column(K) ),
-                between(1, Size, K),
-                unit_positions(Size, Name, Positions),
-                maplist(index_position(Size), Cells, Positions)
-            ),
-            UnitList),
-    compound_name_arguments(Units, units, UnitList),
-    findall(Cell-Peer, ( member(unit(_, Cells), UnitList), member(Cell, Cells), member(Peer, Cells) ), Pairs),
-    sort(Pairs, Sorted),
-    group_pairs_by_key(Sorted, Grouped),
-    pairs_values(Grouped, PeerLists),
-    compound_name_arguments(Peers, peers, PeerLists).
-
-%!  latin_written(+Board, +Cell:integer, +Value:integer) is det.
-%
-%   Rub Value out of the open cells that share a unit with Cell.
-
-latin_written(board(Masks, Written, latin(_, _, Peers, _)), Cell, Value) :-
-    arg(Cell, Peers, Cells),
-    Bit is 1 << Value,
-    rub_out(Cells, Bit, Masks, Written).
-
-rub_out([], _, _, _).
-rub_out([Cell|Cells], Bit, Masks, Written) :-
-    arg(Cell, Masks, Before),
-    (   Before /\ Bit =\= 0,
-        arg(Cell, Written, Value),
-        var(Value)
-    ->  Mask is Before xor Bit,
-        setarg(Cell, Masks, Mask)
-    ;   true
-    ),
-    rub_out(Cells, Bit, Masks, Written).
-
-%!  latin_unit(+Board, ?Number:integer, ?Name, -Cells:list(integer)) is nondet.
-%
-%   The unit with that Number and Name holds Cells.
-
-latin_unit(board(_, _, latin(_, Units, _, _)), Number, Name, Cells) :-
-    arg(Number, Units, unit(Name, Cells)).
-
-%!  latin_deduction(+Name, ?Place, +Board, -Changes, -Because) is nondet.
-%
-%   Name is hidden_single, naked_single, naked_pair or hidden_pair.
-
-latin_deduction(hidden_single, Unit-Value, Board, [Cell=Value], hidden_single(Name, Cell, Value)) :-
-    latin_unit(Board, Unit, Name, Cells),
-    tally(Board, Cells, Done, Once, Twice, _),
-    Lonely is Once /\ \ (Twice \/ Done),
-    mask_value(Lonely, Value),
-    open_places(Board, Cells, Value, [Cell]).
-latin_deduction(naked_single, Cell, Board, [Cell=Value], naked_single(Cell, Value)) :-
-    board_mask(Board, Cell, Mask),
+% A cell has only one candidate.
+naked_single(Cell, Board, [Cell=Value], naked_single(Cell, Value)) :-
+    board_masks(Board, Masks),
+    board_written(Board, Values),
+    arg(Cell, Values, Written),
+    var(Written),
+    arg(Cell, Masks, Mask),
     popcount(Mask) =:= 1,
-    is_open(Board, Cell),
     Value is lsb(Mask).
-latin_deduction(naked_pair, pair(Unit, A, B), Board, Changes, naked_pair(Name, [A, B], Mask, Changes)) :-
-    latin_unit(Board, Unit, Name, Cells),
-    append(_, [A|Later], Cells),
-    board_mask(Board, A, Mask),
-    popcount(Mask) =:= 2,
-    member(B, Later),
-    board_mask(Board, B, Mask),
-    subtract(Cells, [A, B], Others),
+
+% All of a value's places in one unit lie in a second unit too, so the rest of the second cannot have it.
+locked(lock(Unit, Value, Second), Board, Changes, locked(Unit, Value, Second, Places, Changes)) :-
+    grid_unit(Board, Unit, _, Cells),
+    tally(Board, Cells, _, _, Twice),
+    mask_value(Twice, Value),
+    places(Board, Cells, Value, Places),
+    Places = [First|_],
+    cell_unit(Board, First, Second),
+    Second =\= Unit,
+    forall(member(Place, Places), cell_unit(Board, Place, Second)),
+    grid_unit(Board, Second, _, SecondCells),
+    ord_subtract(SecondCells, Places, Others),
+    Mask is 1 << Value,
     without(Board, Others, Mask, Changes).
-latin_deduction(hidden_pair, pair(Unit, V, W), Board, Changes, hidden_pair(Name, [A, B], Mask)) :-
-    latin_unit(Board, Unit, Name, Cells),
-    tally(Board, Cells, _, _, Twice, Thrice),
-    Paired is Twice /\ \ Thrice,
-    mask_value(Paired, V),
-    open_places(Board, Cells, V, [A, B]),
-    mask_value(Paired, W),
-    W > V,
-    open_places(Board, Cells, W, [A, B]),
-    Mask is (1 << V) \/ (1 << W),
-    include(is_news(Board), [A-Mask, B-Mask], Changes),
-    Changes \== [].
-
-% The values written in Cells, and those marked in at least one, two and three of the open ones.
-tally(board(Masks, Written, _), Cells, Done, Once, Twice, Thrice) :-
-    tally(Cells, Masks, Written, 0, Done, 0, Once, 0, Twice, 0, Thrice).
-
-tally([], _, _, Done, Done, Once, Once, Twice, Twice, Thrice, Thrice).
-tally([Cell|Cells], Masks, Written, Done0, Done, Once0, Once, Twice0, Twice, Thrice0, Thrice) :-
-    arg(Cell, Masks, Mask),
-    arg(Cell, Written, Value),
-    (   var(Value)
-    ->  Thrice1 is Thrice0 \/ (Twice0 /\ Mask),
-        Twice1 is Twice0 \/ (Once0 /\ Mask),
-        Once1 is Once0 \/ Mask,
-        tally(Cells, Masks, Written, Done0, Done, Once1, Once, Twice1, Twice, Thrice1, Thrice)
-    ;   Done1 is Done0 \/ Mask,
-        tally(Cells, Masks, Written, Done1, Done, Once0, Once, Twice0, Twice, Thrice0, Thrice)
-    ).
-
-%!  open_places(+Board, +Cells:list(integer), +Value:integer, -Places:list(integer)) is det.
-%
-%   Places are the open ones of Cells that may hold Value.
-
-open_places(Board, Cells, Value, Places) :-
-    include(may_hold(Board, Value), Cells, Found),
-    Places = Found.
-
-may_hold(board(Masks, Written, _), Value, Cell) :-
-    arg(Cell, Masks, Mask),
-    getbit(Mask, Value) =:= 1,
-    arg(Cell, Written, Known),
-    var(Known).
-
-%!  without(+Board, +Cells:list(integer), +Mask:integer, -Changes:list) is semidet.
-%
-%   Changes rub the values of Mask out of Cells. Fails if none has any.
-
-without(Board, Cells, Mask, Changes) :-
-    Others is \ Mask,
-    findall(Cell-Others, ( member(Cell, Cells), is_news(Board, Cell-Others) ), Changes),
-    Changes \== [].
 
 %!  latin_contradiction(?Place, +Board, -Because) is nondet.
 %
 %   A unit repeats a value or has no place for one, or a cell has no value left.
 
-latin_contradiction(repeat(Unit), Board, repeated(Name, Value, [A, B|More])) :-
-    latin_unit(Board, Unit, Name, Cells),
-    arg(2, Board, Written),
-    repeats(Cells, Written, 0, 0, Repeated),
-    mask_value(Repeated, Value),
-    findall(Cell, ( member(Cell, Cells), arg(Cell, Written, Known), Known == Value ), [A, B|More]).
+latin_contradiction(repeat(Unit), Board, repeated(Unit, Value, Where)) :-
+    % Only givens and a player's entries can repeat a value. What is supposed or deduced never does.
+    \+ focus(Board, _),
+    grid_unit(Board, Unit, _, Cells),
+    findall(Known, ( member(Cell, Cells), ( written_value(Board, Cell, Known) -> true ; Known = 0 ) ), Values),
+    repeated_value(Values, Cells, Value, Where).
 latin_contradiction(cell(Cell), Board, no_value(Cell)) :-
     board_mask(Board, Cell, 0).
-latin_contradiction(Unit-Value, Board, no_place(Name, Value)) :-
-    Board = board(_, _, latin(Size, _, _, _)),
-    latin_unit(Board, Unit, Name, Cells),
-    tally(Board, Cells, Done, Once, _, _),
-    Missing is ((2 << Size) - 2) xor (Done \/ Once),
+latin_contradiction(Unit-Value, Board, no_place(Unit, Value)) :-
+    grid_size(Board, Size),
+    range_mask(1, Size, All),
+    grid_unit(Board, Unit, _, Cells),
+    tally(Board, Cells, Written, Once, _),
+    Missing is All xor (Written \/ Once),
     mask_value(Missing, Value).
 
-repeats([], _, _, Repeated, Repeated).
-repeats([Cell|Cells], Written, Seen0, Repeated0, Repeated) :-
-    arg(Cell, Written, Value),
-    (   var(Value)
-    ->  repeats(Cells, Written, Seen0, Repeated0, Repeated)
-    ;   Repeated1 is Repeated0 \/ (Seen0 /\ (1 << Value)),
-        Seen is Seen0 \/ (1 << Value),
-        repeats(Cells, Written, Seen, Repeated1, Repeated)
-    ).
-
-%!  latin_option(+Board, +Cell:integer, -Change) is nondet.
+%!  written(+Board, +Cell:integer, +Value:integer) is det.
 %
-%   Change writes one of Cell's marks in.
+%   Value was just written in Cell, so its peers lose that candidate.
 
-latin_option(Board, Cell, Cell=Value) :-
+written(Board, Cell, Value) :-
+    rub_out_of_peers(Board, Cell, Value).
+
+%!  option(+Board, +Cell:integer, -Change) is nondet.
+%
+%   Change writes one of Cell's candidates in.
+
+option(Board, Cell, Cell=Value) :-
     board_mask(Board, Cell, Mask),
     mask_value(Mask, Value).
 
-%!  latin_cells(+Board, +Cells:list(integer), -Positions:list) is det.
+%!  entry_change(+Board, +Cell:integer, +Value:integer, -Change) is semidet.
 %
-%   Positions are those of Cells.
+%   Change writes Value in Cell. Fails if the puzzle has no such value.
 
-latin_cells(board(_, _, latin(Size, _, _, _)), Cells, Positions) :-
-    maplist(index_position(Size), Cells, Positions).
+entry_change(Board, Cell, Value, Cell=Value) :-
+    grid_size(Board, Size),
+    between(1, Size, Value).
+
+%!  is_placement(+Board, +Change) is semidet.
+%
+%   Change writes a value in an open cell.
+
+is_placement(Board, Cell=_) :-
+    is_open(Board, Cell).
+
+%!  cells(+Board, +Cell:integer, -Positions:list) is det.
+%
+%   Positions holds just the position of Cell.
+
+cells(Board, Cell, Positions) :-
+    cell_positions(Board, [Cell], Positions).

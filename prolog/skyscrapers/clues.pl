@@ -4,19 +4,19 @@
 :- use_module(library(random)).
 :- use_module('../latin/square').
 :- use_module('../latin/clues').
+:- use_module('../core/parts').
 :- use_module('../core/words').
 :- use_module(lines).
-:- use_module(solver, []).
 
 /** <module> The clues of Skyscrapers: edge(Index, Count), and the givens
 
-search/conflict.pl describes the public predicates.
+core/protocol.pl describes the public predicates.
 */
 
-:- public clues/2, with_clues/3, label/4, draft/4.
+:- public clues/2, with_clues/3, label/4, draft/3.
 
 clues(skyscrapers(Counts, Rows), Clues) :-
-    findall(edge(Index, Count), ( nth1(Index, Counts, Count), Count > 0 ), Edges),
+    findall(edge(Index, Count), ( nth1(Index, Counts, Count), integer(Count), Count > 0 ), Edges),
     given_clues(Rows, Givens),
     append(Edges, Givens, Clues).
 
@@ -44,17 +44,20 @@ label(skyscrapers(_, Rows), edge(Index, Count), clue(Index), Text) :-
 label(_, Given, Where, Text) :-
     given_label(Given, Where, Text).
 
-% The givens go first: the edge clues are what makes it Skyscrapers.
-draft(Size, _, skyscrapers(Counts, Rows), Optional) :-
+% The givens are dropped first, because the edge clues are what makes it Skyscrapers.
+draft(request(Size, Size, _, _), skyscrapers(Counts, Rows), Groups) :-
     from_clues(Size, [], Blank),
-    random_rows(skyscrapers_solver, Blank, Size, Rows),
+    puzzle_part(skyscrapers, solver, Solver),
+    random_rows(Solver, Blank, Size, Rows),
     Last is 4 * Size,
     findall(Count, ( between(1, Last, Index), true_count(Rows, Size, Index, Count) ), Counts),
     clues(skyscrapers(Counts, Rows), Clues),
     random_permutation(Clues, Shuffled),
     partition(is_edge, Shuffled, Edges, Givens),
-    append(Givens, Edges, Optional).
+    append(Givens, Edges, Optional),
+    findall([Clue], member(Clue, Optional), Groups).
 
+% Count buildings are seen from where the clue with that Index stands.
 true_count(Rows, Size, Index, Count) :-
     clue_place(Size, Index, Side, Line),
     line_positions(Size, Side, Line, Positions),

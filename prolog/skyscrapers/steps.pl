@@ -1,30 +1,35 @@
 :- module(skyscrapers_steps, []).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../tutor/board').
+:- use_module(library(ordsets)).
 :- use_module('../core/grid').
-:- use_module('../latin/square').
+:- use_module('../core/masks').
+:- use_module('../latin/board').
 :- use_module('../latin/steps').
 :- use_module('../latin/words').
-:- use_module('../core/masks').
-:- use_module('../core/words').
+:- use_module('../tutor/board').
 :- use_module(lines).
+:- use_module(reasons).
 :- use_module(solver).
+:- set_prolog_flag(optimise, true).
 
-/** <module> The techniques of Skyscrapers: edge clues, singles, and what a line's clues allow
+/** <module> The techniques of Skyscrapers: edge clues, what a line's clues allow, and those of any Latin square
 
-The scene's extra part is city(Views, Lines): view(Side, Line, Clue, Cells)
-for each clue, and line(Line, Front, Back, Cells) for each line with any.
-tutor/board.pl describes the public predicates.
+The board's extra part is city(Views, Lines). There is a view(Side, Line, Clue,
+Cells) for each clue, with the cells as they are met from that side. There is a
+line(Line, Front, Back, Cells) for each row or column that has a clue at either end.
+
+core/protocol.pl describes the public predicates. Those that are not defined
+here are imported from latin/steps.pl and latin/words.pl.
 */
 
-:- public first_board/2, technique/2, deduction/5, contradiction/3, written/3, option/3,
-          words/4, claim/3, cells/3, outcome/4.
+:- public first_board/2, technique/2, deduction/5, contradiction/3, words/4, outcome/4.
 
 first_board(skyscrapers(Clues, Givens), Board) :-
     length(Givens, Size),
     findall(view(Side, Line, Clue, Cells),
             (   nth1(Index, Clues, Clue),
+                integer(Clue),
                 Clue > 0,
                 clue_place(Size, Index, Side, Line),
                 line_cells(Size, Side, Line, Cells)
@@ -37,13 +42,11 @@ first_board(skyscrapers(Clues, Givens), Board) :-
                 line_cells(Size, top, Line, Cells)
             ),
             Lines),
-    latin_board(Givens, none, city(Views, Lines), Board).
+    latin_board(skyscrapers_steps, Givens, none, city(Views, Lines), Board).
 
 line_cells(Size, Side, Line, Cells) :-
     line_positions(Size, Side, Line, Positions),
     maplist(index_position(Size), Cells, Positions).
-
-city(board(_, _, latin(Size, _, _, city(Views, Lines))), Size, Views, Lines).
 
 technique(edge_clue, easy).
 technique(hidden_single, easy).
@@ -51,29 +54,28 @@ technique(naked_single, easy).
 technique(line_clues, medium).
 technique(naked_pair, medium).
 technique(hidden_pair, medium).
+technique(naked_triple, tricky).
+technique(hidden_triple, tricky).
+technique(x_wing, tricky).
+technique(xy_wing, tricky).
+technique(swordfish, tricky).
 
-deduction(edge_clue, Side-Line, Board, Changes, edge(View, Changes)) :-
-    !,
-    city(Board, Size, Views, _),
+deduction(Name, Place, Board, Changes, Because) :-
+    (   Name == edge_clue
+    ->  edge_clue(Place, Board, Changes, Because)
+    ;   Name == line_clues
+    ->  line_clues(Place, Board, Changes, Because)
+    ;   latin_deduction(Name, Place, Board, Changes, Because)
+    ).
+
+% One clue alone limits the heights near its edge.
+edge_clue(Side-Line, Board, Changes, edge(View, Changes)) :-
+    grid_size(Board, Size),
+    grid_extra(Board, city(Views, _)),
     View = view(Side, Line, Clue, Cells),
     member(View, Views),
     findall(Change, ( edge_change(Size, Clue, Cells, Change), is_news(Board, Change) ), Changes),
     Changes \== [].
-deduction(line_clues, Line, Board, Changes, line(Clued, Changes)) :-
-    !,
-    city(Board, Size, _, Lines),
-    Clued = line(Line, _, _, Cells),
-    member(Clued, Lines),
-    supported(Board, Clued, Key),
-    findall(Cell-Mask,
-            (   nth0(Place, Cells, Cell),
-                key_mask(Size, Key, Place, Mask),
-                is_news(Board, Cell-Mask)
-            ),
-            Changes),
-    Changes \== [].
-deduction(Name, Place, Board, Changes, Because) :-
-    latin_deduction(Name, Place, Board, Changes, Because).
 
 edge_change(Size, Clue, Cells, Change) :-
     (   Clue =:= 1
@@ -89,9 +91,33 @@ edge_change(Size, Clue, Cells, Change) :-
         )
     ).
 
-% Key holds the marks of the line (see table.pl) that its clues support.
+% A candidate goes if it is in no order of the line's candidates that fits the line's clues.
+line_clues(Line, Board, Changes, line(Clued, Changes)) :-
+    grid_size(Board, Size),
+    clued_line(Board, Line, Clued),
+    supported(Board, Clued, Key),
+    Clued = line(_, _, _, Cells),
+    findall(Cell-Mask,
+            (   nth0(Place, Cells, Cell),
+                key_mask(Size, Key, Place, Mask),
+                is_news(Board, Cell-Mask)
+            ),
+            Changes),
+    Changes \== [].
+
+% Clued is the term for Line. Where the board has a focus, only the lines that it touches are tried.
+clued_line(Board, Line, Clued) :-
+    grid_extra(Board, city(_, Lines)),
+    Clued = line(Line, _, _, Cells),
+    (   focus(Board, Changed)
+    ->  member(Clued, Lines),
+        ord_intersect(Cells, Changed)
+    ;   member(Clued, Lines)
+    ).
+
+% Key holds those candidates of the line that its clues allow. table.pl describes the bits of a key.
 supported(Board, line(_, Front, Back, Cells), Key) :-
-    city(Board, Size, _, _),
+    grid_size(Board, Size),
     findall(Bit,
             (   nth0(Place, Cells, Cell),
                 board_mask(Board, Cell, Mask),
@@ -99,9 +125,9 @@ supported(Board, line(_, Front, Back, Cells), Key) :-
                 Bit is 1 << ((Height - 1) * (Size + 1) + Place)
             ),
             Bits),
-    sum_list(Bits, Marks),
+    sum_list(Bits, Candidates),
     line_filter(Size, Front, Back, Filter),
-    line_supports(Filter, Marks, Key).
+    line_supports(Filter, Candidates, Key).
 
 key_mask(Size, Key, Place, Mask) :-
     findall(Bit,
@@ -114,79 +140,13 @@ key_mask(Size, Key, Place, Mask) :-
 contradiction(Place, Board, Because) :-
     latin_contradiction(Place, Board, Because).
 contradiction(line(Line), Board, no_order(Clued)) :-
-    city(Board, _, _, Lines),
-    Clued = line(Line, _, _, _),
-    member(Clued, Lines),
+    clued_line(Board, Line, Clued),
     \+ supported(Board, Clued, _).
 
-words(edge(view(Side, Line, Clue, Cells), Changes), Board, Text, Positions) :-
-    !,
-    city(Board, Size, _, _),
-    latin_cells(Board, Cells, Positions),
-    unit_name(Line, Name),
-    maplist(height_words(Board), Changes, Limits),
-    (   Clue =:= 1
-    ->  Why = 'the tallest stands first'
-    ;   Clue =:= Size
-    ->  Why = 'the heights rise one by one'
-    ;   Why = 'tall buildings near that edge would hide too many'
-    ),
-    sentence('~w shows ~w from the ~w, so ~w: ~w', [Name, Clue, Side, Why, and(Limits)], Text).
-words(line(Clued, Changes), Board, Text, Positions) :-
-    !,
-    clue_words(Board, Clued, Name, Clues, Positions),
-    maplist(marks_words(Board), Changes, Marks),
-    sentence('in every order of ~w that shows ~w, ~w', [Name, Clues, and(Marks)], Text).
-words(no_order(Clued), Board, Text, Positions) :-
-    !,
-    clue_words(Board, Clued, Name, Clues, Positions),
-    Clued = line(_, Front, Back, Cells),
-    city(Board, Size, _, _),
-    findall(Marks,
-            (   member(Cell, Cells),
-                board_mask(Board, Cell, Mask),
-                between(1, Size, Count), Count < Size, Count =:= popcount(Mask),
-                marks_words(Board, Cell-Mask, Marks)
-            ),
-            Known),
-    (   Front + Back > Size + 1
-    ->  sentence('~w cannot show ~w, as only its tallest building is seen from both ends', [Name, Clues], Text)
-    ;   Front =:= 1, Back =:= 1
-    ->  sentence('~w cannot show ~w, as its tallest building cannot stand at both ends', [Name, Clues], Text)
-    ;   sentence('no order of ~w shows ~w when ~w', [Name, Clues, and(Known)], Text)
-    ).
-words(Because, Board, Text, Positions) :-
-    latin_words(Because, Board, Text, Positions).
-
-height_words(Board, Cell=Height, Text) :-
-    latin_claim(Cell=Height, Board, Text).
-height_words(Board, Cell-Mask, Text) :-
-    latin_cells(Board, [Cell], [At]),
-    Highest is msb(Mask),
-    sentence('~w is at most ~w', [At, Highest], Text).
-
-marks_words(Board, Cell-Mask, Text) :-
-    latin_cells(Board, [Cell], [At]),
-    mask_values(Mask, Heights),
-    sentence('~w is ~w', [At, or(Heights)], Text).
-
-clue_words(Board, line(Line, Front, Back, Cells), Name, and(Clues), Positions) :-
-    unit_name(Line, Name),
-    latin_cells(Board, Cells, Positions),
-    ( Line = row(_) -> Ends = [Front-left, Back-right] ; Ends = [Front-top, Back-bottom] ),
-    findall(Text, ( member(Clue-Side, Ends), Clue > 0, sentence('~w from the ~w', [Clue, Side], Text) ), Clues).
-
-written(Board, Cell, Value) :-
-    latin_written(Board, Cell, Value).
-
-option(Board, Cell, Change) :-
-    latin_option(Board, Cell, Change).
-
-claim(Change, Board, Text) :-
-    latin_claim(Change, Board, Text).
-
-cells(Board, Cell, Positions) :-
-    latin_cells(Board, [Cell], Positions).
+words(Because, Board, Text, Figure) :-
+    clue_words(Because, Board, Text, Figure).
+words(Because, Board, Text, Figure) :-
+    latin_words(Because, Board, Text, Figure).
 
 outcome(skyscrapers(_, Givens), _, Values, Rows) :-
     length(Givens, Size),

@@ -1,12 +1,12 @@
-:- module(towers_draft, [random_map/3]).
+:- module(towers_draft, [random_map/4]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(library(random)).
 :- use_module(library(solution_sequences)).
+:- use_module('../core/parts').
 :- use_module('../search/search').
 :- use_module(map).
-:- use_module(solver, []).
 
 /** <module> A random tower defence map with one solution
 
@@ -17,31 +17,35 @@ shooters: there is then nowhere to start but a supposition. Chance almost
 never gives such a map one solution, so its towers are turned until it has.
 */
 
-%!  random_map(+Size:integer, +Difficulty, -Map:list(string)) is semidet.
+%!  random_map(+Rows:integer, +Columns:integer, +Difficulty, -Map:list(string)) is semidet.
 %
-%   Map is Size x Size and has exactly one solution. May fail.
+%   Map is Rows x Columns and has exactly one solution. May fail.
 
-random_map(Size, Difficulty, Map) :-
-    length(Scattered, Size),
+random_map(Rows, Columns, Difficulty, Map) :-
+    length(Scattered, Rows),
+    Shorter is min(Rows, Columns),
     (   Difficulty == hard
-    ->  maplist(random_row(Size, 0, 2), Scattered),
-        randseq(Size, Size, Columns),
-        findall((Row, Column), nth1(Row, Columns, Column), Positions),
+    ->  maplist(random_row(Columns, 0, 2), Scattered),
+        randset(Shorter, Rows, TowerRows),
+        randseq(Shorter, Columns, TowerColumns),
+        maplist(position, TowerRows, TowerColumns, Positions),
         put_symbol(Positions, "T", Scattered, Layout),
         targets(Layout, Towers, Cells),
         include(has_two_shooters, Cells, Crossings),
         maplist(random_aim, Towers, Masks),
-        Turns is 4 * Size,
+        Turns is 4 * Shorter,
         turn_until_unique(Turns, Layout, Crossings, Masks, Map)
-    ;   maplist(random_row(Size, 13, 6), Scattered),
+    ;   maplist(random_row(Columns, 13, 6), Scattered),
         wall_up_loose_towers(Scattered, Map)
     ),
     survey(Map, Standing, _),
     length(Standing, Count),
-    Count >= Size * 2 // 3.
+    Count >= Shorter * 2 // 3.
 
-random_row(Size, TowerPercent, WallPercent, Text) :-
-    length(Symbols, Size),
+position(Row, Column, (Row, Column)).
+
+random_row(Length, TowerPercent, WallPercent, Text) :-
+    length(Symbols, Length),
     maplist(random_symbol(TowerPercent, WallPercent), Symbols),
     atomics_to_string(Symbols, Text).
 
@@ -63,10 +67,11 @@ has_two_shooters(attacker(_, Across, Along)) :-
     shooter(row, Across, _, _),
     shooter(column, Along, _, _).
 
+% Map has an attacker on each of Cells that is hit when the towers aim as in Masks.
 under_fire(Layout, Cells, Masks, Map) :-
     compound_name_arguments(Aims, aims, Masks),
     include(is_hit(Aims), Cells, Hit),
-    maplist(arg(1), Hit, Positions),
+    findall(Position, member(attacker(Position, _, _), Hit), Positions),
     put_symbol(Positions, "n", Layout, Map).
 
 is_hit(Aims, attacker(_, Across, Along)) :-
@@ -91,15 +96,16 @@ wall_up_loose_towers(Layout, Map) :-
     targets(Layout, Towers, Cells),
     (   maplist(random_aim, Towers, Masks)
     ->  under_fire(Layout, Cells, Masks, Candidate),
-        solver_state(towers_solver, Candidate, State),
-        towers_solver:masks(State, Left),
+        puzzle_part(towers, solver, Solver),
+        solver_state(Solver, Candidate, State),
+        Solver:masks(State, Left),
         pairs_keys_values(Pairs, Towers, Left),
         findall(Tower, ( member(Tower-Mask, Pairs), popcount(Mask) > 1 ), Loose)
     ;   findall(Tower, ( member(Tower, Towers), \+ random_aim(Tower, _) ), Loose)
     ),
     (   Loose == []
     ->  Map = Candidate
-    ;   maplist(arg(1), Loose, Walls),
+    ;   findall(Position, member(tower(Position, _, _, _, _), Loose), Walls),
         put_symbol(Walls, "#", Layout, Fewer),
         wall_up_loose_towers(Fewer, Map)
     ).
@@ -108,7 +114,8 @@ wall_up_loose_towers(Layout, Map) :-
 turn_until_unique(Turns, Layout, Cells, Masks, Map) :-
     Turns > 0,
     under_fire(Layout, Cells, Masks, Candidate),
-    (   limit(2, solver_values(towers_solver, Candidate, Digits)),
+    puzzle_part(towers, solver, Solver),
+    (   limit(2, solver_values(Solver, Candidate, Digits)),
         findall(Tower-Mask,
                 ( nth1(Tower, Digits, Digit), Mask is 1 << Digit, \+ nth1(Tower, Masks, Mask) ),
                 Disputed),

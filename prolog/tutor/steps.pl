@@ -1,26 +1,16 @@
 :- module(tutor_steps, [puzzle_steps/5, puzzle_grade/4, first_clashes/3, disproof/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(pairs)).
 :- use_module(library(solution_sequences)).
-:- use_module(board).
-:- use_module('../core/masks').
 :- use_module('../core/parts').
+:- use_module(moves).
 :- use_module(refute).
-:- use_module('../search/search').
-:- use_module('../core/words').
+:- use_module(tell).
+:- use_module(tutor).
 
-/** <module> A solution as steps that a person can follow
+/** <module> A whole puzzle, step by step
 
-The puzzle's techniques (tutor/board.pl) come first, easiest first. When they
-run dry, something is supposed and shown to fail. When nothing fails that
-simply, a value is guessed, and the steps after it rest on that guess.
-
-A step is step(Rule, Reason, Cells, Facts). Cells are the positions that it
-rests on. Each fact(Where, Values) gives the values left for the unknown at
-the positions Where.
-
-The puzzle's solver follows along, to say quickly which suppositions fail.
+tutor/tutor.pl chooses the moves, and tutor/tell.pl describes a step.
 */
 
 %!  puzzle_steps(+Kind, +Puzzle, +Limit, -Steps:list, -Solution) is semidet.
@@ -29,164 +19,68 @@ The puzzle's solver follows along, to say quickly which suppositions fail.
 %   steps. Limit may be `inf`. Fails if Puzzle has no solution.
 
 puzzle_steps(Kind, Puzzle, Limit, Steps, Solution) :-
-    new_tutor(Kind, Puzzle, Values, Tutor),
-    steps(Tutor, guess, Limit, Steps, Ending),
+    start(Kind, Puzzle, Values, Tutor),
+    steps(Tutor, [], Limit, Steps, Ending),
     (   Ending == solved
     ->  puzzle_part(Kind, steps, Module),
-        Module:outcome(Puzzle, Steps, Values, Solution)
+        maplist(step_facts, Steps, FactsByStep),
+        Module:outcome(Puzzle, FactsByStep, Values, Solution)
     ;   Solution = unfinished
     ).
 
+start(Kind, Puzzle, Values, Tutor) :-
+    new_tutor(Kind, Puzzle, Tutor),
+    agreeing_solution(Tutor, [], Values),
+    aim_at(Tutor, Values).
+
+% Waiting are moves that are found, but not yet made. Ending is `solved` or `limit`.
+steps(Tutor, Waiting, Limit, Steps, Ending) :-
+    tutor_board(Tutor, Board),
+    (   Limit == 0
+    ->  Steps = [],
+        ( is_finished(Board) -> Ending = solved ; Ending = limit )
+    ;   Waiting = [Move|Moves]
+    ->  (   move_step(Board, Move, Step)
+        ->  Steps = [Step|Later],
+            ( Limit == inf -> Left = inf ; Left is Limit - 1 ),
+            steps(Tutor, Moves, Left, Later, Ending)
+        ;   steps(Tutor, Moves, Limit, Steps, Ending)
+        )
+    ;   next_moves(Tutor, guess, Moves)
+    ->  steps(Tutor, Moves, Limit, Steps, Ending)
+    ;   Steps = [],
+        Ending = solved
+    ).
+
+is_finished(Board) :-
+    \+ undecided(Board, _),
+    \+ technique_move(Board, easy, _).
+
 %!  puzzle_grade(+Kind, +Puzzle, +Hardest, -Grade) is semidet.
 %
-%   Grade is `easy`, `medium` or `hard`: the level of the hardest step that
-%   Puzzle needs. Fails if that is beyond Hardest. Hard steps are contradictions.
+%   Grade is easy, medium, tricky or hard: the level of the hardest step that
+%   Puzzle needs. Fails if that is beyond Hardest.
 
 puzzle_grade(Kind, Puzzle, Hardest, Grade) :-
-    new_tutor(Kind, Puzzle, _, Tutor),
-    grade([easy, medium, hard], Hardest, Tutor, Grade).
+    start(Kind, Puzzle, _, Tutor),
+    grade([easy, medium, tricky, hard], Hardest, Tutor, Grade).
 
 grade([Level|Harder], Hardest, Tutor, Grade) :-
-    steps(Tutor, Level, inf, _, Ending),
-    (   Ending == solved
+    play_on(Tutor, Level),
+    tutor_board(Tutor, Board),
+    (   is_finished(Board)
     ->  Grade = Level
     ;   Level \== Hardest,
         grade(Harder, Hardest, Tutor, Grade)
     ).
 
-% Truth holds the values of one solution.
-new_tutor(Kind, Puzzle, Values, tutor(Module, Board, Solver, State, Truth)) :-
-    puzzle_part(Kind, solver, Solver),
-    puzzle_part(Kind, steps, Module),
-    solver_state(Solver, Puzzle, State),
-    findall(Found, once(( search(Solver, State), state_values(Solver, State, Found) )), [Values]),
-    compound_name_arguments(Truth, values, Values),
-    Module:first_board(Puzzle, Board).
-
-% Hardest is easy, medium, hard or guess. Ending is solved, stuck or limit.
-steps(Tutor, Hardest, Limit, Steps, Ending) :-
-    (   next_steps(Tutor, Hardest, Next)
-    ->  length(Next, Count),
-        (   Count > Limit
-        ->  length(Steps, Limit),
-            append(Steps, _, Next),
-            Ending = limit
-        ;   ( Limit == inf -> Left = inf ; Left is Limit - Count ),
-            append(Next, Later, Steps),
-            steps(Tutor, Hardest, Left, Later, Ending)
-        )
-    ;   Steps = [],
-        arg(2, Tutor, Board),
-        ( undecided(Board, _, _) -> Ending = stuck ; Ending = solved )
+play_on(Tutor, Level) :-
+    (   next_moves(Tutor, Level, Moves)
+    ->  tutor_board(Tutor, Board),
+        make_moves(Board, Moves, _),
+        play_on(Tutor, Level)
+    ;   true
     ).
-
-next_steps(Tutor, Hardest, Steps) :-
-    Tutor = tutor(Module, Board, Solver, State, _),
-    ( Hardest == easy -> Levels = [easy] ; Levels = [easy, medium] ),
-    (   easiest(Module, Levels, Board, Moves)
-    ->  convlist(move_step(Module, Board), Moves, Pairs)
-    ;   memberchk(Hardest, [hard, guess]),
-        contradiction_step(Tutor, Pair)
-    ->  Pairs = [Pair]
-    ;   Hardest == guess,
-        guess_step(Tutor, Pair),
-        Pairs = [Pair]
-    ),
-    pairs_keys_values(Pairs, Steps, ChangesByStep),
-    append(ChangesByStep, Changes),
-    maplist(follow(Solver, State), Changes).
-
-follow(Solver, State, Change) :-
-    change_mask(Change, I, Mask),
-    Solver:restrict(State, I, Mask).
-
-move_step(Module, Board, Move, step(Name, Reason, Cells, Facts)-Changes) :-
-    Move = move(Name, _),
-    make_move(Module, Board, Move, Changes, Because),
-    Module:words(Because, Board, Reason, Cells),
-    maplist(fact(Module, Board), Changes, Facts).
-
-fact(Module, Board, Change, fact(Where, Values)) :-
-    change_mask(Change, I, _),
-    Module:cells(Board, I, Where),
-    board_mask(Board, I, Mask),
-    mask_values(Mask, Values).
-
-undecided(Board, I, Count) :-
-    board_mask(Board, I, Mask),
-    Count is popcount(Mask),
-    Count > 1.
-
-% The unknowns with the fewest marks come first.
-supposition(Module, Board, Change) :-
-    findall(Count-I, undecided(Board, I, Count), Unknowns),
-    keysort(Unknowns, Sorted),
-    member(_-I, Sorted),
-    Module:option(Board, I, Change).
-
-is_true(tutor(_, _, _, _, Truth), Change) :-
-    change_mask(Change, I, Mask),
-    arg(I, Truth, Value),
-    mask_value(Mask, Value).
-
-guess_step(Tutor, step(guess, Reason, Cells, [Fact])-[Change]) :-
-    Tutor = tutor(Module, Board, _, _, _),
-    once(( supposition(Module, Board, Change), is_true(Tutor, Change) )),
-    Module:claim(Change, Board, Claim),
-    sentence('no short argument settles the rest, so guess that ~w', [Claim], Reason),
-    learn(Module, Board, Change),
-    fact(Module, Board, Change, Fact),
-    Fact = fact(Cells, _).
-
-contradiction_step(Tutor, Pair) :-
-    Tutor = tutor(Module, Board, Solver, State, _),
-    findall(Change,
-            limit(4, ( supposition(Module, Board, Change),
-                       \+ is_true(Tutor, Change),
-                       \+ follow(Solver, State, Change)
-                     )),
-            Doomed),
-    shortest_refutation(Module, Board, Doomed, Pair).
-
-shortest_refutation(Module, Board, Changes, step(contradiction, Reason, Cells, [Fact])-[Opposite]) :-
-    foldl(shorter_proof(Module, Board), Changes, 200-none, _-(Change-Proof)),
-    Module:claim(Change, Board, Supposed),
-    findall(Told, ( learn(Module, Board, Change), proof_steps(Module, Board, Proof, Told) ), [Chain]),
-    findall(Text, member(step(_, Text, _, _), Chain), Texts),
-    atomic_list_concat(Texts, '; then ', Argument),
-    change_mask(Change, I, Mask),
-    Others is \ Mask,
-    Opposite = I-Others,
-    Module:claim(Opposite, Board, Conclusion),
-    sentence('suppose ~w. Then ~w. That cannot be, so ~w', [Supposed, Argument, Conclusion], Reason),
-    learn(Module, Board, Opposite),
-    fact(Module, Board, Opposite, Fact),
-    Fact = fact(Where, _),
-    findall(Cell, ( member(step(_, _, _, Facts), Chain), member(fact(At, _), Facts), member(Cell, At) ), Met),
-    last(Chain, step(_, _, AtFault, _)),
-    append([Where, Met, AtFault], All),
-    list_to_set(All, Cells).
-
-shorter_proof(Module, Board, Change, Rounds0-Best0, Best) :-
-    (   Rounds0 >= 0,
-        findall(Proof,
-                ( learn(Module, Board, Change), moves_to_contradiction(Module, Board, Rounds0, Proof) ),
-                [Proof])
-    ->  arg(1, Proof, Left),
-        Rounds is Rounds0 - Left - 1,
-        Best = Rounds-(Change-Proof)
-    ;   Best = Rounds0-Best0
-    ).
-
-% The needed moves as steps, and then the contradiction as one more.
-proof_steps(Module, Board, Proof, Steps) :-
-    needed_moves(Module, Board, Proof, Moves),
-    convlist(move_step(Module, Board), Moves, Pairs),
-    pairs_keys(Pairs, Made),
-    arg(3, Proof, Place),
-    once(Module:contradiction(Place, Board, Because)),
-    Module:words(Because, Board, Reason, Cells),
-    append(Made, [step(impossible, Reason, Cells, [])], Steps).
 
 %!  first_clashes(+Kind, +Puzzle, -Reasons:list(string)) is det.
 %
@@ -196,41 +90,43 @@ first_clashes(Kind, Puzzle, Reasons) :-
     puzzle_part(Kind, steps, Module),
     Module:first_board(Puzzle, Board),
     findall(Reason,
-            limit(3, ( Module:contradiction(_, Board, Because),
-                       Module:words(Because, Board, Reason, _)
-                     )),
+            limit(3, ( impossible_step(Board, _, Step), step_reason(Step, Reason) )),
             Reasons).
 
 %!  disproof(+Kind, +Puzzle, -Steps:list) is det.
 %
 %   Steps show that the impossible Puzzle has no solution. Where no short
-%   argument does, the last one says that search has.
+%   argument does, the only step says that search has.
 
 disproof(Kind, Puzzle, Steps) :-
     puzzle_part(Kind, steps, Module),
     Module:first_board(Puzzle, Board),
-    (   disproof(Module, Board, 8, Found)
+    (   disproof_within(8, Board, Found)
     ->  Steps = Found
-    ;   Steps = [step(search, "no short argument shows it, but a search of all the cases finds no solution", [], [])]
+    ;   search_step(Step),
+        Steps = [Step]
     ).
 
-disproof(Module, Board, Cases, Steps) :-
-    (   moves_to_contradiction(Module, Board, 1000, Proof)
-    ->  proof_steps(Module, Board, Proof, Steps)
-    ;   Cases > 0,
-        all_deductions(Module, Board, Deduced),
-        findall(Change, limit(24, supposition(Module, Board, Change)), Changes),
-        shortest_refutation(Module, Board, Changes, Step-_),
-        Fewer is Cases - 1,
-        disproof(Module, Board, Fewer, Later),
+% The proof may refute at most so many Suppositions on its way.
+disproof_within(Suppositions, Board, Steps) :-
+    (   direct_proof(Board, Moves, Place)
+    ->  convlist(move_step(Board), Moves, Made),
+        impossible_step(Board, Place, Last),
+        append(Made, [Last], Steps)
+    ;   Suppositions > 0,
+        all_deductions(Board, Deduced),
+        findall(Change, limit(24, supposition(Board, Change)), Changes),
+        shortest_refutation(Board, Changes, Move),
+        move_step(Board, Move, Step),
+        Fewer is Suppositions - 1,
+        disproof_within(Fewer, Board, Later),
         append(Deduced, [Step|Later], Steps)
     ).
 
-all_deductions(Module, Board, Steps) :-
-    (   easiest(Module, [easy, medium], Board, Moves)
-    ->  convlist(move_step(Module, Board), Moves, Pairs),
-        pairs_keys(Pairs, Made),
+all_deductions(Board, Steps) :-
+    (   easiest_moves(Board, [easy, medium], Moves)
+    ->  convlist(move_step(Board), Moves, Made),
         append(Made, Later, Steps),
-        all_deductions(Module, Board, Later)
+        all_deductions(Board, Later)
     ;   Steps = []
     ).

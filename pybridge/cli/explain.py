@@ -11,13 +11,14 @@ import click
 from ..files import write_atomically
 from ..formats.blocks import Options
 from ..puzzles import explaining
-from ..puzzles.explaining import Explanation, Step
+from ..puzzles.explaining import Explanation
 from ..puzzles.kind import Kind
 from ..render.terminal import look_for
 from . import inputs, options, pictures
 from .each import for_each_puzzle
 from .progress import Progress
 from .status import DONE, FAILED
+from .telling import conflict_text, steps_text
 
 _DIFFERENCES_SHOWN = 12
 
@@ -67,7 +68,7 @@ def explain(
             found = found._replace(steps=found.steps[: fault[0]], solution=None, differences=[])
         if as_json:
             extra = {"project": {"step": fault[0], "difference": fault[1]} if fault else None} if project else {}
-            click.echo(json.dumps(_as_json(found) | extra))
+            click.echo(json.dumps(found.as_json() | extra))
         else:
             click.echo(_as_text(kind, found))
             if project and found.status == "solved":
@@ -76,42 +77,18 @@ def explain(
 
     if output:
         with Progress("explaining"):
-            found = work(inputs.the_puzzle(kind, puzzle, reading))
+            found = work(inputs.the_puzzle(kind, puzzle, reading, timeout))
         write_atomically(output, found.svg() if output.lower().endswith(".svg") else found.html())
         sys.exit(report(found))
-    sys.exit(
-        for_each_puzzle(inputs.items(kind, [puzzle], reading), "explaining", work, report, {} if as_json else None)
-    )
-
-
-def _step_json(step: Step) -> dict[str, Any]:
-    return step._asdict() | {"changes": [fact._asdict() for fact in step.changes]}
-
-
-def _as_json(found: Explanation) -> dict[str, Any]:
-    steps = [_step_json(step) for step in found.steps]
-    if found.status == "solved":
-        differences = [difference._asdict() for difference in found.differences]
-        return {
-            "status": found.status,
-            "steps": steps,
-            "solution": found.solution,
-            "differences": differences,
-        }
-    conflict = [{key: value for key, value in clue._asdict().items() if value} for clue in found.conflict]
-    return {"status": found.status, "conflict": conflict, "reason": found.headline(), "proof": steps}
+    items = inputs.items(kind, [puzzle], reading, timeout)
+    sys.exit(for_each_puzzle(items, "explaining", work, report, {} if as_json else None))
 
 
 def _as_text(kind: Kind, found: Explanation) -> str:
     look = look_for(sys.stdout)
-    width = len(str(len(found.steps)))
-    steps = [
-        f"{number:>{width}}. {look.paint(step.rule.replace('_', ' '), 'found')}: {step.reason}"
-        for number, step in enumerate(found.steps, 1)
-    ]
-    parts = ["\n".join(steps)]
+    parts = [steps_text(found.puzzle, found.steps, look)]
     if found.status != "solved":
-        parts.insert(0, look.paint(found.headline(), "alert"))
+        parts.insert(0, conflict_text(found.headline(), found.conflict, look))
     if found.solution is not None:
         parts.append(kind.show(found.puzzle, found.solution, look))
     if found.solution is not None and found.differences:

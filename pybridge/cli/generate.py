@@ -7,7 +7,8 @@ import json
 
 import click
 
-from ..puzzles.generating import DIFFICULTIES, new_puzzles
+from ..files import write_atomically
+from ..puzzles.generating import DIFFICULTIES, SYMMETRIES, booklet, new_puzzles
 from ..puzzles.kind import Kind
 from . import inputs, options, pictures
 from .progress import Progress
@@ -15,19 +16,21 @@ from .progress import Progress
 
 @click.command(short_help="Make new puzzles.")
 @inputs.kind_argument
-@click.option("--size", type=int, required=True, metavar="N", help="Make the grid N x N.")
+@click.option("--size", required=True, metavar="N", help="Make the grid N x N. Hashi and towers take ROWSxCOLUMNS too.")
 @click.option("--seed", type=int, metavar="S", help="The same seed gives the same puzzles.")
 @click.option("--number", type=click.IntRange(1, 10**9), default=1, metavar="K", help="Make K different puzzles.")
 @click.option("--difficulty", type=click.Choice(DIFFICULTIES), help="The level of the hardest step needed.")
+@click.option("--symmetry", type=click.Choice(SYMMETRIES), help="Of a Sudoku's givens. The default is rotational.")
 @options.as_json
-@pictures.option("Also draw the puzzles, to FILE.svg.", ".svg")
+@pictures.option("Also write a booklet with solutions, FILE.html, or draw the puzzles, FILE.svg.", ".html", ".svg")
 @options.timeout
 def generate(
     kind: Kind,
-    size: int,
+    size: str,
     seed: int | None,
     number: int,
     difficulty: str | None,
+    symmetry: str | None,
     as_json: bool,
     output: str | None,
     timeout: float | None,
@@ -38,15 +41,18 @@ def generate(
     Example:
       pysolve generate sudoku --size 9 --difficulty medium --seed 1
     """
-    drawn = []
+    made = []
+    puzzles = new_puzzles(kind.name, size, difficulty, symmetry, seed, timeout)
     with Progress("generating") as progress:
-        for count, puzzle in enumerate(
-            itertools.islice(new_puzzles(kind.name, size, difficulty, seed, timeout), number), 1
-        ):
+        for count, new in enumerate(itertools.islice(puzzles, number), 1):
             with progress.aside():
-                click.echo(json.dumps({"puzzle": puzzle}) if as_json else "\n" * (count > 1) + puzzle.text())
+                if count > 1 and not as_json:
+                    click.echo()
+                click.echo(json.dumps(new._asdict()) if as_json else new.puzzle.text())
             progress.advance(count, count / number)
             if output:
-                drawn.append(puzzle)
-    if output:
-        pictures.save(output, drawn)
+                made.append(new)
+    if output and output.lower().endswith(".html"):
+        write_atomically(output, booklet(made))
+    elif output:
+        pictures.save(output, [new.puzzle for new in made])

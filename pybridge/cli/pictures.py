@@ -26,4 +26,4 @@ def save(path: str, things: Sequence[Any]) -> None:
     """Draw puzzles, solutions or explanations on one sheet."""
     from ..render.svg import to_svg
 
-    write_atomically(path, to_svg([thing._picture() for thing in things]))
+    write_atomically(path, to_svg([thing.picture() for thing in things]))

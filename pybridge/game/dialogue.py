@@ -10,17 +10,18 @@ from ..engine.errors import PrologError, PrologNotFound
 from ..formats.errors import PuzzleError, shown
 from ..puzzles.sudoku.drawing import show
 from ..render.terminal import Look
-from . import files
-from .state import Game, Move, Refused
+from . import files, sudoku
+from .state import Game, Refused
 
 HELP = """\
   117            put 7 in row 1, column 1 (or, with spaces: 1 1 7)
   undo           take back the last move
-  dica, hint     the next deduction, or the move that went wrong
+  dica, hint     the steps to the next value, or the move that went wrong
   salvar, save   overwrite the file with this grid; save NAME writes a new file
   sair, quit     leave without saving
   help           this list"""
 
+_WARNINGS = 3
 _QUIT = ("sair", "quit")
 _MOVE = re.compile(r"(\d)(\d)(\d)|(\d{1,2})[\s,]+(\d{1,2})[\s,]+(\d{1,2})", re.ASCII)
 
@@ -39,8 +40,9 @@ class Dialogue:
         if holds_more:
             self._say("The file holds several puzzles. This is the first, and the file will not be overwritten.")
         self._show(game)
-        for fault in [] if game.is_full else game.faults():
-            self._say(f"Warning: {fault}.")
+        if not sudoku.is_full(game):
+            for fault in game.faults[:_WARNINGS]:
+                self._say(f"Warning: {fault.reason}.")
         self._say("Type row, column and value, such as 117, or help.")
         while (line := self._ask("> ")) is not None and line.lower() not in _QUIT:
             try:
@@ -68,14 +70,14 @@ class Dialogue:
         if word.lower() in ("salvar", "save"):
             self._save(game, name.strip())
         elif line.lower() in ("dica", "hint"):
-            self._say(game.hint())
+            self._say(sudoku.hint_text(game))
         elif line.lower() in ("help", "ajuda"):
             self._say(HELP)
         elif line.lower() in ("undo", "desfazer"):
             game = game.undo()
             self._show(game)
         elif found := _MOVE.fullmatch(line):
-            game = game.play(Move(*(int(number) for number in found.groups() if number)))
+            game = sudoku.play_by_the_rules(game, *(int(number) for number in found.groups() if number))
             self._show(game)
         elif line:
             raise Refused(f"{shown(line)} is not a move, which is three digits: row, column and value; try help")
@@ -87,9 +89,12 @@ class Dialogue:
         files.save(game, name or self._path)
         self._path = name or self._path
         self._say(f"Saved to {self._path}.")
+        if fatal := sudoku.fatal_move(game):
+            self._say(f"Warning: the saved grid has no solution. {fatal}, and save again.")
 
     def _show(self, game: Game) -> None:
-        self._say("\n" + show(game.start, game.grid, self._look, numbered=True) + "\n")
-        if game.is_full:
-            faults = game.faults()
-            self._say(f"The grid is full, but {faults[0]}." if faults else "The grid is full: solved. Congratulations!")
+        self._say("\n" + show(game.puzzle, game.position, self._look, numbered=True) + "\n")
+        if sudoku.is_full(game) and game.faults:
+            self._say(f"The grid is full, but {game.faults[0].reason}.")
+        elif sudoku.is_full(game):
+            self._say("The grid is full: solved. Congratulations!")

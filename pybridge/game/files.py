@@ -10,6 +10,7 @@ from ..formats.errors import PuzzleError
 from ..puzzles.reading import Entry, entries, read_file
 from ..puzzles.sudoku import KIND
 from .state import Game, Refused
+from .sudoku import grid
 
 
 def _first_entries(path: str) -> list[Entry]:
@@ -21,7 +22,9 @@ def load(path: str) -> tuple[Game, bool]:
     first, *others = _first_entries(path)
     if isinstance(first.puzzle, PuzzleError):
         raise first.puzzle
-    return Game(list(first.puzzle), list(first.puzzle)), bool(others)
+    # A saved grid cannot tell a player's values from givens, so any that the file marks become givens too.
+    start = grid(Game.open(KIND.name, first.puzzle))
+    return Game.open(KIND.name, start), bool(others)
 
 
 def save(game: Game, path: str) -> None:
@@ -30,7 +33,7 @@ def save(game: Game, path: str) -> None:
         # The file is looked at now: it may have changed since the game began.
         if os.path.isfile(path) and len(_first_entries(path)) > 1:
             raise Refused(f"{path} holds other puzzles too, so it is not overwritten; type save and a new name")
-        write_atomically(path, KIND.write(game.grid) + "\n")
+        write_atomically(path, KIND.write(grid(game)) + "\n")
     except PuzzleError as error:
         raise Refused(f"could not save: {error}") from None
     except (OSError, ValueError) as error:

@@ -1,14 +1,23 @@
-"""A game of Sudoku. A move returns a new game; Prolog is the judge."""
+"""A game of any puzzle. A move returns a new game, and Prolog is the judge."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ..engine import pool
 from ..engine.terms import Term
-from ..puzzles.explaining import explain
+from ..puzzles.calls import ask
+from ..puzzles.explaining import kind_with_steps
+from ..puzzles.hinting import Hint, hint_for, mistakes_from_terms
+from ..puzzles.kind import Data, Where, kind_named
+from ..puzzles.positions import Entries, playing_of, read_entries, without_position
+from ..puzzles.reading import one_puzzle
+from ..puzzles.solving import verify
+from ..puzzles.steps import Step, step_from_term
+from ..puzzles.values import Puzzle
+from ..render.shapes import Position
 
-_HINT_STEPS = 50
+_NEEDS = ("tutor/play", "{}/steps")
 
 
 class Refused(Exception):
@@ -16,25 +25,44 @@ class Refused(Exception):
 
 
 class Move(NamedTuple):
-    row: int
-    column: int
+    """Enter a digit in a cell or a tower, or so many bridges between two islands. A `value` of 0 clears the place."""
+
+    where: Where
     value: int
 
     def __str__(self) -> str:
-        return f"{self.value} at ({self.row},{self.column})"
+        return f"{self.value} at " + " to ".join(f"({row},{column})" for row, column in self.where)
 
 
 class Game(NamedTuple):
-    start: list[list[int]]
-    grid: list[list[int]]
-    moves: tuple[Move, ...] = ()
+    puzzle: Puzzle
+    entries: Entries = Entries()
+    faults: Sequence[Step] = ()  # the rules that the entries plainly break, each with its `reason` and `cells`
+    moves: tuple[Move, ...] = ()  # those since the game was opened
     before: Game | None = None
 
+    @classmethod
+    def open(cls, kind: str, puzzle: Any, position: Any = None, **options: Any) -> Game:
+        """A game at its start, or at a position. The arguments are those of `hint`."""
+        record = kind_with_steps(kind)
+        read = one_puzzle(record, puzzle, options)
+        return cls(without_position(read))._with(read_entries(record, read, position))
+
     def play(self, move: Move) -> Game:
-        verdict: Term = _judge("move_verdict", self.grid, (move.row, move.column), move.value)
-        if verdict.name == "refused":
-            raise Refused(verdict.args[0])
-        return Game(self.start, verdict.args[0], (*self.moves, move), self)
+        """A move may break a rule, which shows in `faults`. It is refused only if the puzzle has no place for it."""
+        where = tuple(sorted((row, column) for row, column in move.where))
+        values = {place: value for place, value in self.entries.values.items() if place != where}
+        if move.value:
+            values[where] = move.value
+        after = self._with(self.entries._replace(values=values))
+        return after._replace(moves=(*self.moves, Move(where, move.value)), before=self)
+
+    def pencil(self, cell: Position, values: Iterable[int]) -> Game:
+        """Replace a cell's pencil marks. They are the player's notes, and break no rule."""
+        marks = {at: noted for at, noted in self.entries.marks.items() if at != cell}
+        if noted := tuple(sorted(set(values))):
+            marks[cell] = noted
+        return self._replace(entries=self.entries._replace(marks=marks), before=self)
 
     def undo(self) -> Game:
         if self.before is None:
@@ -42,31 +70,28 @@ class Game(NamedTuple):
         return self.before
 
     @property
-    def is_full(self) -> bool:
-        return all(map(all, self.grid))
+    def position(self) -> Data:
+        """The entries as plain lists: a partial answer, which `Game.open`, `hint` and `verify` all take."""
+        return playing_of(kind_named(self.puzzle.kind)).answer(self.puzzle, self.entries.values)
 
-    def faults(self) -> list[str]:
-        """Rules that the grid plainly breaks."""
-        return [str(reason) for reason in _judge("grid_faults", self.grid)]
+    def is_solved(self) -> bool:
+        """Whether the position is a valid answer. Any one will do."""
+        return not self.faults and not verify(self.puzzle.kind, self.puzzle, self.position)
 
-    def hint(self) -> str:
-        """The deductions up to the next value, or the move that made the grid impossible."""
-        moves = [Term("given", (move.row, move.column), move.value) for move in self.moves]
-        fatal: int | None = _judge("dead_end", self.start, moves)
-        if fatal == 0:
-            return f"The grid was impossible before your first move; {explain('sudoku', self.start).headline()}."
-        if fatal is not None:
-            back = len(self.moves) - fatal + 1
-            undo = "undo it" if back == 1 else f"undo {back} moves"
-            return f"Move {fatal}, {self.moves[fatal - 1]}, made the grid impossible: {undo}."
-        reasons = []
-        for step in explain("sudoku", self.grid, limit=_HINT_STEPS).steps:
-            reasons.append(step.reason)
-            if any(len(fact.values) == 1 for fact in step.changes):
-                break
-        return "Hint: " + ";\nthen ".join(reasons) + "." if reasons else "The grid is complete."
+    def hint(self, *, use_marks: bool = False, timeout: float | None = None) -> Hint:
+        """Players often note only some candidates of a cell, so the pencil marks count only with `use_marks`."""
+        return hint_for(self.puzzle, self.entries if use_marks else Entries(self.entries.values), timeout)
 
+    def follow(self, step: Step) -> Game:
+        """Enter what a step places, as one move to undo."""
+        after = self
+        for fact in step.changes if step.places else ():
+            after = after.play(Move(fact.where, min(fact.values)))
+        return after._replace(before=self)
 
-def _judge(predicate: str, *arguments: Any) -> Any:
-    with pool.borrow("sudoku/game") as prolog:
-        return prolog.call(f"sudoku_game:{predicate}", *arguments)
+    def _with(self, entries: Entries) -> Game:
+        written = Entries(entries.values).terms()
+        verdict: Term = ask("tutor_play:position_verdict", self.puzzle, written, needs=_NEEDS, timeout=None)
+        if verdict.name == "misfits":
+            raise Refused(mistakes_from_terms(verdict.args[0])[0].reason)
+        return self._replace(entries=entries, faults=[step_from_term(term) for term in verdict.args[0]])

@@ -2,27 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..engine.terms import Term
 from ..formats.errors import PuzzleError
-from ..render.page import Frame, to_page
-from ..render.shapes import Position, Shape
+from ..render.shapes import Position
 from ..render.svg import Picture, to_svg
-from .calls import ask
-from .kind import Fact, kind_named
+from .calls import ask, has_part
+from .figures import step_page
+from .kind import Kind, kind_named
 from .reading import one_puzzle
+from .steps import Step, facts_from_terms, records, step_from_term
 from .values import Puzzle, Solution
 
-
-class Step(NamedTuple):
-    """One deduction. `cells` are what it rests on, and `changes` what is known after it."""
-
-    rule: str
-    reason: str
-    cells: tuple[Position, ...]
-    changes: tuple[Fact, ...]
+_NEEDS = ("core/explain", "{}/solver", "{}/steps")
+_CLUES_NAMED = 12  # in a headline
 
 
 class Clue(NamedTuple):
@@ -60,34 +55,52 @@ class Explanation(NamedTuple):
         if not self.conflict:
             return "no solution, whatever the clues: the layout is to blame"
         names = [clue.text for clue in self.conflict]
+        if len(names) > _CLUES_NAMED:
+            names[_CLUES_NAMED - 2 :] = [f"{len(names) - _CLUES_NAMED + 2} more clues"]
         if len(names) == 1:
             return f"no solution: {names[0]} cannot hold"
         return f"no solution: {', '.join(names[:-1])} and {names[-1]} cannot hold together"
 
+    def as_json(self) -> dict[str, Any]:
+        """What `pysolve explain --json` prints."""
+        steps = [step.as_json() for step in self.steps]
+        if self.status == "solved":
+            differences = records(self.differences)
+            return {"status": self.status, "steps": steps, "solution": self.solution, "differences": differences}
+        conflict = [{key: value for key, value in clue.items() if value} for clue in records(self.conflict)]
+        return {"status": self.status, "conflict": conflict, "reason": self.headline(), "proof": steps}
+
     def svg(self) -> str:
         """The solution, or the puzzle with its conflict highlighted."""
-        return to_svg([self._picture()])
+        return to_svg([self.picture()])
 
     def html(self) -> str:
         """A page that steps forwards and back."""
-        kind = kind_named(self.puzzle.kind)
-        frames = [Frame(self.headline(), [at for where, _ in self.differences for at in where], {})]
-        for step in self.steps:
-            drawn: dict[Hashable, Sequence[Shape]] = {
-                fact.where: kind.marks(self.puzzle, fact) for fact in step.changes
-            }
-            frames.append(Frame(step.reason, step.cells, drawn))
-        return to_page(f"{kind.title}, step by step", kind.scene(self.puzzle), frames, self._conflict_cells())
+        clues: str | list[Term] = "all"
+        if self.status != "solved":
+            clues = [
+                Term("clue", clue.clue) if clue.clue else Term("position", clue.position) for clue in self.conflict
+            ]
+        candidates = ask("explain:first_candidates", self.puzzle, clues, needs=_NEEDS, timeout=None)
+        differing = [at for difference in self.differences for at in difference.where]
+        return step_page(
+            self.puzzle,
+            self.headline(),
+            facts_from_terms(candidates),
+            self.steps,
+            cells=differing,
+            conflict=self.conflict_cells(),
+        )
 
     def _repr_svg_(self) -> str:
         return self.svg()
 
-    def _picture(self) -> Picture:
+    def picture(self) -> Picture:
         if self.solution is not None:
-            return self.solution._picture()
-        return self.puzzle._picture()._replace(conflict=self._conflict_cells())
+            return self.solution.picture()
+        return self.puzzle.picture()._replace(conflict=self.conflict_cells())
 
-    def _conflict_cells(self) -> Sequence[Position]:
+    def conflict_cells(self) -> Sequence[Position]:
         if self.status != "solved" and not self.conflict:
             return self.steps[-1].cells
         locate = kind_named(self.puzzle.kind).clue_position
@@ -101,22 +114,29 @@ def explain(
     """The steps to the solution, at most `limit` of them, or why there is none."""
     if limit is not None and (not isinstance(limit, int) or limit < 1):
         raise PuzzleError(f"limit is a whole number, 1 or more, or None; not {limit!r}")
-    record = kind_named(kind)
-    read = one_puzzle(record, puzzle, options)
-    needs = ("core/explain", "{}/solver", "{}/steps")
-    found: Term = ask("explain:puzzle_explanation", read, limit or "inf", needs=needs, timeout=timeout)
+    record = kind_with_steps(kind)
+    read = one_puzzle(record, puzzle, options, timeout)
+    found: Term = ask("explain:full_explanation", read, limit or "inf", needs=_NEEDS, timeout=timeout)
     if found.name == "unsolvable":
-        labels, proof = found.args
-        return Explanation(read, found.name, list(map(_step, proof)), None, list(map(_clue, labels)), [])
+        return unsolvable_from_term(read, found)
     steps, answer, differences = found.args
     solution = None if answer == "unfinished" else Solution(read, record.solution_from_term(answer))
     differing = [Difference(tuple(term.args[0]), term.args[1:]) for term in differences]
-    return Explanation(read, found.name, list(map(_step, steps)), solution, [], differing)
+    return Explanation(read, found.name, [step_from_term(step) for step in steps], solution, [], differing)
 
 
-def _step(term: Term) -> Step:
-    rule, reason, cells, facts = term.args
-    return Step(rule, str(reason), tuple(cells), tuple(Fact(*map(tuple, fact.args)) for fact in facts))
+def kind_with_steps(name: str) -> Kind:
+    """A puzzle that has only its rules can be solved, but not explained, played or generated."""
+    kind = kind_named(name)
+    if missing := [f"{part}.pl" for part in ("solver", "steps", "clues") if not has_part(name, part)]:
+        raise PuzzleError(f"{kind.title} has no steps, hints or new puzzles: prolog/{name}/ lacks {', '.join(missing)}")
+    return kind
+
+
+def unsolvable_from_term(puzzle: Puzzle, term: Term) -> Explanation:
+    labels, proof = term.args
+    steps = [step_from_term(step) for step in proof]
+    return Explanation(puzzle, "unsolvable", steps, None, [_clue(label) for label in labels], [])
 
 
 def _clue(label: Term) -> Clue:

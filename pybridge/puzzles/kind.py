@@ -18,12 +18,14 @@ from . import kind_names
 
 # A puzzle or a solution as plain lists, in the form that `solve` takes or returns.
 Data = list[Any]
+# Where an unknown lies: at one cell, or between the two islands at the ends of a bridge.
+Where = tuple[Position, ...]
 
 
 class Fact(NamedTuple):
     """The values still possible for one unknown: a cell, a tower, or a pair of islands."""
 
-    where: tuple[Position, ...]
+    where: Where
     values: tuple[int, ...]
 
 
@@ -32,6 +34,13 @@ class View(NamedTuple):
 
     help: str
     text: Callable[[Data, Data], str]
+
+
+class Playing(NamedTuple):
+    """How a partial answer becomes a player's entries, and back. Both functions get the puzzle first."""
+
+    entries: Callable[[Data, Data], Iterable[tuple[Where, int]]]
+    answer: Callable[[Data, Mapping[Where, int]], Data]
 
 
 def _no_codes(code: Code) -> Data:
@@ -88,6 +97,9 @@ class Kind(NamedTuple):
     # What only some puzzles have
     sample: str | None = None  # the file in puzzles_publicos/ that is solved when there is no input
     sizes: Sequence[int] = ()  # those that `generate` takes
+    playing: Playing | None = None  # for hints and games
+    oblong: bool = False  # whether `generate` can make a grid that is not square
+    symmetric: bool = False  # whether `generate` can lay its clues out symmetrically
     reading_flags: Mapping[str, str] = MappingProxyType({})  # a flag's name, and its help
     views: Mapping[str, View] = MappingProxyType({})
     public: str | None = None  # the file in puzzles_publicos/ that --public N picks from

@@ -14,14 +14,14 @@ if TYPE_CHECKING:
 
 
 class _Drawn(list[Any]):
-    def _picture(self) -> Picture:
+    def picture(self) -> Picture:
         raise NotImplementedError
 
     def svg(self) -> str:
         """A picture, fit to print."""
         from ..render.svg import to_svg
 
-        return to_svg([self._picture()])
+        return to_svg([self.picture()])
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -38,7 +38,7 @@ class Puzzle(_Drawn):
     def text(self) -> str:
         return kind_named(self.kind).write(self)
 
-    def _picture(self) -> Picture:
+    def picture(self) -> Picture:
         from ..render.svg import Picture
 
         return Picture(kind_named(self.kind).scene(self))
@@ -54,7 +54,7 @@ class Solution(_Drawn):
     def text(self) -> str:
         return kind_named(self.puzzle.kind).show(self.puzzle, self, Look())
 
-    def _picture(self) -> Picture:
+    def picture(self) -> Picture:
         kind = kind_named(self.puzzle.kind)
         shapes = [shape for fact in kind.facts(self.puzzle, self) for shape in kind.marks(self.puzzle, fact)]
-        return self.puzzle._picture()._replace(answer=shapes)
+        return self.puzzle.picture()._replace(answer=shapes)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -21,10 +22,11 @@ class Disc(NamedTuple):
 
 
 class Tile(NamedTuple):
-    """A whole cell."""
+    """A square, which is a whole cell unless its `side` is given."""
 
     at: tuple[float, float]
     style: str
+    side: float = 1
 
 
 class Label(NamedTuple):
@@ -45,6 +47,7 @@ class Scene(NamedTuple):
     back: Sequence[Shape]
     front: Sequence[Shape]
     margin: int = 0  # cells round the grid
+    values: int = 0  # how many different pencil marks a cell can have
 
 
 def ruling(rows: int, columns: int, style: str, every: tuple[int, int] = (1, 1)) -> list[Shape]:
@@ -67,15 +70,20 @@ def pencil_marks(at: Position, values: Sequence[int], size: int, symbol: Callabl
     """One value large, or several small, each in its own corner of the cell."""
     if len(values) == 1:
         return [Label(at, symbol(values[0]), "found")]
-    across = next(count for count in range(1, size + 1) if count * count >= size)
-    step = 0.84 / across
-    first = (step - 0.84) / 2
-    return [
-        Label(
-            (at[0] + first + (value - 1) // across * step, at[1] + first + (value - 1) % across * step),
-            symbol(value),
-            "pencil",
-            step * 0.85,
-        )
-        for value in values
-    ]
+    return [Label(mark_place(at, value, size), symbol(value), "pencil", mark_size(size)) for value in values]
+
+
+def mark_place(at: Position, value: int, size: int) -> tuple[float, float]:
+    """Where the pencil mark for one of `size` values stands in its cell."""
+    across = _marks_across(size)
+    row, column = divmod(value - 1, across)
+    middle, step = (across - 1) / 2, min(0.28, 0.88 / across)
+    return at[0] + (row - middle) * step, at[1] + (column - middle) * step
+
+
+def mark_size(size: int) -> float:
+    return min(0.24, 0.7 / _marks_across(size))
+
+
+def _marks_across(size: int) -> int:
+    return math.ceil(math.sqrt(size))

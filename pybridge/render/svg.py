@@ -10,7 +10,7 @@ from typing import NamedTuple
 from .shapes import Disc, Line, Position, Scene, Shape, Tile
 
 CELL = 40
-_INK, _BLUE, _RED = "#1a1a1a", "#1a5fb4", "#c01c28"
+_INK, _BLUE, _RED, _PURPLE = "#1a1a1a", "#1a5fb4", "#c01c28", "#813d9c"
 _STYLES = {
     "thin": 'stroke="#c8c8c8"',
     "thick": f'stroke="{_INK}" stroke-width="2.5" stroke-linecap="square"',
@@ -22,9 +22,21 @@ _STYLES = {
     "dot": f'fill="{_RED}"',
     "solid": 'fill="#555"',
     "conflict": 'fill="#ffb3ad"',
+    "highlight": 'fill="#fdf0b0"',
     "given": f'fill="{_INK}" font-weight="bold"',
     "found": f'fill="{_BLUE}"',
-    "pencil": 'fill="#666"',
+    "pencil": 'fill="#444"',
+    "ruler": 'fill="#666" font-style="italic"',
+    # The figure of a step
+    "colour 1": 'fill="#9be0a8" stroke="#1b7a34" stroke-width="0.7"',
+    "colour 2": 'fill="#cbd8ff" stroke="#3548a8" stroke-width="0.7"',
+    "strong": f'stroke="{_PURPLE}" stroke-width="1.8" stroke-opacity="0.8"',
+    "weak": f'stroke="{_PURPLE}" stroke-width="1.3" stroke-opacity="0.8" stroke-dasharray="4 3"',
+    "way": f'stroke="{_PURPLE}" stroke-width="16" stroke-opacity="0.2"',
+    "struck": f'fill="{_RED}" font-weight="bold"',
+    "strike": f'stroke="{_RED}" stroke-width="0.9"',
+    "badge": f'fill="{_PURPLE}"',
+    "badge number": 'fill="#fff" font-weight="bold"',
 }
 
 
@@ -81,6 +93,7 @@ def _element(shape: Shape) -> str:
     if isinstance(shape, Disc):
         return f'<circle {_point(shape.at, "cx", "cy")} r="{shape.radius * CELL:g}" {style}/>\n'
     if isinstance(shape, Tile):
-        return f'<rect {_point(shape.at, shift=(-0.5, -0.5))} width="{CELL}" height="{CELL}" {style}/>\n'
+        corner, side = _point(shape.at, shift=(-shape.side / 2, -shape.side / 2)), shape.side * CELL
+        return f'<rect {corner} width="{side:g}" height="{side:g}" {style}/>\n'
     baseline = _point(shape.at, shift=(0.35 * shape.size, 0))
     return f'<text {baseline} font-size="{shape.size * CELL:g}" {style}>{html.escape(shape.text)}</text>\n'

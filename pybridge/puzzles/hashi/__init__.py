@@ -1,7 +1,7 @@
 """Hashi."""
 
-from ..kind import Kind, View
-from . import answers, drawing, formats, state
+from ..kind import Kind, Playing, View
+from . import answers, drawing, formats, playing, state
 
 KIND = Kind(
     name="hashi",
@@ -23,6 +23,8 @@ KIND = Kind(
     scene=drawing.scene,
     facts=drawing.facts,
     marks=drawing.marks,
+    playing=Playing(playing.entries, playing.answer),
+    oblong=True,
     views={"state": View("Print the course's final state, as junta_pontes/5 builds it.", state.final_state)},
     replay=state.replay,
 )

@@ -23,7 +23,7 @@ def final_state(grid: Data, solution: Data) -> str:
 
 def replay(grid: Data, steps: Sequence[Any], file: str, timeout: float | None) -> Iterator[tuple[int, str]]:
     """Build the steps' bridges with the file's predicates, beside ours. Step 0 is the first state."""
-    terms = [Term("step", "", "", [], [Term("fact", *map(list, fact)) for fact in step.changes]) for step in steps]
+    terms = [[Term("fact", list(fact.where), list(fact.values)) for fact in step.changes] for step in steps]
     with pool.borrow("hashi/steps") as prolog:
         moves = [move.args for move in prolog.call("hashi_steps:steps_moves", terms)]
     with course.Project(file, timeout or _CALL_SECONDS) as project, project.prolog.capture():

@@ -1,8 +1,8 @@
 """Skyscrapers. A puzzle's data is its bordered grid: the clues round the given heights."""
 
 from .. import latin
-from ..kind import Kind
-from . import border, drawing, formats
+from ..kind import Kind, Playing
+from . import border, drawing, formats, playing
 
 KIND = Kind(
     name="skyscrapers",
@@ -23,6 +23,7 @@ KIND = Kind(
     scene=drawing.scene,
     facts=drawing.facts,
     marks=drawing.marks,
+    playing=Playing(playing.entries, playing.answer),
     reading_flags={"clockwise": "A clue list runs clockwise from the top left, as on Codewars."},
     clue_position=border.clue_position,
     second_reading=formats.second_reading,

@@ -29,7 +29,7 @@ def scene(puzzle: Data) -> Scene:
         if clue
     ]
     lines = ruling(size, size, "thin") + ruling(size, size, "thick", (size, size))
-    return Scene(size, size, lines, [*given_labels(givens_of(puzzle)), *clues], margin=1)
+    return Scene(size, size, lines, [*given_labels(givens_of(puzzle)), *clues], margin=1, values=size)
 
 
 def facts(puzzle: Data, solution: Data) -> Iterator[Fact]:

@@ -1,7 +1,7 @@
 """Sudoku."""
 
-from .. import latin
-from ..kind import Kind
+from .. import latin, squares
+from ..kind import Kind, Playing
 from . import drawing, formats, terms
 
 KIND = Kind(
@@ -23,4 +23,6 @@ KIND = Kind(
     scene=drawing.scene,
     facts=latin.filled_cells,
     marks=drawing.marks,
+    playing=Playing(squares.square_entries, squares.filled_square),
+    symmetric=True,
 )

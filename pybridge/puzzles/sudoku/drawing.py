@@ -36,7 +36,7 @@ def show(givens: Data, values: Data, look: Look, *, numbered: bool = False) -> s
 def scene(givens: Data) -> Scene:
     size = len(givens)
     lines = ruling(size, size, "thin") + ruling(size, size, "thick", box_of(givens))
-    return Scene(size, size, lines, given_labels(givens, details_of(givens).symbol))
+    return Scene(size, size, lines, given_labels(givens, details_of(givens).symbol), values=size)
 
 
 def marks(givens: Data, fact: Fact) -> list[Shape]:

@@ -1,8 +1,8 @@
 """Tower defence (Defesa com Torres)."""
 
 from ...engine.terms import String
-from ..kind import Data, Kind
-from . import drawing, formats
+from ..kind import Data, Kind, Playing
+from . import drawing, formats, playing
 
 
 def _plain(rows: list[String]) -> Data:
@@ -29,4 +29,6 @@ KIND = Kind(
     scene=drawing.scene,
     facts=drawing.facts,
     marks=drawing.marks,
+    playing=Playing(playing.entries, playing.answer),
+    oblong=True,
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...render.shapes import Disc, Label, Line, Position, Scene, Shape, Tile, ruling
+from ...render.shapes import Disc, Label, Line, Position, Scene, Shape, Tile, pencil_marks, ruling
 from ...render.terminal import Look
 from ..kind import Data, Fact
 
@@ -32,7 +32,7 @@ def scene(rows: Data) -> Scene:
     back: list[Shape] = [*ruling(height, width, "thin"), *(Tile(at, "solid") for at in _places(rows, "#"))]
     back += [Disc(at, 0.36, "ring") for at in _places(rows, "T")]
     attackers = [Disc(at, 0.16, "dot") for at in _places(rows, "n")]
-    return Scene(height, width, back + ruling(height, width, "thick", (height, width)), attackers)
+    return Scene(height, width, back + ruling(height, width, "thick", (height, width)), attackers, values=4)
 
 
 def facts(puzzle: Data, solution: Data) -> Iterator[Fact]:
@@ -41,12 +41,14 @@ def facts(puzzle: Data, solution: Data) -> Iterator[Fact]:
 
 
 def marks(rows: Data, fact: Fact) -> list[Shape]:
-    """The lines of fire that are certain, and the digit once it is."""
+    """The lines of fire that are certain, and the digit, or the digits that are still possible."""
     at = fact.where[0]
     shapes: list[Shape] = [
         _ray(rows, at, step) for step, digits in _CANNONS.items() if fact.values and digits.issuperset(fact.values)
     ]
-    return [*shapes, Label(at, str(fact.values[0]), "found", 0.5)] if len(fact.values) == 1 else shapes
+    if len(fact.values) == 1:
+        return [*shapes, Label(at, str(fact.values[0]), "found", 0.5)]
+    return [*shapes, *pencil_marks(at, fact.values, 4)]
 
 
 def _ray(rows: Data, at: Position, step: Position) -> Line:

@@ -1,0 +1,128 @@
+:- module(tutor, [new_tutor/3, tutor_board/2, agreeing_solution/3, aim_at/2, next_moves/3]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(record)).
+:- use_module(library(solution_sequences)).
+:- use_module('../core/masks').
+:- use_module('../core/parts').
+:- use_module('../search/search').
+:- use_module(board).
+:- use_module(moves).
+:- use_module(refute).
+
+/** <module> Choosing the next move
+
+The puzzle's techniques come first, the easiest first. When none applies,
+something is supposed and shown to fail. When nothing fails that simply, a
+value is guessed, and the later moves rest on that guess.
+
+The tutor knows a solution, so that its guesses are right. It also keeps the
+puzzle's solver at hand, which tells quickly which suppositions fail.
+*/
+
+:- record tutor(board,
+                solver,       % the solver's module
+                state,        % the solver's state
+                solution).    % a term with the value of each unknown, once aim_at/2 is called
+
+%!  tutor_board(+Tutor, -Board) is det.
+%
+%   Board is the one that Tutor finds moves for.
+
+%!  new_tutor(+Kind, +Puzzle, -Tutor) is semidet.
+%
+%   Tutor is at the start of Puzzle. Fails if the solver sees at once that there is no solution.
+
+new_tutor(Kind, Puzzle, Tutor) :-
+    puzzle_part(Kind, solver, Solver),
+    puzzle_part(Kind, steps, Module),
+    solver_state(Solver, Puzzle, State),
+    Module:first_board(Puzzle, Board),
+    make_tutor([board(Board), solver(Solver), state(State)], Tutor).
+
+%!  agreeing_solution(+Tutor, +Changes:list, -Values:list(integer)) is semidet.
+%
+%   Values are those of a solution in which all of Changes are true.
+
+agreeing_solution(Tutor, Changes, Values) :-
+    tutor_solver(Tutor, Solver),
+    tutor_state(Tutor, State),
+    findall(I-Mask, ( member(Change, Changes), change_mask(Change, I, Mask) ), Entries),
+    agreeing_values(Solver, State, Entries, Values).
+
+tell_solver(Tutor, Change) :-
+    tutor_solver(Tutor, Solver),
+    tutor_state(Tutor, State),
+    change_mask(Change, I, Mask),
+    Solver:restrict(State, I, Mask).
+
+%!  aim_at(+Tutor, +Values:list(integer)) is det.
+%
+%   Tutor's guesses will lead to the solution that has these Values.
+
+aim_at(Tutor, Values) :-
+    tutor_solution(Tutor, Solution),
+    compound_name_arguments(Solution, values, Values).
+
+%!  next_moves(+Tutor, +Hardest:atom, -Moves:list) is semidet.
+%
+%   Moves are the easiest that apply. Hardest is the last resort: easy, medium,
+%   tricky, hard (a refutation) or guess.
+
+next_moves(Tutor, Hardest, Moves) :-
+    tutor_board(Tutor, Board),
+    once(append(Easier, [Hardest|_], [easy, medium, tricky, hard, guess])),
+    Levels = [Hardest|Easier],
+    (   easiest_moves(Board, Levels, Found)
+    ->  Moves = Found
+    ;   memberchk(hard, Levels),
+        refutation(Tutor, Move)
+    ->  Moves = [Move]
+    ;   Hardest == guess,
+        once(guess(Tutor, Change)),
+        Moves = [move(guess, Change)]
+    ).
+
+% Only so many suppositions are compared, to keep a hint quick on a large puzzle.
+refutation(Tutor, Move) :-
+    tutor_board(Tutor, Board),
+    update_solver(Tutor),
+    findall(Change,
+            limit(32, ( supposition(Board, Change),
+                        \+ is_true(Tutor, Change),
+                        \+ tell_solver(Tutor, Change)
+                      )),
+            Doomed),
+    shortest_refutation(Board, Doomed, Move).
+
+% The solver learns whatever the board knows and it does not.
+update_solver(Tutor) :-
+    tutor_board(Tutor, Board),
+    tutor_solver(Tutor, Solver),
+    tutor_state(Tutor, State),
+    Solver:masks(State, SolverMasks),
+    findall(I-Mask,
+            (   nth1(I, SolverMasks, SolverMask),
+                board_mask(Board, I, Mask),
+                SolverMask /\ Mask =\= SolverMask
+            ),
+            News),
+    maplist(tell_solver(Tutor), News).
+
+is_true(Tutor, Change) :-
+    change_mask(Change, I, Mask),
+    solution_value(Tutor, I, Value),
+    mask_value(Mask, Value).
+
+solution_value(Tutor, I, Value) :-
+    tutor_solution(Tutor, Solution),
+    arg(I, Solution, Value).
+
+% A guess is always something that a player could write down.
+guess(Tutor, Change) :-
+    tutor_board(Tutor, Board),
+    board_steps(Board, Module),
+    undecided(Board, I),
+    solution_value(Tutor, I, Value),
+    Module:entry_change(Board, I, Value, Change),
+    Module:is_placement(Board, Change).

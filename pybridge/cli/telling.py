@@ -1,0 +1,33 @@
+"""Steps and conflicts as text, for `explain` and `hint`."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+
+from ..puzzles.explaining import Clue
+from ..puzzles.figures import rule_name
+from ..puzzles.steps import Step
+from ..puzzles.values import Puzzle
+from ..render.terminal import Look
+
+
+def steps_text(puzzle: Puzzle, steps: Sequence[Step], look: Look) -> str:
+    """One numbered line for each step. The links of a chain stand below their step."""
+    width = len(str(len(steps)))
+    lines = []
+    if steps and (symbols := puzzle.details.symbols):
+        renamed = [f"{value} is {symbol}" for value, symbol in enumerate(symbols, 1) if symbol != str(value)]
+        lines.append(f"The steps give values as numbers: {', '.join(renamed)}.")
+    for number, step in enumerate(steps, 1):
+        lines.append(f"{number:>{width}}. {look.paint(rule_name(step.rule), 'found')}: {step.reason}")
+        lines += [f"{'':>{width}}    - {link.reason}" for link in step.chain]
+    return "\n".join(lines)
+
+
+def conflict_text(headline: str, conflict: Sequence[Clue], look: Look) -> str:
+    """The headline, and all the clues if they were too many for it."""
+    if all(clue.text in headline for clue in conflict):
+        return look.paint(headline, "alert")
+    clues = textwrap.fill("All the clues: " + ", ".join(clue.text for clue in conflict), width=100)
+    return f"{look.paint(headline, 'alert')}\n{clues}"

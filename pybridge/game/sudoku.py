@@ -1,0 +1,56 @@
+"""What the Sudoku dialogue adds to a game: it refuses a move that breaks a rule, and knows which move went wrong."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..engine import pool
+from ..engine.terms import Term
+from ..puzzles.sudoku import KIND
+from ..puzzles.values import Puzzle
+from .state import Game, Move, Refused
+
+
+def grid(game: Game) -> Puzzle:
+    """The givens and the player's values together, with the puzzle's own boxes and letters."""
+    return Puzzle(KIND.name, game.position, game.puzzle.details)
+
+
+def is_full(game: Game) -> bool:
+    return all(all(row) for row in game.position)
+
+
+def play_by_the_rules(game: Game, row: int, column: int, value: int) -> Game:
+    verdict: Term = _judge("move_verdict", KIND.to_term(grid(game)), (row, column), value)
+    if verdict.name == "refused":
+        raise Refused(verdict.args[0])
+    return game.play(Move(((row, column),), value))
+
+
+def fatal_move(game: Game) -> str | None:
+    """Which of the player's moves made the grid impossible, and how to take it back."""
+    moves = [Term("given", move.where[0], move.value) for move in game.moves]
+    number: int | None = _judge("dead_end", KIND.to_term(game.puzzle), moves)
+    if not number:
+        return None
+    back = len(game.moves) - number + 1
+    undo = "undo it" if back == 1 else f"undo {back} moves"
+    return f"Move {number}, {game.moves[number - 1]}, made the grid impossible: {undo}"
+
+
+def hint_text(game: Game) -> str:
+    """The deductions up to the next value, or the move that made the grid impossible."""
+    found = game.hint()
+    if found.status == "solved":
+        return "The grid is complete."
+    if found.status == "unsolvable":
+        return f"The grid was impossible before your first move; {found.headline()}."
+    if found.status == "mistake":
+        return f"{fatal_move(game)}."
+    told = ["".join([step.reason, *(f"\n  - {link.reason}" for link in step.chain)]) for step in found.steps]
+    return "Hint: " + ";\nthen ".join(told) + "."
+
+
+def _judge(predicate: str, *arguments: Any) -> Any:
+    with pool.borrow("sudoku/game") as prolog:
+        return prolog.call(f"sudoku_game:{predicate}", *arguments)
