@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .puzzles.batch import solve_many
     from .puzzles.explaining import explain
     from .puzzles.generating import generate
+    from .puzzles.hinting import hint
     from .puzzles.reading import read_puzzles
     from .puzzles.solving import count, solutions, solve, verify
 
@@ -47,6 +48,7 @@ __all__ = [
     "course",
     "explain",
     "generate",
+    "hint",
     "read_puzzles",
     "solutions",
     "solve",
@@ -54,29 +56,37 @@ __all__ = [
     "verify",
 ]
 
-# Cheapest first.
-_HOMES = (
-    "engine.errors",
-    "engine.terms",
-    "formats.errors",
-    "engine.session",
-    "puzzles.reading",
-    "puzzles.solving",
-    "puzzles.batch",
-    "puzzles.generating",
-    "puzzles.explaining",
-)
+# The module that defines each name, but for Prolog's errors.
+_HOMES = {
+    "Prolog": "engine.session",
+    "PuzzleError": "formats.errors",
+    "count": "puzzles.solving",
+    "explain": "puzzles.explaining",
+    "generate": "puzzles.generating",
+    "hint": "puzzles.hinting",
+    "read_puzzles": "puzzles.reading",
+    "solutions": "puzzles.solving",
+    "solve": "puzzles.solving",
+    "solve_many": "puzzles.batch",
+    "verify": "puzzles.solving",
+    **dict.fromkeys(("String", "Term", "Var"), "engine.terms"),
+}
 
 
 def __getattr__(name: str) -> Any:
     if name == "course":
         return importlib.import_module(".course", __name__)
-    if name in __all__:
-        for home in _HOMES:
-            if value := getattr(importlib.import_module(f".{home}", __name__), name, None):
-                globals()[name] = value
-                return value
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    value = globals()[name] = getattr(importlib.import_module(f".{_HOMES.get(name, 'engine.errors')}", __name__), name)
+    return value
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """IPython calls this for `%load_ext pybridge`."""
+    from . import notebook
+
+    notebook.load_ipython_extension(shell)
 
 
 def __dir__() -> list[str]:
