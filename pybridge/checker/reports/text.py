@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import textwrap
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+
+import click
 
 from ..results import Report
 from .wording import coverage, deduction, figure, findings, summary, total, verdict, visible
@@ -15,6 +18,10 @@ Paint = Callable[[str, bool], str]
 
 def plain(text: str, _good: bool) -> str:
     return text
+
+
+def coloured(text: str, good: bool) -> str:
+    return text if os.environ.get("NO_COLOR") else click.style(text, fg="green" if good else "red")
 
 
 def full_report(report: Report, paint: Paint = plain) -> str:
