@@ -43,7 +43,7 @@ def read_source(argument: str, kind: Kind) -> Source:
         try:
             return Source("stdin", read_text(sys.stdin.buffer) if sys.stdin else "")
         except PuzzleError as error:
-            raise PuzzleError(error.cause, file="stdin") from None
+            raise PuzzleError(error.cause, error.line, error.column, "stdin") from None
     if os.path.exists(argument):
         return Source(argument, read_file(argument))
     cells = kind.layout.alphabet.cells + "0123456789 "

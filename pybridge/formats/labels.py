@@ -74,6 +74,8 @@ def _height_under_corner(rows: Sequence[Row], top: list[str], layout: Layout, wa
     corner = "".join(fields_of(rows[0].text)[:1]) if rows[0].cells else "?"
     if len(rows) < 3 or (corner and not top):
         return 0
+    if top and corner == top[0] and len(rows[0].cells) >= usual_width(rows[1:4]):
+        return 0  # a line of labels with no corner is one cell shorter than the rows
     side = _row_labels(rows, 1)
     height = len(side) or block_length(rows, 1)
     width = usual_width(_unlabelled(rows[1 : height + 1], layout))
@@ -86,8 +88,9 @@ def _height_under_corner(rows: Sequence[Row], top: list[str], layout: Layout, wa
     ]
     if not (top and side):
         return height if any(surely) else 0
-    blank_corner = corner != top[0] and layout.alphabet.is_cell(corner) and corner != ""
-    fewest = _CONVINCING if blank_corner else 4 if layout.square else 2
+    fewest = 4 if layout.square else 2
+    if corner not in ("", top[0]):
+        fewest = max(fewest, 3) if corner[:2].isalpha() else _CONVINCING
     return height if wanted or any(surely) or width >= fewest else 0
 
 

@@ -33,13 +33,16 @@ _RULE = re.compile(r"(?=.*(?:---|===|\+|[─━═]))[-+=*|.:'\s,;\u2500-\u257f]
 _DATE = re.compile(r"[\s\"]*(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2\d{4})[\s\",;]*")
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 # What a spreadsheet shows in a cell whose formula failed: `#N/A`, `#REF!`, `#NAME?`, and the same in other languages.
-_SHEET_ERROR = re.compile(r"(?:#N/[ADC]|#NV|#[¡¿]?[^\W_a-z][\w/]{2,12}[!?]|Err:\d{3})(?![^\s,;\"|\d.])")
+_SHEET_ERROR = re.compile(r"(?:#N/[ADC]|#NV|#[¡¿]?[^\W_a-z][\w/]{2,12}[!?]|Err:\d{3})(?![^\s,;\"|\d.#Tn])")
+
+
+Role = Literal["row", "labels", "rule", "comment", "title"]
 
 
 class Line(NamedTuple):
-    role: Literal["row", "labels", "rule", "comment", "title"]
-    row: Row  # a row's comment has been cut off
-    uncut: str = ""  # the whole line, if it is a row that had a comment
+    role: Role
+    row: Row
+    uncut: str = ""  # the whole line, if a comment has been cut off
 
 
 def classify(text: str, number: int, gap: Gap, layout: Layout) -> Line:
@@ -50,18 +53,20 @@ def classify(text: str, number: int, gap: Gap, layout: Layout) -> Line:
         return Line("comment", Row((), number, text, gap=gap))
     end = min((masked.index(mark) for mark in alphabet.comments if mark in masked), default=len(text))
     bare = text[:end]
-    if layout.is_row and layout.is_row(bare):
-        role = "row"
-    elif len(bare) < 500 and _RULE.fullmatch(bare):
-        return Line("rule", Row((), number, bare, gap=gap))
-    elif bare.strip(alphabet.cells + SEPARATORS) and not all(map(alphabet.is_cell, column_labels(bare))):
-        role = "labels"
-    elif _is_mostly_cells(masked[:end], alphabet):
-        role = "row"
-    else:
-        return Line("title", Row((), number, bare, gap=gap))
-    row = Row(split_cells(bare, alphabet), number, bare, gap=gap)
-    return Line("row", row, text if end < len(text) else "") if role == "row" else Line("labels", row)
+    role = _role(bare, masked[:end], layout)
+    cells = split_cells(bare, alphabet) if role in ("row", "labels") else ()
+    return Line(role, Row(cells, number, bare, gap=gap), text if end < len(text) else "")
+
+
+def _role(text: str, masked: str, layout: Layout) -> Role:
+    alphabet = layout.alphabet
+    if layout.is_row and layout.is_row(text):
+        return "row"
+    if len(text) < 500 and _RULE.fullmatch(text):
+        return "rule"
+    if text.strip(alphabet.cells + SEPARATORS) and not all(map(alphabet.is_cell, column_labels(text))):
+        return "labels"
+    return "row" if _is_mostly_cells(masked, alphabet) else "title"
 
 
 def _is_mostly_cells(text: str, alphabet: Alphabet) -> bool:
@@ -89,7 +94,7 @@ def _is_prose(word: str, alphabet: Alphabet) -> bool:
 
 def ends_the_grid(line: Line, above: Line, alphabet: Alphabet) -> bool:
     """Whether the line is a title that cannot be one more row like the one above it."""
-    return line.role == "title" and above.role == "row" and _in_shape_of(above.row, line.row.text, alphabet) is None
+    return line.role == "title" and above.role == "row" and not (above.uncut or _as_row_like(above.row, line, alphabet))
 
 
 def runs_of_rows(lines: list[Line], layout: Layout) -> list[list[Row]]:
@@ -124,18 +129,17 @@ def runs_of_rows(lines: list[Line], layout: Layout) -> list[list[Row]]:
 def _settled(lines: Sequence[Line], at: int, layout: Layout) -> Line:
     """The line at this index, now judged by the rows above and below it."""
     role, row, uncut = line = lines[at]
-    if role == "row" and not uncut:
+    if role == "labels" or (role == "row" and not uncut):
         return line
     # The nearest row may be a size line, and then the one after it is the better model of the grid.
     sides = [list(itertools.islice(_rows_from(lines, at, step), 2)) for step in (-1, 1)]
     models = [side[-1] if size_in(side[0].text) else side[0] for side in sides if side]
     if role == "row" and all(row.cells[-1:]) and any(len(model.cells) == len(row.cells) for model in models):
         return line  # the row is whole without its comment
-    shapes = (_in_shape_of(model, uncut or row.text, layout.alphabet) for model in models)
-    cells = next((shape for shape in shapes if shape is not None), None)
-    if cells is None or (role == "rule" and not any(map(layout.alphabet.is_cell, cells))):
+    shaped = next(filter(None, (_as_row_like(model, line, layout.alphabet) for model in models)), None)
+    if shaped is None or (role == "rule" and not any(map(layout.alphabet.is_cell, shaped.cells))):
         return line
-    as_row = Line("row", row._replace(cells=cells, text=uncut or row.text))
+    as_row, cells = Line("row", shaped), shaped.cells
     if role == "row":
         return as_row  # the comment mark stands in the place of a cell
 
@@ -158,19 +162,22 @@ def _settled(lines: Sequence[Line], at: int, layout: Layout) -> Line:
 def _is_row_of_dashes(cells: Sequence[str], others: Sequence[Row], layout: Layout) -> bool:
     """Whether a line that looks like a rule is a row: its dashes may be blanks, and its `+` a slip."""
     bad = [cell for cell in cells if not layout.alphabet.is_cell(cell)]
-    if bad:
-        return len(bad) == 1 and any(cell != "-" for cell in cells if cell != bad[0])
     dashes_are_blanks = any("-" in row.cells for row in others)
+    if bad:
+        return len(bad) == 1 and (dashes_are_blanks or "-" not in cells)
     return dashes_are_blanks and (not layout.square or len(others) + 1 == len(cells))
 
 
 def _is_damaged_row(row: Row, above: Sequence[Row], below: Sequence[Row], layout: Layout) -> bool | None:
     """Whether a title or a comment with the shape of the grid is one of its rows. None means that both fit."""
     alphabet, cells = layout.alphabet, list(row.cells)
+    has_labels = all(other.cells and not alphabet.is_cell(other.cells[0]) for other in [*above[:1], *below[:1]])
     bad = [cell for cell in cells if not alphabet.is_cell(cell)]
+    if has_labels and len(bad) == 2 and cells[0].isdigit():
+        return True
     good = [cell for cell in cells if cell and alphabet.is_cell(cell)]
     has_words = any(_is_prose(cell, alphabet) for cell in bad)
-    is_comment = row.text.lstrip(' \t"').startswith(("#", *alphabet.comments))
+    is_comment = row.text.lstrip(' \t"').startswith(alphabet.comments)
     if is_comment and (has_words or len(bad) > 1 or (not above and _is_commented_out(cells[0], alphabet))):
         return False
     if len(good) > len(bad):
@@ -178,16 +185,18 @@ def _is_damaged_row(row: Row, above: Sequence[Row], below: Sequence[Row], layout
     if len(bad) > 1:
         return False
     touches_above, touches_below = bool(above) and not row.gap, bool(below) and not below[0].gap
-    numbered = is_comment and len(cells) == 2 and cells[1].strip(alphabet.blanks) != ""  # such as `# 1`
-    if (touches_above and touches_below) if numbered else (len(bad[0]) == 1 or (not has_words and len(cells) > 1)):
+    is_number = cells[0] in ("#", "%") and len(cells) == 2 and cells[1].strip(alphabet.blanks) != ""  # as in `# 1`
+    if is_number:
+        return (touches_above and touches_below) or None
+    if len(bad[0]) == 1 or (len(cells) > 1 and not has_words):
         return True
     if not (touches_above or touches_below):
         return False
-    # What is left is one word and little else, such as `Hashi,,,` or `Puzzle 1`. A title starts at the left.
-    columns = filled_columns([*above, *below])
-    if len(above) + 1 + len(below) == len(columns) > 2:
-        return True  # it completes a square
-    return True if cells.index(bad[0]) > columns.start and not (layout.square or is_comment) else None
+    # What is left is one word and little else, such as `Hashi,,,` or `Puzzle 1`.
+    columns, word, others = filled_columns([*above, *below]), cells.index(bad[0]), len(above) + len(below)
+    looks_like_a_title = word <= columns.start and not any(cells[word + 2 :])
+    completes_a_square = len(cells) > 2 and others != len(columns) and others + 1 in (len(columns), len(cells))
+    return None if looks_like_a_title and not completes_a_square else True
 
 
 def _rows_from(lines: Sequence[Line], start: int, step: int) -> Iterator[Row]:
@@ -199,6 +208,16 @@ def _rows_from(lines: Sequence[Line], start: int, step: int) -> Iterator[Row]:
             yield lines[at].row
         elif not 0 < rules < 3:
             return
+
+
+def _as_row_like(model: Row, line: Line, alphabet: Alphabet) -> Row | None:
+    """The line as a row of the model's shape, if it can be one. Its first comment mark may be a damaged cell."""
+    whole = line.uncut or line.row.text
+    marks = [found.start() for found in re.finditer("|".join(alphabet.comments), whole[:5000])]
+    for text in (whole, *(whole[:end] for end in marks[:2] if end)):
+        if (cells := _in_shape_of(model, text, alphabet)) is not None:
+            return line.row._replace(cells=cells, text=text)
+    return None
 
 
 def _in_shape_of(model: Row, text: str, alphabet: Alphabet) -> Sequence[str] | None:
@@ -213,7 +232,7 @@ def _in_shape_of(model: Row, text: str, alphabet: Alphabet) -> Sequence[str] | N
         return characters
     # A word may stand in the place of one packed cell.
     cells = re.findall(f"[{re.escape(alphabet.cells)}]|[^{re.escape(alphabet.cells)}]+", characters)
-    return cells if len(cells) == len(model.cells) else None
+    return cells if len(cells) == len(model.cells) > len(characters) - 8 else None
 
 
 def _is_commented_out(first_cell: str, alphabet: Alphabet) -> bool:

@@ -34,7 +34,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _AFTER_LIST = re.compile(r"[\s).,;}]*(?:dtype=\w+\)|[%#].*|//.*)?")
-_OBJECT_START = re.compile(r" *(\{)[ \t]*(?:[\"'}\n]|[^\W\d]|\Z)")
+_OBJECT_START = re.compile(r" *(\{)[ \t]*(?:[\"'}\n]|\w+ *:|\Z)")
 _NEXT_PUZZLE = re.compile(r"\n(?=[ \t]*\n|\[\[|\w)")
 
 
@@ -84,17 +84,16 @@ def read_lists(cursor: Cursor, layout: Layout, _options: Options) -> Iterator[Pi
     """The lists that start on this line. A flat one is a row, and any other is a grid or a list of grids."""
     text = cursor.rest_of_line(100_000)
     start = _START.search(text) if "[" in text or "(" in text else None
-    if not start or (cursor.offset > cursor.last_closing_bracket and _is_damaged_row(text, layout)):
+    if not start or (cursor.offset > cursor.last_closing_bracket and _is_damaged_row(text)):
         return None
     cursor.move_to(cursor.offset + start.end() - 1)
     return _lists(cursor, layout)
 
 
-def _is_damaged_row(text: str, layout: Layout) -> bool:
-    """Whether a bracket that nothing closes stands in the place of a cell, as in `[ 0 2`."""
-    if text.count("[") != 1 or re.match(r" *\[\s*[^\s,]+,", text) or len(text.strip()) == 1:
-        return False
-    return all(map(layout.alphabet.is_cell, words_of(text.replace("[", " "))))
+def _is_damaged_row(text: str) -> bool:
+    """Whether a bracket that nothing closes stands in the place of a cell, as in `[ 0 2` or `2,0,[`."""
+    opens_a_list = re.match(r" *\[\s*(?:[^\s,]+,|$)|.*[=(:]", text)
+    return text.count("[") == 1 and not opens_a_list
 
 
 def _lists(cursor: Cursor, layout: Layout) -> Iterator[Piece | Row]:
@@ -116,9 +115,10 @@ def _lists(cursor: Cursor, layout: Layout) -> Iterator[Piece | Row]:
 
 
 def _parse(cursor: Cursor, layout: Layout) -> Iterator[Piece | Row]:
-    """Read the list at the cursor. Each grid in a list of grids is given as soon as it is complete."""
+    """Read the list at the cursor. A list of grids may be long, so its grids are given one by one."""
     stack: list[_List] = []
-    holds_grids, previous = False, "open"
+    last_grid: Grid | None = None  # it is held back, since a damaged row can make part of a grid look like a whole one
+    previous = "open"
     for token in _TOKEN.finditer(cursor.text, cursor.offset):
         kind, at = token.lastgroup or "", token.start()
         node: _List | _Value | Row | None = None
@@ -141,16 +141,16 @@ def _parse(cursor: Cursor, layout: Layout) -> Iterator[Piece | Row]:
             continue
 
         if not stack:
-            whole = None if holds_grids else _outermost(node, cursor, layout)
+            whole = last_grid or _outermost(node, cursor, layout)
             cursor.move_to(token.end())
             _check_what_follows(cursor)
-            if whole is not None:
-                yield whole
+            yield whole
             return
         if len(stack) == 1 and not stack[0].items and isinstance(node, _List) and _is_grid(node):
-            holds_grids = True
-            yield _grid(node, cursor, layout)
-        elif len(stack) == 1 and holds_grids:
+            if last_grid:
+                yield last_grid
+            last_grid = _grid(node, cursor, layout)
+        elif len(stack) == 1 and last_grid:
             raise cursor.error("expected another grid here", at)
         else:
             stack[-1].items.append(

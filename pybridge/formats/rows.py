@@ -15,7 +15,10 @@ MISSING = frozenset({"NA", "<NA>", "NaN", "NAN", "nan", "na", "None", "NONE", "n
 DECIMAL = re.compile(r"\d{1,9}[.,]0+|\d(?:\.\d{1,30})?[eE][+-]\d\d", re.ASCII)
 
 _TO_SPACES = str.maketrans(dict.fromkeys(SEPARATORS, " "))
-_SIZE = re.compile(r"[\s\"]*(\d{1,9})(?:\s*[x×X]\s*|[\s\",;]+)(\d{1,9})(?:[\s\",;]+(\d{1,9}))?[\s\",;]*", re.ASCII)
+_BETWEEN = r'"?(?: +| *[\t,;] *)"?'
+_SIZE = re.compile(
+    rf'[ "]*(\d{{1,9}})(?:\s*[x×X]\s*|{_BETWEEN})(\d{{1,9}})(?:{_BETWEEN}(\d{{1,9}}))?[\s",;]*', re.ASCII
+)
 # A bar after every cell, as in a Markdown table, where a cell may be empty.
 _TABLE_ROW = re.compile(r" *[|│](?: *[^\s|│]{1,4} *[|│]| +[|│])+ *")
 _EMPTY_TABLE_CELL = re.compile("[|│] +[|│]")
@@ -126,13 +129,18 @@ def split_cells(text: str, alphabet: Alphabet) -> Sequence[str]:
     lengths = set(map(len, words))
     if lengths <= {1}:
         return fields
-    has_long_cells = any(word in MISSING or DECIMAL.fullmatch(word) for word in words)
+    has_long_cells = any(word in MISSING or word[0] == "{" or DECIMAL.fullmatch(word) for word in words)
     if len(fields) > 1 and has_long_cells and not any(map(_is_packed_group, words)):
         return fields
     count = len(fields) - fields.count("")
-    if not alphabet.numeric or count == 1 or min(lengths) >= 3 or (min(lengths) == 2 and count <= 4):
-        return "".join(fields)
-    return fields
+    if count == 1:  # it is one cell if it stands among empty ones and could not be a whole row
+        (word,) = words
+        is_packed = len(fields) == 1 or (len(word) > 2 and not word.strip(alphabet.cells + alphabet.lookalikes))
+    else:
+        is_packed = min(lengths) >= 3 or (min(lengths) == 2 and (count <= 4 or not alphabet.numeric))
+    if not alphabet.numeric and not any(word.strip(alphabet.cells) for word in words):
+        is_packed = True
+    return "".join(fields) if is_packed else fields
 
 
 def _is_packed_group(word: str) -> bool:

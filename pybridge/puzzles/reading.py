@@ -120,7 +120,7 @@ def read_file(path: str | os.PathLike[str]) -> str:
         with open(path, "rb") as stream:
             return read_text(stream)
     except PuzzleError as error:
-        raise PuzzleError(error.cause, file=os.fspath(path)) from None
+        raise PuzzleError(error.cause, error.line, error.column, os.fspath(path)) from None
     except (OSError, ValueError) as error:
         raise PuzzleError(getattr(error, "strerror", None) or str(error), file=os.fspath(path)) from None
 

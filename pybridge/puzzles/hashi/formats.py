@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import contextlib
 import re
 from collections.abc import Sequence
 
 from ...formats.blocks import Options, Taken, take_rectangle
 from ...formats.codes import Code
-from ...formats.errors import PuzzleError
 from ...formats.grid import Grid, rows_of
 from ...formats.layout import Layout
-from ...formats.rows import DECIMAL, DIGITS, Alphabet, Row, block_length
+from ...formats.rows import DECIMAL, DIGITS, Alphabet, Row
 from ..details import Details
 from ..kind import Data
 from ..values import Puzzle
 from .drawing import islands
-from .sketches import drawn_grid, has_bridge
+from .sketches import has_bridge, take_drawing
 
 MAX_SIZE = 200
 _RANGE = "an island takes 1 to 8 bridges"
@@ -31,28 +29,7 @@ def _take(rows: Sequence[Row], alphabet: Alphabet, options: Options) -> Taken:
         # As the course writes them, a line of packed groups has one row in each group.
         groups = [Row(group[0], rows[0].line, group[0], group.start()) for group in _GROUPS.finditer(rows[0].text)]
         return 1, Grid([group.cells for group in groups], groups)
-    return _take_drawing(rows, options) or take_rectangle(rows, alphabet, options)
-
-
-def _take_drawing(rows: Sequence[Row], options: Options) -> Taken | None:
-    """A drawing ends at a gap, unless the rest makes it a square: a line of it with nothing on it is empty too."""
-    block = block_length(rows)
-    if block > 2 * MAX_SIZE or len(rows[0].text) > 4 * MAX_SIZE or rows[0].shift:
-        return None
-    choice = options.get("empty_lines")
-    try:
-        if (
-            block < len(rows) <= (2 * MAX_SIZE if choice else max(len(row.text) for row in rows[:2]))
-            and choice != "split"
-        ):
-            with contextlib.suppress(PuzzleError):
-                if (whole := drawn_grid(rows)) and (choice or len(whole.cells) == len(whole.cells[0])):
-                    note = "lines with gaps between them are read as one drawing; --empty-lines split parts them"
-                    return len(rows), whole._replace(note="" if choice else note)
-        grid = drawn_grid(rows[:block])
-    except PuzzleError as error:
-        return block, error
-    return (block, grid) if grid else None
+    return take_drawing(rows, options, MAX_SIZE) or take_rectangle(rows, alphabet, options)
 
 
 LAYOUT = Layout(DIGITS, _take, MAX_SIZE, is_row=has_bridge)

@@ -6,9 +6,10 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
+from ...formats.blocks import Options, Taken
 from ...formats.errors import PuzzleError, shown
 from ...formats.grid import Grid
-from ...formats.rows import Row, size_in
+from ...formats.rows import Row, block_length, size_in
 from .drawing import BOX_CHARACTERS, COURSE_CHARACTERS
 
 Place = tuple[int, int]  # a line and a column of the text
@@ -58,7 +59,49 @@ def _goes_on(marks: Marks, at: Place) -> bool:
     return any((at[0], at[1] + ahead) in marks for ahead in (1, 2))
 
 
-def drawn_grid(rows: Sequence[Row]) -> Grid | None:
+def take_drawing(rows: Sequence[Row], options: Options, limit: int) -> Taken | None:
+    """A drawing with bridges. A line of it with nothing drawn on it is empty, so it may go on after a gap."""
+    rows = rows[: 2 * limit + 1]
+    if rows[0].shift or len(rows[0].text) > 4 * limit:
+        return None
+    block, choice = block_length(rows), options.get("empty_lines")
+    note = "" if choice else "lines with gaps between them are read as one drawing; --empty-lines split parts them"
+    if block < len(rows) and choice != "split":
+        # All the lines are one drawing if they make a square. Otherwise only lines of water join it.
+        could_be_square = len(rows) <= max(len(row.text) for row in rows[:2])
+        whole = _drawing_or_none(rows) if choice or could_be_square else None
+        if whole and (choice or len(whole.cells) == len(whole.cells[0])):
+            return len(rows), whole._replace(note=note)
+        if (used := _with_water(rows)) > block and (whole := _drawing_or_none(rows[:used])):
+            return used, whole._replace(note=note)
+    try:
+        grid = _drawn_grid(rows[:block])
+    except PuzzleError as error:
+        return block, error
+    return (block, grid) if grid else None
+
+
+def _drawing_or_none(rows: Sequence[Row]) -> Grid | None:
+    try:
+        return _drawn_grid(rows)
+    except PuzzleError:
+        return None
+
+
+def _with_water(rows: Sequence[Row]) -> int:
+    """How many rows there are up to the second block that has islands in it."""
+    used, has_islands = 0, False
+    while used < len(rows):
+        length = block_length(rows, used)
+        if any(re.search("[1-9]", row.text) for row in rows[used : used + length]):
+            if has_islands:
+                break
+            has_islands = True
+        used += length
+    return used
+
+
+def _drawn_grid(rows: Sequence[Row]) -> Grid | None:
     """The islands of a drawing, with its bridges as the position. It is None if the rows draw no bridge."""
     texts = [row.text for row in rows]
     sure = any(map(has_bridge, texts))

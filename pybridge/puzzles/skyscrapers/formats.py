@@ -36,8 +36,6 @@ def _take(rows: Sequence[Row], alphabet: Alphabet, _options: Options) -> Taken:
     kept = [row for row in rows[:block] if not row.is_empty]
     grid = from_rows(kept, alphabet)
     width = usual_width(grid.rows)
-    if len(kept) == width and _blank_corners(grid) >= 3:
-        return block, grid  # a bordered grid with a fault in it, or one that is too large
     # Four lists of a small size, or the four sides of a larger puzzle: the clues tell which.
     four_sides = len(kept) == 4 and (width == 4 or sum(_has_clue_over(row, width // 4) for row in kept) >= 3)
     if (width % 4 == 0 and not four_sides) or width > MAX_SIZE + 2 or len(kept) < 3:
@@ -74,16 +72,27 @@ def _take_bordered(rows: Sequence[Row], alphabet: Alphabet) -> Taken | None:
     for size in sorted({len(row.cells) for row in rows[:2]}):
         if size < 3 or len(rows) < size:
             continue
-        if rows[0].is_empty and not writes_blanks(rows[: 2 * size], alphabet):
-            return _take_from_sheet(rows, size, alphabet)
+        if rows[0].is_empty and (taken := _take_from_sheet(rows, size, alphabet)):
+            return taken
         grid = from_rows(rows[:size], alphabet)
-        if _blank_corners(grid) == 4 and (size % 4 or block_length(rows) in (1, size)):
+        corners = _blank_corners(grid)
+        # Rows of 4, 8, 12 or 16 cells could each be a clue list.
+        could_be_lists = size % 4 == 0 and block_length(rows) not in (1, size)
+        if corners == 4 and not could_be_lists:
             return size, grid
+        if (
+            corners == 3
+            and not could_be_lists
+            and (size <= 8 or any(_has_clue_over(row, size // 4) for row in grid.rows))
+        ):
+            return size, grid  # a bordered grid with a damaged corner
     return None
 
 
 def _take_from_sheet(rows: Sequence[Row], size: int, alphabet: Alphabet) -> Taken | None:
     """An empty row at the top of a sheet may be a side with no clues, or just a spacer."""
+    if writes_blanks(rows[:size], alphabet):
+        return 1, None
     if block_length(rows) >= size:
         rows = rows[: block_length(rows)]
     empty = next((at for at, row in enumerate(rows) if not row.is_empty), 0)

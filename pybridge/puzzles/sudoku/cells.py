@@ -77,6 +77,4 @@ def _cut(cells: list[str], size: int) -> list[list[str]]:
 
 def _has_pencil_marks(grid: Grid, size: int) -> bool:
     """A lone `45` is a slip, such as a missing space. It takes several runs of digits to make pencil marks."""
-    cells = [cell for row in grid.cells for cell in row]
-    runs = sum(_RUN.fullmatch(cell) is not None for cell in cells)
-    return size <= 9 and runs >= (4 if _USUAL_BLANKS.intersection(cells) else 2)
+    return size <= 9 and sum(_RUN.fullmatch(cell) is not None for cells in grid.cells for cell in cells) > 1

@@ -26,15 +26,15 @@ MAX_SIZE = max(SIZES)
 _SIZES_IN_WORDS = ", ".join(map(str, SIZES))
 _GAME_ID = re.compile(r"(\d+)x(\d+)(?:[rm]d?\d|a|d[a-z])*")
 _VARIANTS = {"j": "jigsaw", "k": "killer", "x": "diagonal"}
-_LETTER = re.compile("[a-yA-Y]")
-_PLACED_DIGITS = re.compile(r"(?:\s*u?\d+\b){4,9}\s*")
+_LETTER = re.compile("[a-yA-Y{]")
+_MARKED_CELLS = re.compile(r"[ |]*(?:(?:u?\d+|\{\d+\}|\.)(?:[ |]+|$)){4,9}")
 
 
 def _is_row(text: str) -> bool:
-    """Whether a line with letters in it is a row all the same."""
+    """Whether a line with letters or braces in it is a row all the same."""
     if len(text) > 200 or not _LETTER.search(text):
         return False
-    if _PLACED_DIGITS.fullmatch(text):
+    if _MARKED_CELLS.fullmatch(text):
         return True
     lengths = set(map(len, words_of(text)))
     cells = fields_of(text) if lengths == {1} else "".join(words_of(text))
