@@ -55,12 +55,11 @@ test(a_change_propagates_with_no_search, Last == 4) :-
     puzzle_model(sudoku, [Row, Row, Row, Row], [A, B, C, Last|_], _),
     [A, B, C] = [1, 2, 3].
 
-test(a_copy_is_independent, Count == 72) :-
-    length(Row, 4),
-    puzzle_model(sudoku, [Row, Row, Row, Row], Cells, Search),
-    copy_term(Cells-Search, [1|_]-SearchOfCopy),
+test(a_copy_is_independent, Count == 4) :-
+    puzzle_model(towers, ["T#T"], Digits, Search),
+    copy_term(Digits-Search, [1|_]-SearchOfCopy),
     once(SearchOfCopy),
-    Cells = [2|_],
+    Digits = [2|_],
     aggregate_all(count, Search, Count).
 
 test(residual_goals_post_the_constraint_again, Count == 2) :-
