@@ -1,240 +1,309 @@
-:- module(hashi_bounds, [new_network/3, bound_span/4, lately_blamed/2]).
+:- module(hashi_bounds, [new_network/2, all_links/2, narrow_link/4, last_conflict/2]).
+:- use_module(library(record)).
+:- use_module('../core/records').
 :- set_prolog_flag(optimise, true).
 
-/** <module> Hashi's propagator: bounds on every link, and groups of joined islands
+/** <module> Hashi's propagator: bounds on every link, and union-find on the islands
 
-An island's number bounds each of its links by what the others must and can
-take. A link that gains its first bridge closes those that it crosses, and
-unites two groups. Each group keeps a tally of its links that are in doubt:
-with one left that link is built, and with none the group is cut off.
+Each link has a lowest and a highest number of bridges. Three rules narrow them:
 
-The records refer to each other, and change by setarg/3:
+  - An island's number bounds each of its links by what its other links must
+    and can take.
+  - A link that gets its first bridge closes the links that it crosses.
+  - Islands that bridges already join form a group. An exit of a group is one
+    of its links that has no bridge yet but may get one. A group with one exit
+    left must use it, and a group with none is cut off from the rest.
 
-    network(Nodes, Spans, IslandCount, Decided, Ring)  Decided: spans, the latest first
-    node(Least, Most, Span1, Span2, Span3, Span4, Group)
-    span(Low, High, Node1, Node2, CrossedSpans, Number, Memory)
-    group(Parent, Size, Doubts)                        Parent is `root` or a group
-    memory(Blame, BestValue)                           outlives backtracking
-
-A span is a link's record. Doubts adds up (Number << 20) + 1 over a group's links
-in doubt, so it both counts them and names the last one left.
-
-A failure adds blame to every span on the chain of changes that led to it.
-The Ring holds the numbers of the last few of those, after a count of them all.
+The records below refer to each other and are changed in place. Backtracking
+restores them, except for what the search learns from failures.
 */
 
-%!  new_network(+Graph, +Masks:list(integer), -Network) is semidet.
+% `links` has an argument for each link, and `size` counts the islands. `decided`
+% lists the links whose count is known, the latest first. `conflicts` counts the
+% times that a link took part in a failure, and its other 16 arguments are a ring
+% buffer of the numbers of the latest such links.
+:- record network(links, size, decided, conflicts).
+
+% `crossed` lists the links that this one crosses.
+:- record link(low, high, island1, island2, crossed, number, history).
+
+% What the search has learnt about a link: its weight, which grows with each
+% failure that it takes part in, and its saved phase, the count to try first.
+:- record history(weight, phase).
+
+% An island has from `least` to `most` bridges. If it has fewer than four
+% neighbours, its other links are a dummy that holds no bridge.
+:- record island(least, most, link1, link2, link3, link4, group).
+
+% A node of the union-find forest. `parent` is another group, or `root`. At a
+% root, `exits` is the sum of (Number << 20) + 1 over the exits of the group's
+% islands. Its low 20 bits count the exits, and if one is left, the rest is its number.
+:- record group(parent, size, exits).
+
+goal_expansion(Goal, Inline) :-
+    inline_accessor(hashi_bounds, Goal, Inline).
+
+%!  new_network(+Graph, -Network) is semidet.
 %
-%   Network is Graph, with each link within its mask, after propagation.
+%   Network is Graph after propagation.
 
-new_network(graph(Islands, Links), Masks, Network) :-
+new_network(graph(Vertices, Edges), Network) :-
+    compound_name_arguments(Vertices, _, VertexList),
+    compound_name_arguments(Edges, _, EdgeList),
+    compound_name_arity(Vertices, _, Size),
+    compound_name_arity(Edges, _, LinkCount),
+    compound_name_arity(Islands, islands, Size),
+    compound_name_arity(Links, links, LinkCount),
+    Network = network(Links, Size, [], conflicts(0, 0,0,0,0, 0,0,0,0, 0,0,0,0, 0,0,0,0)),
+    new_links(EdgeList, 1, Islands, Links),
+    Dummy = link(0, 0, none, none, [], 0, history(0, 0)),
     compound_name_arguments(Islands, _, IslandList),
-    compound_name_arguments(Links, _, LinkList),
-    compound_name_arity(Islands, _, IslandCount),
-    compound_name_arity(Links, _, LinkCount),
-    compound_name_arity(Nodes, nodes, IslandCount),
-    compound_name_arity(Spans, spans, LinkCount),
-    Network = network(Nodes, Spans, IslandCount, [], ring(0, 0,0,0,0, 0,0,0,0, 0,0,0,0, 0,0,0,0)),
-    new_spans(LinkList, 1, Nodes, Spans),
-    Absent = span(0, 0, none, none, [], 0, memory(0, 0)),
-    compound_name_arguments(Nodes, _, NodeList),
-    new_nodes(IslandList, NodeList, Spans, Absent),
-    revise_all(NodeList, Network),
-    compound_name_arguments(Spans, _, SpanList),
-    bound_all(Masks, SpanList, Network).
+    new_islands(VertexList, IslandList, Links, Dummy),
+    revise_all(IslandList, Network),
+    (   Size > 2
+    ->  all_links(Network, LinkList),
+        isolate_no_pair(LinkList, Network)
+    ;   true
+    ).
 
-new_spans([], _, _, _).
-new_spans([link(One, Other, Crossed)|Links], Number, Nodes, Spans) :-
-    arg(One, Nodes, Node1),
-    arg(Other, Nodes, Node2),
-    numbered(Crossed, Spans, CrossedSpans),
-    arg(Number, Spans, span(0, 2, Node1, Node2, CrossedSpans, Number, memory(0, 1))),
+new_links([], _, _, _).
+new_links([link(One, Other, CrossedNumbers)|Edges], Number, Islands, Links) :-
+    arg(One, Islands, Island1),
+    arg(Other, Islands, Island2),
+    numbered(CrossedNumbers, Links, Crossed),
+    arg(Number, Links, link(0, 2, Island1, Island2, Crossed, Number, history(0, 1))),
     Next is Number + 1,
-    new_spans(Links, Next, Nodes, Spans).
+    new_links(Edges, Next, Islands, Links).
 
 numbered([], _, []).
-numbered([Number|Numbers], Spans, [Span|Others]) :-
-    arg(Number, Spans, Span),
-    numbered(Numbers, Spans, Others).
+numbered([Number|Numbers], Links, [Link|Others]) :-
+    arg(Number, Links, Link),
+    numbered(Numbers, Links, Others).
 
-new_nodes([], [], _, _).
-new_nodes([island(N, _, Numbers)|Islands], [Node|Nodes], Spans, Absent) :-
+new_islands([], [], _, _).
+new_islands([island(N, _, Numbers)|Vertices], [Island|Islands], Links, Dummy) :-
     (   N == any
     ->  Least = 1, Most = 8
     ;   Least = N, Most = N
     ),
-    sides(Numbers, Spans, [Absent, Absent, Absent, Absent], [S1, S2, S3, S4|_], 0, Doubts),
-    Node = node(Least, Most, S1, S2, S3, S4, group(root, 1, Doubts)),
-    new_nodes(Islands, Nodes, Spans, Absent).
+    add_links(Numbers, Links, [Dummy, Dummy, Dummy, Dummy], [Link1, Link2, Link3, Link4|_], 0, Exits),
+    Island = island(Least, Most, Link1, Link2, Link3, Link4, group(root, 1, Exits)),
+    new_islands(Vertices, Islands, Links, Dummy).
 
-sides([], _, Sides, Sides, Doubts, Doubts).
-sides([Number|Numbers], Spans, Sides0, Sides, Doubts0, Doubts) :-
-    arg(Number, Spans, Span),
-    Doubts1 is Doubts0 + (Number << 20) + 1,
-    sides(Numbers, Spans, [Span|Sides0], Sides, Doubts1, Doubts).
+add_links([], _, Own, Own, Exits, Exits).
+add_links([Number|Numbers], Links, Own0, Own, Exits0, Exits) :-
+    arg(Number, Links, Link),
+    Exits1 is Exits0 + (Number << 20) + 1,
+    add_links(Numbers, Links, [Link|Own0], Own, Exits1, Exits).
 
 revise_all([], _).
-revise_all([Node|Nodes], Network) :-
-    revise(Node, Network),
-    revise_all(Nodes, Network).
+revise_all([Island|Islands], Network) :-
+    revise(Island, Network),
+    revise_all(Islands, Network).
 
-bound_all([], [], _).
-bound_all([Mask|Masks], [Span|Spans], Network) :-
-    (   Mask == 0b111
-    ->  true
-    ;   Low is lsb(Mask),
-        High is msb(Mask),
-        bound_span(Span, Low, High, Network)
+% Two 1s, or two 2s, that used each other up would be cut off from the rest.
+isolate_no_pair([], _).
+isolate_no_pair([Link|Links], Network) :-
+    link_island1(Link, Island1),
+    link_island2(Link, Island2),
+    island_most(Island1, Most1),
+    island_most(Island2, Most2),
+    (   Most1 =< 2,
+        Most1 =:= Most2
+    ->  High is Most1 - 1,
+        narrow_link(Link, 0, High, Network)
+    ;   true
     ),
-    bound_all(Masks, Spans, Network).
+    isolate_no_pair(Links, Network).
 
-revise(Node, Network) :-
-    Node = node(Least, Most, S1, S2, S3, S4, _),
-    S1 = span(L1, H1, _, _, _, _, _),
-    S2 = span(L2, H2, _, _, _, _, _),
-    S3 = span(L3, H3, _, _, _, _, _),
-    S4 = span(L4, H4, _, _, _, _, _),
+%!  all_links(+Network, -Links:list) is det.
+%
+%   Links are the link records of Network, by number.
+
+all_links(Network, List) :-
+    network_links(Network, Links),
+    compound_name_arguments(Links, _, List).
+
+% Room is how many bridges the island can take beyond its links' lows, and Slack
+% how many of their highs it can do without. No link's range can be wider than either.
+revise(Island, Network) :-
+    island_least(Island, Least),
+    island_most(Island, Most),
+    island_link1(Island, Link1),
+    island_link2(Island, Link2),
+    island_link3(Island, Link3),
+    island_link4(Island, Link4),
+    link_low(Link1, L1), link_high(Link1, H1),
+    link_low(Link2, L2), link_high(Link2, H2),
+    link_low(Link3, L3), link_high(Link3, H3),
+    link_low(Link4, L4), link_high(Link4, H4),
     Room is Most - L1 - L2 - L3 - L4,
     Slack is H1 + H2 + H3 + H4 - Least,
-    Tight is min(Room, Slack),
-    (   Tight >= 2
+    Widest is min(Room, Slack),
+    (   Widest >= 2
     ->  true
-    ;   Tight >= 0
-    ->  ( H1 - L1 > Tight -> squeeze(S1, L1, H1, Room, Slack, Node, Network) ; true ),
-        ( H2 - L2 > Tight -> squeeze(S2, L2, H2, Room, Slack, Node, Network) ; true ),
-        ( H3 - L3 > Tight -> squeeze(S3, L3, H3, Room, Slack, Node, Network) ; true ),
-        ( H4 - L4 > Tight -> squeeze(S4, L4, H4, Room, Slack, Node, Network) ; true )
-    ;   blame(S1, Network), blame(S2, Network), blame(S3, Network), blame(S4, Network),
+    ;   Widest >= 0
+    ->  ( H1 - L1 > Widest -> squeeze(Link1, L1, H1, Room, Slack, Island, Network) ; true ),
+        ( H2 - L2 > Widest -> squeeze(Link2, L2, H2, Room, Slack, Island, Network) ; true ),
+        ( H3 - L3 > Widest -> squeeze(Link3, L3, H3, Room, Slack, Island, Network) ; true ),
+        ( H4 - L4 > Widest -> squeeze(Link4, L4, H4, Room, Slack, Island, Network) ; true )
+    ;   blame(Link1, Network), blame(Link2, Network), blame(Link3, Network), blame(Link4, Network),
         fail
     ).
 
-squeeze(Span, Low0, High0, Room, Slack, Node, Network) :-
+squeeze(Link, Low0, High0, Room, Slack, Island, Network) :-
     Low is High0 - Slack,
     High is Low0 + Room,
-    bound(Span, Low, High, Node, Network).
+    narrow(Link, Low, High, Island, Network).
 
-%!  bound_span(+Span, +Low:integer, +High:integer, +Network) is semidet.
+%!  narrow_link(+Link, +Low:integer, +High:integer, +Network) is semidet.
 %
-%   Span has from Low to High bridges. Propagate that.
+%   Link has from Low to High bridges. Propagate that.
 
-bound_span(Span, Low, High, Network) :-
-    bound(Span, Low, High, none, Network).
+narrow_link(Link, Low, High, Network) :-
+    narrow(Link, Low, High, none, Network).
 
-% The node that is the Cause of the change need not look at it again.
-bound(Span, AtLeast, AtMost, Cause, Network) :-
-    Span = span(Low0, High0, Node1, Node2, Crossed, Number, _),
+% Cause is the island that asks for the change, so it need not be revised again.
+% If propagation fails, every link on the chain of changes that led there is blamed.
+narrow(Link, AtLeast, AtMost, Cause, Network) :-
+    link_low(Link, Low0),
+    link_high(Link, High0),
+    link_island1(Link, Island1),
+    link_island2(Link, Island2),
+    link_crossed(Link, Crossed),
+    link_number(Link, Number),
     (   AtLeast =< Low0,
         AtMost >= High0
     ->  true
-    ;   Low is max(Low0, AtLeast),
-        High is min(High0, AtMost),
-        Low =< High,
-        setarg(1, Span, Low),
-        setarg(2, Span, High),
-        (   Low =:= High
-        ->  Network = network(_, _, _, Decided, _),
-            setarg(4, Network, [Span|Decided])
-        ;   true
+    ;   ( AtLeast > Low0 -> Low = AtLeast, set_low_of_link(Low, Link) ; Low = Low0 ),
+        ( AtMost < High0 -> High = AtMost, set_high_of_link(High, Link) ; High = High0 ),
+        (   Low < High
+        ->  true
+        ;   Low =:= High,
+            network_decided(Network, Decided),
+            set_decided_of_network([Link|Decided], Network)
         ),
         (   High =:= 0
-        ->  separate(Node1, Node2, Number, Network)
+        ->  separate(Island1, Island2, Number, Network)
         ;   Low > 0, Low0 =:= 0
-        ->  unite(Node1, Node2, Number, Network),
+        ->  unite(Island1, Island2, Number, Network),
             close_all(Crossed, Network)
         ;   true
         ),
-        ( same_term(Node1, Cause) -> true ; revise(Node1, Network) ),
-        ( same_term(Node2, Cause) -> true ; revise(Node2, Network) )
+        (   same_term(Island1, Cause)
+        ->  revise(Island2, Network)
+        ;   revise(Island1, Network),
+            ( same_term(Island2, Cause) -> true ; revise(Island2, Network) )
+        )
     ->  true
-    ;   blame(Span, Network),
+    ;   blame(Link, Network),
         fail
     ).
 
 close_all([], _).
-close_all([Span|Spans], Network) :-
-    bound(Span, 0, 0, none, Network),
-    close_all(Spans, Network).
+close_all([Link|Links], Network) :-
+    narrow(Link, 0, 0, none, Network),
+    close_all(Links, Network).
 
-blame(span(_, _, _, _, _, Number, Memory), network(_, _, _, _, Ring)) :-
+blame(Link, Network) :-
+    link_number(Link, Number),
+    link_history(Link, History),
     (   Number =:= 0
     ->  true
-    ;   Memory = memory(Blame0, _),
-        Blame is Blame0 + 1000,
-        nb_setarg(1, Memory, Blame),
-        arg(1, Ring, Count0),
+    ;   history_weight(History, Weight0),
+        Weight is Weight0 + 1000,
+        nb_set_weight_of_history(Weight, History),
+        network_conflicts(Network, Conflicts),
+        arg(1, Conflicts, Count0),
         Count is Count0 + 1,
-        nb_setarg(1, Ring, Count),
+        nb_setarg(1, Conflicts, Count),
         Slot is Count mod 16 + 2,
-        nb_setarg(Slot, Ring, Number)
+        nb_setarg(Slot, Conflicts, Number)
     ).
 
-%!  lately_blamed(+Network, -Span) is semidet.
+%!  last_conflict(+Network, -Link) is semidet.
 %
-%   Span is the undecided span that was blamed last, if there is one in the ring.
+%   Link is the undecided link that was blamed last, if it is among the latest 16.
 
-lately_blamed(network(_, Spans, _, _, Ring), Span) :-
-    arg(1, Ring, Count),
+last_conflict(Network, Link) :-
+    network_links(Network, Links),
+    network_conflicts(Network, Conflicts),
+    arg(1, Conflicts, Count),
     Oldest is max(1, Count - 15),
-    undecided_in_ring(Count, Oldest, Ring, Spans, Span).
+    undecided_conflict(Count, Oldest, Conflicts, Links, Link).
 
-undecided_in_ring(Turn, Oldest, Ring, Spans, Span) :-
+undecided_conflict(Turn, Oldest, Conflicts, Links, Link) :-
     Turn >= Oldest,
     Slot is Turn mod 16 + 2,
-    arg(Slot, Ring, Number),
-    arg(Number, Spans, Blamed),
-    Blamed = span(Low, High, _, _, _, _, _),
+    arg(Slot, Conflicts, Number),
+    arg(Number, Links, Blamed),
+    link_low(Blamed, Low),
+    link_high(Blamed, High),
     (   Low < High
-    ->  Span = Blamed
+    ->  Link = Blamed
     ;   Earlier is Turn - 1,
-        undecided_in_ring(Earlier, Oldest, Ring, Spans, Span)
+        undecided_conflict(Earlier, Oldest, Conflicts, Links, Link)
     ).
 
 root(Group, Root) :-
-    Group = group(Parent, _, _),
+    group_parent(Group, Parent),
     (   Parent == root
     ->  Root = Group
     ;   root(Parent, Root)
     ).
 
-separate(node(_, _, _, _, _, _, Group1), node(_, _, _, _, _, _, Group2), Number, Network) :-
+% The link with this Number gets no bridge, so each of its ends loses an exit.
+separate(Island1, Island2, Number, Network) :-
+    island_group(Island1, Group1),
+    island_group(Island2, Group2),
     root(Group1, Root1),
     root(Group2, Root2),
-    Settled is (Number << 20) + 1,
-    settle(Root1, Settled),
-    settle(Root2, Settled),
-    keep_open(Root1, Network),
-    keep_open(Root2, Network).
+    remove_exit(Root1, Number),
+    remove_exit(Root2, Number),
+    keep_an_exit(Root1, Network),
+    keep_an_exit(Root2, Network).
 
-settle(Root, Settled) :-
-    Root = group(_, _, Before),
-    Doubts is Before - Settled,
-    setarg(3, Root, Doubts).
+remove_exit(Root, Number) :-
+    group_exits(Root, Before),
+    Exits is Before - (Number << 20) - 1,
+    set_exits_of_group(Exits, Root).
 
-unite(node(_, _, _, _, _, _, Group1), node(_, _, _, _, _, _, Group2), Number, Network) :-
+% The link with this Number gets its first bridge. This is union by size.
+unite(Island1, Island2, Number, Network) :-
+    island_group(Island1, Group1),
+    island_group(Island2, Group2),
     root(Group1, Root1),
     root(Group2, Root2),
-    Root1 = group(_, Size1, Doubts1),
-    Root2 = group(_, Size2, Doubts2),
-    (   same_term(Root1, Root2)
+    group_size(Root1, Size1), group_exits(Root1, Exits1),
+    group_size(Root2, Size2), group_exits(Root2, Exits2),
+    BothEnds is 2 * ((Number << 20) + 1),
+    (   Exits1 =:= Exits2,
+        same_term(Root1, Root2)
     ->  Root = Root1,
-        Doubts is Doubts1 - (Number << 21) - 2
+        Exits is Exits1 - BothEnds
     ;   ( Size1 >= Size2 -> Root = Root1, Child = Root2 ; Root = Root2, Child = Root1 ),
         Size is Size1 + Size2,
-        Doubts is Doubts1 + Doubts2 - (Number << 21) - 2,
-        setarg(1, Child, Root),
-        setarg(2, Root, Size)
+        Exits is Exits1 + Exits2 - BothEnds,
+        set_parent_of_group(Root, Child),
+        set_size_of_group(Size, Root)
     ),
-    setarg(3, Root, Doubts),
-    keep_open(Root, Network).
+    set_exits_of_group(Exits, Root),
+    keep_an_exit(Root, Network).
 
-keep_open(group(Parent, Size, Doubts), Network) :-
-    (   Doubts /\ 0xFFFFF > 1
+% Propagation may have merged Group into another since it was looked up.
+% With no exit, Number is 0, and arg/3 fails.
+keep_an_exit(Group, Network) :-
+    group_parent(Group, Parent),
+    group_size(Group, Size),
+    group_exits(Group, Exits),
+    (   Exits /\ 0xFFFFF > 1
     ->  true
-    ;   Network = network(_, Spans, IslandCount, _, _),
-        (   ( Size =:= IslandCount ; Parent \== root )
+    ;   network_links(Network, Links),
+        network_size(Network, AllIslands),
+        (   ( Size =:= AllIslands ; Parent \== root )
         ->  true
-        ;   Number is Doubts >> 20,
-            arg(Number, Spans, WayOut),
-            bound(WayOut, 1, 2, none, Network)
+        ;   Number is Exits >> 20,
+            arg(Number, Links, Exit),
+            narrow(Exit, 1, 2, none, Network)
         )
     ).

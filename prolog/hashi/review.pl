@@ -1,103 +1,143 @@
 :- module(hashi_review, [review/2]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../core/records').
 :- use_module(bounds).
 :- use_module(graph).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Reasoning about the whole network, when the search is slow
 
-Local propagation would take exponential time to notice these, and they cost
-too much to check at every node:
+Search would take exponential time to notice these, and they cost too much to
+check after every decision:
 
-  - The links that are still open must join all islands, and one that is the
-    only way between two parts must be built.
-  - A bridge has two ends. In a region of undecided links the missing ends are
-    even in number, and if its islands alternate in two colours, each colour
-    misses as many as the other.
-  - A bound that fails by propagation alone is wrong.
+  - Cut edges. The links that are still open must join all islands, so one that
+    is the only way between two parts must get a bridge.
+  - Probing. If giving a link its low or its high fails by propagation alone,
+    that count is wrong.
+  - Parity. A bridge has two ends, so in a region of undecided links the missing
+    ends are even in number. If its islands alternate in two colours, each
+    colour misses as many as the other.
 */
+
+goal_expansion(Goal, Inline) :-
+    inline_accessor(hashi_bounds, Goal, Inline).
 
 %!  review(+Graph, +Network) is semidet.
 %
 %   Tighten Network by all three arguments.
 
 review(Graph, Network) :-
-    build_cut_links(Graph, Network),
-    Network = network(_, Spans, _, _, _),
-    compound_name_arguments(Spans, _, SpanList),
-    maplist(probe(Network), SpanList),
+    build_cut_edges(Graph, Network),
+    all_links(Network, Links),
+    probe(Links, Network),
     regions_balance(Graph, Network).
 
-probe(Network, Span) :-
-    Span = span(Low, High, _, _, _, _, _),
-    (   Low =:= High
-    ->  true
-    ;   \+ bound_span(Span, Low, Low, Network)
-    ->  More is Low + 1,
-        bound_span(Span, More, High, Network)
-    ;   \+ bound_span(Span, High, High, Network)
-    ->  Fewer is High - 1,
-        bound_span(Span, Low, Fewer, Network)
-    ;   true
+% A success often leads to another beside it, so the links next to those that
+% it has decided are probed again at once.
+probe([], _).
+probe([Link|Links], Network) :-
+    (   failing_bound(Link, Network, Low, High)
+    ->  network_decided(Network, Before),
+        narrow_link(Link, Low, High, Network),
+        network_decided(Network, After),
+        neighbours_since(After, Before, Links, Next)
+    ;   Next = Links
+    ),
+    probe(Next, Network).
+
+% One bound of Link fails, which leaves it from NewLow to NewHigh.
+failing_bound(Link, Network, NewLow, NewHigh) :-
+    link_low(Link, Low),
+    link_high(Link, High),
+    Low < High,
+    (   \+ narrow_link(Link, Low, Low, Network)
+    ->  NewLow is Low + 1,
+        NewHigh = High
+    ;   \+ narrow_link(Link, High, High, Network),
+        NewLow = Low,
+        NewHigh is High - 1
     ).
 
-% Ways are way(Number, Span, OtherIsland) for the links of Island.
-ways(Graph, network(_, Spans, _, _, _), Island, Ways) :-
+neighbours_since(Decided, Earlier, Links0, Links) :-
+    (   same_term(Decided, Earlier)
+    ->  Links = Links0
+    ;   Decided = [Link|Others],
+        link_island1(Link, Island1),
+        link_island2(Link, Island2),
+        foldl(add_links_of, [Island1, Island2], Links0, Links1),
+        neighbours_since(Others, Earlier, Links1, Links)
+    ).
+
+add_links_of(Island, Links, [Link1, Link2, Link3, Link4|Links]) :-
+    island_link1(Island, Link1),
+    island_link2(Island, Link2),
+    island_link3(Island, Link3),
+    island_link4(Island, Link4).
+
+% Edges has Link-Neighbour for each link of the island with this number.
+edges(Graph, Network, Island, Edges) :-
     Graph = graph(Islands, _),
     arg(Island, Islands, island(_, _, Numbers)),
-    maplist(way(Graph, Spans, Island), Numbers, Ways).
+    network_links(Network, Links),
+    maplist(edge(Graph, Links, Island), Numbers, Edges).
 
-way(Graph, Spans, Island, Number, way(Number, Span, Other)) :-
-    other_end(Graph, Number, Island, Other),
-    arg(Number, Spans, Span).
+edge(Graph, Links, Island, Number, Link-Neighbour) :-
+    other_end(Graph, Number, Island, Neighbour),
+    arg(Number, Links, Link).
 
-% Tarjan's depth-first search: a link cuts if nothing below it reaches back above it.
-build_cut_links(Graph, Network) :-
-    Network = network(_, _, Count, _, _),
-    compound_name_arity(Depths, depths, Count),
-    descend(walk(Graph, Network, Depths), 1, 0, 1, _, Cuts, []),
+% This is Tarjan's depth-first search. Argument I of Depths is the depth of island
+% I in the search tree, so one that is still unbound at the end cannot be reached.
+build_cut_edges(Graph, Network) :-
+    network_size(Network, Size),
+    compound_name_arity(Depths, depths, Size),
+    visit(walk(Graph, Network, Depths), 1, 0, 1, _, Cuts, []),
     ground(Depths),
     maplist(build(Network), Cuts).
 
-descend(Walk, Island, Via, Depth, Highest, Cuts0, Cuts) :-
+% The search came to Island by link number Via. Reach is the least depth to which
+% some other link leads from its subtree. If that is below the parent, Via is a cut edge.
+visit(Walk, Island, Via, Depth, Reach, Cuts0, Cuts) :-
     Walk = walk(Graph, Network, Depths),
     arg(Island, Depths, Depth),
-    ways(Graph, Network, Island, Ways),
-    foldl(follow(Walk, Via, Depth), Ways, Depth-Cuts0, Highest-Cuts).
+    edges(Graph, Network, Island, Edges),
+    foldl(follow(Walk, Via, Depth), Edges, Depth-Cuts0, Reach-Cuts).
 
-follow(Walk, Via, Depth, way(Number, Span, Other), Highest0-Cuts0, Highest-Cuts) :-
+follow(Walk, Via, Depth, Link-Neighbour, Reach0-Cuts0, Reach-Cuts) :-
     Walk = walk(_, _, Depths),
-    arg(Other, Depths, Reached),
-    (   ( Number =:= Via ; arg(2, Span, 0) )
-    ->  Highest = Highest0,
+    arg(Neighbour, Depths, ItsDepth),
+    link_high(Link, High),
+    link_number(Link, Number),
+    (   ( Number =:= Via ; High =:= 0 )
+    ->  Reach = Reach0,
         Cuts = Cuts0
-    ;   nonvar(Reached)
-    ->  Highest is min(Highest0, Reached),
+    ;   nonvar(ItsDepth)
+    ->  Reach is min(Reach0, ItsDepth),
         Cuts = Cuts0
     ;   Deeper is Depth + 1,
-        descend(Walk, Other, Number, Deeper, Below, Cuts0, Cuts1),
-        ( Below > Depth -> Cuts1 = [Span|Cuts] ; Cuts1 = Cuts ),
-        Highest is min(Highest0, Below)
+        visit(Walk, Neighbour, Number, Deeper, ItsReach, Cuts0, Cuts1),
+        ( ItsReach > Depth -> Cuts1 = [Link|Cuts] ; Cuts1 = Cuts ),
+        Reach is min(Reach0, ItsReach)
     ).
 
-build(Network, Span) :-
-    bound_span(Span, 1, 2, Network).
+build(Network, Link) :-
+    narrow_link(Link, 1, 2, Network).
 
 regions_balance(Graph, Network) :-
-    Network = network(_, _, Count, _, _),
-    compound_name_arity(Colours, colours, Count),
-    numlist(1, Count, Islands),
+    network_size(Network, Size),
+    compound_name_arity(Colours, colours, Size),
+    numlist(1, Size, Islands),
     maplist(region_balances(walk(Graph, Network, Colours)), Islands).
 
-% A region is region(Surplus, Kind): what one colour misses more than the
-% other, and `even` if the colours alternate, `odd` if not, `free` if an
-% island there has any number.
+% We colour a region 1 and -1 by turns, and describe it as region(Surplus, Kind).
+% Surplus is how many more ends the first colour misses than the second. Kind is
+% `bipartite`, or `odd_cycle` if two neighbours got one colour, or `unknown` if
+% some island may have any number.
 region_balances(Walk, Island) :-
-    colour(Walk, 1, Island, region(0, even), region(Surplus, Kind)),
-    (   Kind == even
+    colour(Walk, 1, Island, region(0, bipartite), region(Surplus, Kind)),
+    (   Kind == bipartite
     ->  Surplus =:= 0
-    ;   Kind == odd
+    ;   Kind == odd_cycle
     ->  Surplus mod 2 =:= 0
     ;   true
     ).
@@ -110,22 +150,25 @@ colour(Walk, Colour, Island, region(Surplus0, Kind0), Region) :-
         Graph = graph(Islands, _),
         arg(Island, Islands, island(N, _, _)),
         (   N == any
-        ->  Region1 = region(Surplus0, free)
+        ->  Region1 = region(Surplus0, unknown)
         ;   Surplus is Surplus0 + Colour * N,
             Region1 = region(Surplus, Kind0)
         ),
-        ways(Graph, Network, Island, Ways),
-        foldl(colour_way(Walk, Colour), Ways, Region1, Region)
+        edges(Graph, Network, Island, Edges),
+        foldl(colour_across(Walk, Colour), Edges, Region1, Region)
     ;   Known =\= Colour,
-        Kind0 == even
-    ->  Region = region(Surplus0, odd)
+        Kind0 == bipartite
+    ->  Region = region(Surplus0, odd_cycle)
     ;   Region = region(Surplus0, Kind0)
     ).
 
-colour_way(Walk, Colour, way(_, span(Low, High, _, _, _, _, _), Other), region(Surplus0, Kind), Region) :-
+% The bridges that a link already has are not missing. Only an undecided link leads on.
+colour_across(Walk, Colour, Link-Neighbour, region(Surplus0, Kind), Region) :-
+    link_low(Link, Low),
+    link_high(Link, High),
     Surplus is Surplus0 - Colour * Low,
     (   Low =:= High
     ->  Region = region(Surplus, Kind)
     ;   Opposite is -Colour,
-        colour(Walk, Opposite, Other, region(Surplus, Kind), Region)
+        colour(Walk, Opposite, Neighbour, region(Surplus, Kind), Region)
     ).
