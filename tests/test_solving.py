@@ -149,6 +149,38 @@ def test_large_hashi_that_only_a_global_argument_refutes():
     assert [solve("hashi", grid, timeout=60) for grid in (odd, unbalanced, apart)] == [None] * 3
 
 
+def twos(size, others):
+    return [[others.get((r, c), 2) for c in range(size)] for r in range(size)]
+
+
+def comb(size):
+    """Rows of single bridges, joined down the first column."""
+    rows = [[2 if r in (0, size - 2) else 3, *[0, 2] * (size // 2 - 2), 0, 1, 0] for r in range(0, size, 2)]
+    return [line for row in rows for line in (row, [0] * size)]
+
+
+def turns(grid):
+    for _ in range(4):
+        yield (grid := [list(row) for row in zip(*grid[::-1])])
+
+
+@pytest.mark.parametrize(
+    "grid, number",
+    [
+        pytest.param(twos(8, dict.fromkeys([(0, 0), (0, 7), (7, 0), (7, 7)], 1)), 0, id="too few bridges"),
+        pytest.param(twos(200, {(9, 9): 3}), 0, id="odd sum"),
+        pytest.param(twos(7, {}), 0, id="unequal sides"),
+        *(pytest.param(grid, 1, id="comb") for grid in turns(comb(40))),
+    ],
+)
+def test_hashi_that_needs_an_argument_and_not_a_search(session, grid, number):
+    session.consult(ROOT / "prolog/core/puzzles.pl")
+    session.call("puzzle_count", "hashi", [[1, 1]], 2)  # loads the solver
+    limit = 150 * len(grid) ** 2
+    answer = session.once(f"call_with_inference_limit(puzzle_count(hashi, Grid, 2, N), {limit}, _)", Grid=grid)
+    assert answer["N"] == number
+
+
 def test_all_rush01_clue_lists():
     squares = skyscrapers.all_solutions(skyscrapers.bordered([0] * 16))
     expected = Counter(tuple(skyscrapers.clues_of(square)) for square in squares)

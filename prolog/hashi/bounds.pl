@@ -5,7 +5,7 @@
 
 /** <module> Hashi's propagator: bounds on every link, and union-find on the islands
 
-Each link has a lowest and a highest number of bridges. Three rules narrow them:
+Each link has a lowest and a highest number of bridges. Four rules narrow them:
 
   - An island's number bounds each of its links by what its other links must
     and can take.
@@ -13,16 +13,18 @@ Each link has a lowest and a highest number of bridges. Three rules narrow them:
   - Islands that bridges already join form a group. An exit of a group is one
     of its links that has no bridge yet but may get one. A group with one exit
     left must use it, and a group with none is cut off from the rest.
+  - Two groups that each lack only one bridge end must not be joined, unless
+    they are the last two: together they would be cut off.
 
 The records below refer to each other and are changed in place. Backtracking
 restores them, except for what the search learns from failures.
 */
 
-% `links` has an argument for each link, and `size` counts the islands. `decided`
-% lists the links whose count is known, the latest first. `conflicts` counts the
-% times that a link took part in a failure, and its other 16 arguments are a ring
-% buffer of the numbers of the latest such links.
-:- record network(links, size, decided, conflicts).
+% `links` and `islands` have an argument for each, and `size` counts the islands.
+% `decided` lists the links whose count is known, the latest first. `conflicts`
+% first counts the times that a link took part in a failure. Its other 16
+% arguments are a ring buffer of the numbers of the latest such links.
+:- record network(links, islands, size, decided, conflicts).
 
 % `crossed` lists the links that this one crosses.
 :- record link(low, high, island1, island2, crossed, number, history).
@@ -32,13 +34,17 @@ restores them, except for what the search learns from failures.
 :- record history(weight, phase).
 
 % An island has from `least` to `most` bridges. If it has fewer than four
-% neighbours, its other links are a dummy that holds no bridge.
-:- record island(least, most, link1, link2, link3, link4, group).
+% neighbours, its other links are a dummy that holds no bridge. `tally` is a tally
+% of this island alone.
+:- record island(least, most, link1, link2, link3, link4, group, tally).
 
-% A node of the union-find forest. `parent` is another group, or `root`. At a
-% root, `exits` is the sum of (Number << 20) + 1 over the exits of the group's
-% islands. Its low 20 bits count the exits, and if one is left, the rest is its number.
-:- record group(parent, size, exits).
+% A node of the union-find forest. `parent` is another group, or `root`. At a root,
+% `exits` is a tally of the exits of the group's islands, and `ends` is a tally of
+% its islands, each once for every bridge end that it may still take.
+%
+% A tally adds up (Number << 20) + 1 for each of its items. So its low 20 bits
+% count the items, and when only one is left, the other bits are its number.
+:- record group(parent, size, exits, ends).
 
 goal_expansion(Goal, Inline) :-
     inline_accessor(hashi_bounds, Goal, Inline).
@@ -54,11 +60,11 @@ new_network(graph(Vertices, Edges), Network) :-
     compound_name_arity(Edges, _, LinkCount),
     compound_name_arity(Islands, islands, Size),
     compound_name_arity(Links, links, LinkCount),
-    Network = network(Links, Size, [], conflicts(0, 0,0,0,0, 0,0,0,0, 0,0,0,0, 0,0,0,0)),
+    Network = network(Links, Islands, Size, [], conflicts(0, 0,0,0,0, 0,0,0,0, 0,0,0,0, 0,0,0,0)),
     new_links(EdgeList, 1, Islands, Links),
     Dummy = link(0, 0, none, none, [], 0, history(0, 0)),
     compound_name_arguments(Islands, _, IslandList),
-    new_islands(VertexList, IslandList, Links, Dummy),
+    new_islands(VertexList, 1, IslandList, Links, Dummy),
     revise_all(IslandList, Network),
     (   Size > 2
     ->  all_links(Network, LinkList),
@@ -80,15 +86,18 @@ numbered([Number|Numbers], Links, [Link|Others]) :-
     arg(Number, Links, Link),
     numbered(Numbers, Links, Others).
 
-new_islands([], [], _, _).
-new_islands([island(N, _, Numbers)|Vertices], [Island|Islands], Links, Dummy) :-
+new_islands([], _, [], _, _).
+new_islands([island(N, _, Numbers)|Vertices], Number, [Island|Islands], Links, Dummy) :-
     (   N == any
     ->  Least = 1, Most = 8
     ;   Least = N, Most = N
     ),
     add_links(Numbers, Links, [Dummy, Dummy, Dummy, Dummy], [Link1, Link2, Link3, Link4|_], 0, Exits),
-    Island = island(Least, Most, Link1, Link2, Link3, Link4, group(root, 1, Exits)),
-    new_islands(Vertices, Islands, Links, Dummy).
+    Tally is (Number << 20) + 1,
+    Ends is Most * Tally,
+    Island = island(Least, Most, Link1, Link2, Link3, Link4, group(root, 1, Exits, Ends), Tally),
+    Next is Number + 1,
+    new_islands(Vertices, Next, Islands, Links, Dummy).
 
 add_links([], _, Own, Own, Exits, Exits).
 add_links([Number|Numbers], Links, Own0, Own, Exits0, Exits) :-
@@ -186,8 +195,10 @@ narrow(Link, AtLeast, AtMost, Cause, Network) :-
         (   High =:= 0
         ->  separate(Island1, Island2, Number, Network)
         ;   Low > 0, Low0 =:= 0
-        ->  unite(Island1, Island2, Number, Network),
+        ->  unite(Island1, Island2, Number, Low, Network),
             close_all(Crossed, Network)
+        ;   Low > Low0
+        ->  second_bridge(Island1, Island2, Network)
         ;   true
         ),
         (   same_term(Island1, Cause)
@@ -268,27 +279,83 @@ remove_exit(Root, Number) :-
     Exits is Before - (Number << 20) - 1,
     set_exits_of_group(Exits, Root).
 
-% The link with this Number gets its first bridge. This is union by size.
-unite(Island1, Island2, Number, Network) :-
-    island_group(Island1, Group1),
-    island_group(Island2, Group2),
+% The link with this Number gets its first Bridges, one or two. This is union by size.
+unite(Island1, Island2, Number, Bridges, Network) :-
+    island_group(Island1, Group1), island_tally(Island1, Tally1),
+    island_group(Island2, Group2), island_tally(Island2, Tally2),
     root(Group1, Root1),
     root(Group2, Root2),
-    group_size(Root1, Size1), group_exits(Root1, Exits1),
-    group_size(Root2, Size2), group_exits(Root2, Exits2),
+    group_size(Root1, Size1), group_exits(Root1, Exits1), group_ends(Root1, Ends1),
+    group_size(Root2, Size2), group_exits(Root2, Exits2), group_ends(Root2, Ends2),
     BothEnds is 2 * ((Number << 20) + 1),
     (   Exits1 =:= Exits2,
         same_term(Root1, Root2)
     ->  Root = Root1,
+        Ends is Ends1 - Bridges * (Tally1 + Tally2),
         Exits is Exits1 - BothEnds
     ;   ( Size1 >= Size2 -> Root = Root1, Child = Root2 ; Root = Root2, Child = Root1 ),
         Size is Size1 + Size2,
+        Ends is Ends1 + Ends2 - Bridges * (Tally1 + Tally2),
         Exits is Exits1 + Exits2 - BothEnds,
         set_parent_of_group(Root, Child),
         set_size_of_group(Size, Root)
     ),
     set_exits_of_group(Exits, Root),
-    keep_an_exit(Root, Network).
+    set_ends_of_group(Ends, Root),
+    keep_an_exit(Root, Network),
+    keep_last_end(Ends, Network).
+
+second_bridge(Island1, Island2, Network) :-
+    island_group(Island1, Group),
+    island_tally(Island1, Tally1),
+    island_tally(Island2, Tally2),
+    root(Group, Root),
+    group_ends(Root, Before),
+    Ends is Before - Tally1 - Tally2,
+    set_ends_of_group(Ends, Root),
+    keep_last_end(Ends, Network).
+
+% If a group has one end left, look at the links of the island that has it.
+% The tally is wrong only while some island has too many bridges, and then we may fail.
+keep_last_end(Ends, Network) :-
+    (   Ends /\ 0xFFFFF =:= 1
+    ->  Number is Ends >> 20,
+        Number > 0,
+        network_islands(Network, Islands),
+        arg(Number, Islands, Island),
+        island_link1(Island, Link1),
+        island_link2(Island, Link2),
+        island_link3(Island, Link3),
+        island_link4(Island, Link4),
+        close_dead_ends([Link1, Link2, Link3, Link4], Network)
+    ;   true
+    ).
+
+close_dead_ends([], _).
+close_dead_ends([Link|Links], Network) :-
+    (   is_dead_end(Link, Network)
+    ->  narrow_link(Link, 0, 0, Network)
+    ;   true
+    ),
+    close_dead_ends(Links, Network).
+
+% A first bridge on Link would take the last ends of both its groups, and leave some islands out.
+is_dead_end(Link, Network) :-
+    link_low(Link, Low),
+    link_high(Link, High),
+    link_island1(Link, Island1),
+    link_island2(Link, Island2),
+    Low =:= 0,
+    High > 0,
+    island_group(Island1, Group1),
+    island_group(Island2, Group2),
+    root(Group1, Root1),
+    root(Group2, Root2),
+    group_size(Root1, Size1), group_ends(Root1, Ends1),
+    group_size(Root2, Size2), group_ends(Root2, Ends2),
+    (Ends1 + Ends2) /\ 0xFFFFF =:= 2,
+    network_size(Network, AllIslands),
+    Size1 + Size2 < AllIslands.
 
 % Propagation may have merged Group into another since it was looked up.
 % With no exit, Number is 0, and arg/3 fails.

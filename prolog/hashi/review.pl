@@ -30,50 +30,22 @@ goal_expansion(Goal, Inline) :-
 review(Graph, Network) :-
     build_cut_edges(Graph, Network),
     all_links(Network, Links),
-    probe(Links, Network),
+    maplist(probe(Network), Links),
     regions_balance(Graph, Network).
 
-% A success often leads to another beside it, so the links next to those that
-% it has decided are probed again at once.
-probe([], _).
-probe([Link|Links], Network) :-
-    (   failing_bound(Link, Network, Low, High)
-    ->  network_decided(Network, Before),
-        narrow_link(Link, Low, High, Network),
-        network_decided(Network, After),
-        neighbours_since(After, Before, Links, Next)
-    ;   Next = Links
-    ),
-    probe(Next, Network).
-
-% One bound of Link fails, which leaves it from NewLow to NewHigh.
-failing_bound(Link, Network, NewLow, NewHigh) :-
+probe(Network, Link) :-
     link_low(Link, Low),
     link_high(Link, High),
-    Low < High,
-    (   \+ narrow_link(Link, Low, Low, Network)
-    ->  NewLow is Low + 1,
-        NewHigh = High
-    ;   \+ narrow_link(Link, High, High, Network),
-        NewLow = Low,
-        NewHigh is High - 1
+    (   Low =:= High
+    ->  true
+    ;   \+ narrow_link(Link, Low, Low, Network)
+    ->  More is Low + 1,
+        narrow_link(Link, More, High, Network)
+    ;   \+ narrow_link(Link, High, High, Network)
+    ->  Fewer is High - 1,
+        narrow_link(Link, Low, Fewer, Network)
+    ;   true
     ).
-
-neighbours_since(Decided, Earlier, Links0, Links) :-
-    (   same_term(Decided, Earlier)
-    ->  Links = Links0
-    ;   Decided = [Link|Others],
-        link_island1(Link, Island1),
-        link_island2(Link, Island2),
-        foldl(add_links_of, [Island1, Island2], Links0, Links1),
-        neighbours_since(Others, Earlier, Links1, Links)
-    ).
-
-add_links_of(Island, Links, [Link1, Link2, Link3, Link4|Links]) :-
-    island_link1(Island, Link1),
-    island_link2(Island, Link2),
-    island_link3(Island, Link3),
-    island_link4(Island, Link4).
 
 % Edges has Link-Neighbour for each link of the island with this number.
 edges(Graph, Network, Island, Edges) :-

@@ -133,7 +133,7 @@ link_mask(Link, Mask) :-
     Mask is (2 << High) - (1 << Low).
 
 % The depth to beat sinks a little, so that the phases cannot stay stuck at a
-% dead end. The costly review comes only before runs 8, 16, 32 and so on.
+% dead end. The costly review comes only before runs 32, 64, 128 and so on.
 restart(State, Run) :-
     state_agenda(State, Agenda0),
     state_network(State, Network),
@@ -142,7 +142,7 @@ restart(State, Run) :-
     progress_best(Progress, Best),
     Lowered is Best * 99 // 100,
     nb_set_best_of_progress(Lowered, Progress),
-    (   Run >= 8,
+    (   Run >= 32,
         popcount(Run) =:= 1
     ->  review(Graph, Network)
     ;   true

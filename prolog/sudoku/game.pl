@@ -1,11 +1,10 @@
-:- module(sudoku_game, [move_verdict/4, grid_faults/2, dead_end/3]).
+:- module(sudoku_game, [move_verdict/4, dead_end/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../core/named_rules').
 :- use_module('../core/puzzles').
 :- use_module('../core/words').
 :- use_module('../latin/square').
-:- use_module('../tutor/steps').
 :- use_module(layout).
 :- use_module(rules, []).
 :- use_module(solver, []).
@@ -60,13 +59,6 @@ make_move(given((Row, Column), Value), Rows, NewRows) :-
     nth1(Column, Cells, _, OtherCells),
     nth1(Column, NewCells, Value, OtherCells),
     nth1(Row, NewRows, NewCells, OtherRows).
-
-%!  grid_faults(+Puzzle, -Reasons:list(string)) is det.
-%
-%   Reasons are rules that Puzzle plainly breaks. A full grid with none is solved.
-
-grid_faults(Puzzle, Reasons) :-
-    first_clashes(sudoku, Puzzle, Reasons).
 
 %!  dead_end(+Start, +Moves:list, -Count:integer) is semidet.
 %
