@@ -17,7 +17,11 @@ which is how a puzzle keeps its symmetry.
 
 Groups are dropped for as long as the solution stays unique. If the result is
 too hard, the last ones dropped come back until it is not. If it is too easy,
-we start again with another draft.
+we try another draft.
+
+Few random drafts are tricky or hard. So if the puzzle has a variation/4, we
+use hill climbing: the next draft is a small variation of the hardest puzzle so
+far. After many variations without a gain, we start afresh.
 
 A request is request(Rows, Columns, Difficulty, Symmetry). Difficulty is easy,
 medium, tricky, hard or `any`. Symmetry is rotational or `none`, and only
@@ -39,8 +43,8 @@ new_puzzle(Kind, Size, Difficulty, Seed, Puzzle) :-
 
 %!  graded_puzzle(+Kind, +Request, +Seed:integer, -Made) is semidet.
 %
-%   Made is made(Puzzle, Solution, Grade) for a new Puzzle that meets Request,
-%   where Grade is the level of its hardest step. Made is `no_such_level` if
+%   Made is made(Puzzle, Solution, Level) for a new Puzzle that meets Request,
+%   where Level is that of its hardest step. Made is `no_such_level` if
 %   this Kind has no technique of the level that is asked for.
 
 graded_puzzle(Kind, Request, Seed, Made) :-
@@ -50,22 +54,56 @@ graded_puzzle(Kind, Request, Seed, Made) :-
     must_be(oneof([rotational, none]), Symmetry),
     (   has_level(Kind, Difficulty)
     ->  set_random(seed(Seed)),
-        first_good_draft(Kind, Request, Puzzle-Grade),
+        Drafts is min(2000, 300000 // (Rows * Columns) + 1),
+        try_drafts(Drafts, Kind, Request, none, Puzzle-Level),
         once(puzzle_solution(Kind, Puzzle, Solution)),
-        Made = made(Puzzle, Solution, Grade)
+        Made = made(Puzzle, Solution, Level)
     ;   Made = no_such_level
     ).
 
-first_good_draft(Kind, Request, Puzzle-Grade) :-
-    Request = request(Rows, Columns, Difficulty, _),
+% Best is `none`, or best(Puzzle, Effort, Stale), where the last Stale variations of Puzzle were no harder.
+try_drafts(Drafts, Kind, Request, Best, Found) :-
+    Drafts > 0,
+    Left is Drafts - 1,
+    Request = request(_, _, Difficulty, _),
+    (   findall(Graded, once(try_draft(Kind, Request, Best, Graded)), [Puzzle-grade(Level, Effort)])
+    ->  (   memberchk(Difficulty, [Level, any])
+        ->  Found = Puzzle-Level
+        ;   climb(Best, Puzzle, Effort, Next),
+            try_drafts(Left, Kind, Request, Next, Found)
+        )
+    ;   no_gain(Best, Next),
+        try_drafts(Left, Kind, Request, Next, Found)
+    ).
+
+try_draft(Kind, Request, Best, Graded) :-
     puzzle_part(Kind, clues, Module),
-    Drafts is min(2000, 300000 // (Rows * Columns) + 1),
-    between(1, Drafts, _),
-    once(Module:draft(Request, Full, Groups)),
+    (   Best = best(Puzzle, _, _),
+        Module:variation(Request, Puzzle, Full, Groups)
+    ->  true
+    ;   once(Module:draft(Request, Full, Groups))
+    ),
     new_draft(Kind, Module, Full, Groups, Draft),
-    finish(Draft, Groups, Difficulty, Puzzle-Grade),
-    memberchk(Difficulty, [Grade, any]),
-    !.
+    Request = request(_, _, Difficulty, _),
+    finish(Draft, Groups, Difficulty, Graded).
+
+climb(Best, Puzzle, Effort, Next) :-
+    (   Best = best(_, BestEffort, _)
+    ->  true
+    ;   BestEffort = 0
+    ),
+    (   Effort > BestEffort
+    ->  Next = best(Puzzle, Effort, 0)
+    ;   no_gain(Best, Next)
+    ).
+
+no_gain(Best, Next) :-
+    (   Best = best(Puzzle, Effort, Stale),
+        Stale < 40
+    ->  Staler is Stale + 1,
+        Next = best(Puzzle, Effort, Staler)
+    ;   Next = none
+    ).
 
 % A level below `hard` needs a technique of that level.
 has_level(Kind, Difficulty) :-
@@ -93,7 +131,8 @@ finish(Draft, Groups, Difficulty, Graded) :-
         grade(Draft, Hardest, Groups, FullGrade),
         ease(Spare, Needed, Draft, Hardest, Groups-FullGrade, Kept-Grade)
     ),
-    (   Grade == easy
+    (   Grade = grade(easy, _),
+        memberchk(Difficulty, [easy, any])
     ->  top_up(Draft, Kept, Spare, Chosen)
     ;   Chosen = Kept
     ),

@@ -134,6 +134,9 @@ required(clues, label(_Puzzle, _Clue, _Where, _Text)).
 % A random Puzzle with one solution, and the Groups of its clues that may go; see generate.pl. It may fail.
 required(clues, draft(_Request, _Puzzle, _Groups)).
 
+% The same, but Full differs only a little from the finished Puzzle. If this fails, a new draft is made.
+optional(clues, variation(_Request, _Puzzle, _Full, _Groups), fail).
+
 % An easy puzzle that is made from the draft Puzzle keeps at least so many clues.
 optional(clues, easy_clues(_Puzzle, Count), Count = 0).
 

@@ -13,6 +13,7 @@
             is_undecided/2,
             totals/5,
             missing/3,
+            can_be_connected/1,
             groups/3,
             segments/2,
             cut_link/4
@@ -176,6 +177,34 @@ add_bounds([Link|Links], Masks, Built0, Room0, Built, Room) :-
 missing(Board, Island, Missing) :-
     totals(Board, Island, N, Built, _),
     Missing is N - Built.
+
+%!  can_be_connected(+Board) is semidet.
+%
+%   The links that are still possible join all the islands. Each island has a
+%   variable, and a link unifies those at its ends, so only one may be left.
+
+can_be_connected(Board) :-
+    board_scene(Board, graph(Islands, Links)),
+    board_masks(Board, Masks),
+    compound_name_arity(Islands, _, IslandCount),
+    compound_name_arity(Links, _, LinkCount),
+    compound_name_arity(Labels, labels, IslandCount),
+    unify_ends(LinkCount, Links, Masks, Labels),
+    \+ term_variables(Labels, [_, _|_]).
+
+unify_ends(Link, Links, Masks, Labels) :-
+    (   Link =:= 0
+    ->  true
+    ;   arg(Link, Masks, Mask),
+        (   Mask > 1
+        ->  arg(Link, Links, link(One, Other, _)),
+            arg(One, Labels, Label),
+            arg(Other, Labels, Label)
+        ;   true
+        ),
+        Previous is Link - 1,
+        unify_ends(Previous, Links, Masks, Labels)
+    ).
 
 %!  groups(+Board, :Joins, -Groups:list(list(integer))) is det.
 %

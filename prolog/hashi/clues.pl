@@ -11,7 +11,7 @@ Lifting one leaves an island with any number. core/protocol.pl describes the
 public predicates.
 */
 
-:- public clues/2, with_clues/3, label/4, draft/3.
+:- public clues/2, with_clues/3, label/4, draft/3, variation/4.
 
 clues(Grid, Clues) :-
     ilhas(Grid, Ilhas),
@@ -39,3 +39,6 @@ label(_, Position-N, position(Position), Text) :-
 % No number can be left out of a real puzzle, so there are no groups.
 draft(request(Rows, Columns, Difficulty, _), Grid, []) :-
     random_hashi(Rows, Columns, Difficulty, Grid).
+
+variation(request(Rows, Columns, Difficulty, _), Puzzle, Grid, []) :-
+    varied_hashi(Rows, Columns, Difficulty, Puzzle, Grid).

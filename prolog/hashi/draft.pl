@@ -1,4 +1,4 @@
-:- module(hashi_draft, [random_hashi/4]).
+:- module(hashi_draft, [random_hashi/4, varied_hashi/5]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(random)).
@@ -23,16 +23,62 @@ Bridges are [[Row1, Column1], [Row2, Column2], Count], as in a solution.
 %   exactly one solution. May fail.
 
 random_hashi(Rows, Columns, Difficulty, Grid) :-
-    Area is Rows * Columns,
-    compound_name_arity(Cells, cells, Area),
-    Sea = sea(Rows, Columns, Cells),
+    new_sea(Rows, Columns, Sea),
     random_between(1, Rows, Row),
     random_between(1, Columns, Column),
     cell(Sea, [Row, Column], island),
-    grow_to_edges(20, Sea, [[Row, Column]], Pairs),
-    Size is sqrt(Area),
+    complete(Sea, [[Row, Column]], [], Difficulty, Grid).
+
+%!  varied_hashi(+Rows:integer, +Columns:integer, +Difficulty, +Puzzle, -Grid) is semidet.
+%
+%   Grid is Puzzle after a few bridges of its solution are taken away, with the
+%   islands that this cuts off, and the network has grown again. May fail.
+
+varied_hashi(Rows, Columns, Difficulty, Puzzle, Grid) :-
+    once(puzzle_solution(hashi, Puzzle, Bridges)),
+    random_permutation(Bridges, [_, _|Others]),
+    Others = [[Start, _, _]|_],
+    joined_to([Start], Others, Islands, Kept),
+    new_sea(Rows, Columns, Sea),
+    maplist(build(Sea), Kept),
+    complete(Sea, Islands, Kept, Difficulty, Grid).
+
+new_sea(Rows, Columns, sea(Rows, Columns, Cells)) :-
+    Area is Rows * Columns,
+    compound_name_arity(Cells, cells, Area).
+
+% Kept are those of Bridges that can be reached from Islands0, and Islands are their ends.
+joined_to(Islands0, Bridges, Islands, Kept) :-
+    partition(ends_among(Islands0), Bridges, Touching, Far),
+    (   Touching == []
+    ->  Islands = Islands0,
+        Kept = []
+    ;   findall(End, ( member([From, To, _], Touching), member(End, [From, To]) ), Ends),
+        append(Ends, Islands0, All),
+        sort(All, More),
+        append(Touching, Later, Kept),
+        joined_to(More, Far, Islands, Later)
+    ).
+
+ends_among(Islands, [From, To, _]) :-
+    ( memberchk(From, Islands) -> true ; memberchk(To, Islands) ).
+
+build(Sea, [[Row1, Column1], [Row2, Column2], _]) :-
+    Down is sign(Row2 - Row1),
+    Right is sign(Column2 - Column1),
+    Length is Row2 - Row1 + Column2 - Column1 - 1,
+    span(Length, Sea, [Row1, Column1], Down-Right, _),
+    cell(Sea, [Row1, Column1], island),
+    cell(Sea, [Row2, Column2], island).
+
+% Grow the network that has these Islands and Old bridges into a puzzle.
+complete(Sea, Islands, Old, Difficulty, Grid) :-
+    Sea = sea(Rows, Columns, _),
+    grow_to_edges(20, Sea, Islands, Pairs),
+    Size is sqrt(Rows * Columns),
     single_share(Difficulty, Size, Share),
-    maplist(with_count(Share), Pairs, Bridges),
+    maplist(with_count(Share), Pairs, New),
+    append(Old, New, Bridges),
     Changes is Rows + Columns,
     make_unique(Changes, Rows-Columns, Bridges, Grid).
 

@@ -106,7 +106,7 @@ blocked_exit(Link-Count, Board, [Link-Fewer], blocked_exit(Link, Count, Members,
     between(Least, High, Count),
     findall(Exit, blocks(Board, Link, Count, Exit), Blocked),
     Blocked = [_, _|_],
-    groups(Board, stays_possible(Blocked), [Members, _|_]),
+    findall(Part, cut_off_without(Board, Blocked, Part), [Members]),
     include(leaves(Board, Members), Blocked, Exits),
     Fewer is (1 << Count) - 1.
 
@@ -125,9 +125,13 @@ blocks(Board, Link, Count, Exit) :-
     is_possible(Board, Exit),
     \+ is_built(Board, Exit).
 
-stays_possible(Blocked, Board, Link) :-
-    is_possible(Board, Link),
-    \+ memberchk(Link, Blocked).
+cut_off_without(Board, Links, Part) :-
+    maplist(close_link(Board), Links),
+    \+ can_be_connected(Board),
+    groups(Board, is_possible, [Part|_]).
+
+close_link(Board, Link) :-
+    learn(Board, Link-0b001).
 
 leaves(Board, Members, Link) :-
     link(Board, Link, One, Other),

@@ -110,6 +110,8 @@ contradiction(island(Island), Board, Because) :-
         Because = too_few(Island, Room)
     ).
 contradiction(cut_off, Board, cut_off(Group)) :-
+    % A supposition has many rounds, so a quicker test comes first. It notices the same a round later.
+    ( focus(Board, _) -> \+ can_be_connected(Board) ; true ),
     groups(Board, may_join, [Group, _|_]),
     \+ island(Board, _, _, []).
 contradiction(counting, Board, Because) :-

@@ -29,10 +29,10 @@ where the chains of two strong links can end, then those of three, and so on.
 So the first useful chain is a shortest one.
 */
 
-% The most strong links in a chain. A person would find a longer one harder than a supposition.
-longest(x, 10).
-longest(xy, 10).
-longest(any, 10).
+% The most strong links in a chain; a person would find a longer one harder than a supposition. On a
+% small grid a supposition is soon refuted, and longer chains would leave no puzzle that needs one.
+longest(Size, Links) :-
+    ( Size < 8 -> Links = 2 ; Links = 10 ).
 
 %!  chain(+Sort:atom, ?Chain:list(pair), +Board, -Changes:list, -Because) is semidet.
 %
@@ -96,7 +96,7 @@ shortest_chain(Sort, Board, Chain) :-
     maplist(start(Weak, Starts), Partners, Nodes),
     new_table(Size, Ends),
     maplist(first_ends(Ends), Partners),
-    longest(Sort, Longest),
+    longest(Size, Longest),
     lengthen(Longest, Size, Nodes, [Ends], Start, End, Tables),
     trace_back(Tables, Start, End, Partners, Weak, Path),
     maplist(candidate_number(Size), Chain, Path).

@@ -98,6 +98,8 @@ moves_to_placement(Tutor, Earlier, Last) :-
         is_placing(Board, Last)
     ->  Earlier = []
     ;   next_moves(Tutor, guess, Moves),
+        % The shortest refutations often lead nowhere, and a hint should not need dozens of them.
+        ( Moves = [move(contradiction, _)] -> hurry(Tutor) ; true ),
         until_placement(Moves, Tutor, Earlier, Last)
     ).
 

@@ -1,4 +1,5 @@
 :- module(tutor_steps, [puzzle_steps/5, puzzle_grade/4, first_clashes/3, disproof/3]).
+:- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(solution_sequences)).
@@ -58,28 +59,36 @@ is_finished(Board) :-
 
 %!  puzzle_grade(+Kind, +Puzzle, +Hardest, -Grade) is semidet.
 %
-%   Grade is easy, medium, tricky or hard: the level of the hardest step that
-%   Puzzle needs. Fails if that is beyond Hardest.
+%   Grade is grade(Level, Effort). Level is easy, medium, tricky or hard: that
+%   of the hardest step that Puzzle needs. Fails if that is beyond Hardest.
+%   Effort tells puzzles of one level apart. It grows with each step that is not
+%   easy, and the more so the later its technique stands in the puzzle's list.
 
-puzzle_grade(Kind, Puzzle, Hardest, Grade) :-
+puzzle_grade(Kind, Puzzle, Hardest, grade(Level, Effort)) :-
     start(Kind, Puzzle, _, Tutor),
-    grade([easy, medium, tricky, hard], Hardest, Tutor, Grade).
+    hardest_level([easy, medium, tricky, hard], Hardest, Tutor, Level, Moves),
+    puzzle_part(Kind, steps, Module),
+    findall(Name, ( Module:technique(Name, Its), Its \== easy ), Harder),
+    aggregate_all(sum(Rank), ( member(move(Name, _), Moves), nth1(Rank, Harder, Name) ), Effort).
 
-grade([Level|Harder], Hardest, Tutor, Grade) :-
-    play_on(Tutor, Level),
+hardest_level([Level|Harder], Hardest, Tutor, Needed, Moves) :-
+    play_on(Tutor, Level, Made),
     tutor_board(Tutor, Board),
     (   is_finished(Board)
-    ->  Grade = Level
+    ->  Needed = Level,
+        Moves = Made
     ;   Level \== Hardest,
-        grade(Harder, Hardest, Tutor, Grade)
+        hardest_level(Harder, Hardest, Tutor, Needed, Later),
+        append(Made, Later, Moves)
     ).
 
-play_on(Tutor, Level) :-
+play_on(Tutor, Level, Made) :-
     (   next_moves(Tutor, Level, Moves)
     ->  tutor_board(Tutor, Board),
-        make_moves(Board, Moves, _),
-        play_on(Tutor, Level)
-    ;   true
+        make_moves(Board, Moves, Now),
+        append(Now, Later, Made),
+        play_on(Tutor, Level, Later)
+    ;   Made = []
     ).
 
 %!  first_clashes(+Kind, +Puzzle, -Reasons:list(string)) is det.

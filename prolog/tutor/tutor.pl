@@ -1,4 +1,4 @@
-:- module(tutor, [new_tutor/3, tutor_board/2, agreeing_solution/3, aim_at/2, next_moves/3]).
+:- module(tutor, [new_tutor/3, tutor_board/2, agreeing_solution/3, aim_at/2, next_moves/3, hurry/1]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(record)).
@@ -23,6 +23,7 @@ puzzle's solver at hand, which tells quickly which suppositions fail.
 :- record tutor(board,
                 solver,       % the solver's module
                 state,        % the solver's state
+                breadth=32,   % how many suppositions are compared, to find the shortest refutation
                 solution).    % a term with the value of each unknown, once aim_at/2 is called
 
 %!  tutor_board(+Tutor, -Board) is det.
@@ -83,15 +84,23 @@ next_moves(Tutor, Hardest, Moves) :-
         Moves = [move(guess, Change)]
     ).
 
-% Only so many suppositions are compared, to keep a hint quick on a large puzzle.
+%!  hurry(+Tutor) is det.
+%
+%   From now on, Tutor compares only the first few suppositions. Those are about
+%   the unknowns with the fewest candidates, so a placement soon follows.
+
+hurry(Tutor) :-
+    set_breadth_of_tutor(3, Tutor).
+
 refutation(Tutor, Move) :-
     tutor_board(Tutor, Board),
+    tutor_breadth(Tutor, Breadth),
     update_solver(Tutor),
     findall(Change,
-            limit(32, ( supposition(Board, Change),
-                        \+ is_true(Tutor, Change),
-                        \+ tell_solver(Tutor, Change)
-                      )),
+            limit(Breadth, ( supposition(Board, Change),
+                             \+ is_true(Tutor, Change),
+                             \+ tell_solver(Tutor, Change)
+                           )),
             Doomed),
     shortest_refutation(Board, Doomed, Move).
 
