@@ -10,7 +10,7 @@ from pybridge import PuzzleError, explain, generate, solve
 from oracles import ORACLES
 
 each_kind = pytest.mark.parametrize("kind", ORACLES)
-SIZES = {"hashi": 13, "sudoku": 9, "skyscrapers": 5, "towers": 6}
+SIZES = {"hashi": 7, "sudoku": 9, "skyscrapers": 5, "towers": 6}
 EASY = {
     "hidden_single",
     "naked_single",

@@ -104,6 +104,9 @@ required(steps, entry_change(_Board, _I, _Value, _Change)).
 % Change is something that a player would write down, and that Board does not have yet.
 required(steps, is_placement(_Board, _Change)).
 
+% The clue at Position needs nothing more, like an island that has all its bridges.
+optional(steps, finished(_Board, _Position), fail).
+
 % Text is the sentence for Because, and Figure shows it; see tutor/tell.pl.
 required(steps, words(_Because, _Board, _Text, _Figure)).
 

@@ -1,6 +1,7 @@
 :- module(hashi_board,
           [ hashi_board/3,
             island/4,
+            island_position/3,
             island_count/2,
             link/4,
             crossed_links/3,
@@ -60,6 +61,14 @@ hashi_board(Module, Puzzle, Board) :-
 island(Board, Island, N, Links) :-
     board_scene(Board, graph(Islands, _)),
     arg(Island, Islands, island(N, _, Links)).
+
+%!  island_position(+Board, ?Island:integer, -Position) is nondet.
+%
+%   Island stands at Position.
+
+island_position(Board, Island, Position) :-
+    board_scene(Board, graph(Islands, _)),
+    arg(Island, Islands, island(_, Position, _)).
 
 %!  island_count(+Board, -Count:integer) is det.
 %

@@ -83,8 +83,8 @@ words(bottleneck(Link, Side), Board, Text, Figure) :-
     group_figure(Board, Side, [Link], Group, Figure),
     sentence('every way from ~w to the rest leads from ~w to ~w, so those two are joined', [Group, A, B], Text).
 words(shared_neighbours(Needy, Need, Shared, Supply, Changes), Board, Text, Figure) :-
-    maplist(position(Board), Needy, NeedyAt),
-    maplist(position(Board), Shared, SharedAt),
+    maplist(island_position(Board), Needy, NeedyAt),
+    maplist(island_position(Board), Shared, SharedAt),
     findall(Claim, ( member(Change, Changes), change_words(Board, Change, Claim) ), Claims),
     Rest is Need - Supply,
     sentence('~w need ~w more bridges, and their shared neighbours ~w can take only ~w. \c
@@ -119,7 +119,7 @@ words(crossed(Link, Other), Board, Text, [A, B, C, D]) :-
     ends(Board, Other, C, D),
     sentence('the bridge from ~w to ~w crosses the one from ~w to ~w', [A, B, C, D], Text).
 words(unreachable(Island), Board, Text, [At]) :-
-    position(Board, Island, At),
+    island_position(Board, Island, At),
     sentence('nothing can reach the island at ~w, as no other shares its row or column', [At], Text).
 words(too_many(Island, Built), Board, Text, [At]) :-
     island_words(Board, Island, At, Name),
@@ -144,17 +144,13 @@ words(unequal_sides(Members, Need, Supply), Board, Text, Figure) :-
               The colour of ~w needs at least ~w bridge ends, and the other has at most ~w',
              [At, Need, Supply], Text).
 
-position(Board, Island, At) :-
-    board_scene(Board, graph(Islands, _)),
-    arg(Island, Islands, island(_, At, _)).
-
 ends(Board, Link, A, B) :-
     board_scene(Board, Graph),
     link_ends(Graph, Link, A, B).
 
 island_words(Board, Island, At, Name) :-
     island(Board, Island, N, _),
-    position(Board, Island, At),
+    island_position(Board, Island, At),
     sentence('the ~w at ~w', [N, At], Name).
 
 link_words(Board, Link, Text) :-
@@ -164,7 +160,7 @@ link_words(Board, Link, Text) :-
 % Positions are where the links that are the keys of Pairs lead from Island.
 far_ends(Board, Island, Pairs, Positions) :-
     findall(At,
-            ( member(Link-_, Pairs), neighbour(Board, Island, Link, Other), position(Board, Other, At) ),
+            ( member(Link-_, Pairs), neighbour(Board, Island, Link, Other), island_position(Board, Other, At) ),
             Positions).
 
 bridges_to(_-Count, Far, Text) :-
@@ -175,11 +171,11 @@ ways(Board, Links, Ways) :-
     findall(link(way, A-0, B-0), ( member(Link, Links), ends(Board, Link, A, B) ), Ways).
 
 painted(Board, Islands, Colour, Marks) :-
-    findall(candidate(At, 0, Colour), ( member(Island, Islands), position(Board, Island, At) ), Marks).
+    findall(candidate(At, 0, Colour), ( member(Island, Islands), island_position(Board, Island, At) ), Marks).
 
 % Text names a group of islands, and Figure shows it with some Links.
 group_figure(Board, Members, Links, Text, Figure) :-
-    maplist(position(Board), Members, Cells),
+    maplist(island_position(Board), Members, Cells),
     length(Cells, Count),
     (   Cells = [At]
     ->  sentence('the island at ~w', [At], Text)

@@ -21,7 +21,7 @@ imported from reasons.pl.
 */
 
 :- public first_board/2, technique/2, deduction/5, contradiction/3, option/3,
-          entry_change/4, is_placement/2, cells/3, outcome/4.
+          entry_change/4, is_placement/2, finished/2, cells/3, outcome/4.
 
 first_board(Puzzle, Board) :-
     hashi_board(hashi_steps, Puzzle, Board).
@@ -148,6 +148,10 @@ entry_change(_, Link, Bridges, Link-Mask) :-
 is_placement(Board, Link-Kept) :-
     bounds(Board, Link, Low, _),
     Kept /\ (1 << Low) =:= 0.
+
+finished(Board, Position) :-
+    island_position(Board, Island, Position),
+    missing(Board, Island, 0).
 
 cells(Board, Link, [Pos1, Pos2]) :-
     board_scene(Board, Graph),

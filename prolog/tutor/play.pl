@@ -168,7 +168,8 @@ joint_mistake(Board, Count, Change, mistake(Where, Reason)) :-
 %
 %   Verdict is what can be seen in a position without any search. It is
 %   misfits(Mistakes) if some entry has no place in the puzzle. Otherwise it is
-%   clashes(Steps), with a step for each of the first rules that are broken.
+%   seen(Steps, Finished), with a step for each of the first rules that are
+%   broken, and the position of each clue that is met.
 
 position_verdict(Kind, Puzzle, Entries, Verdict) :-
     puzzle_part(Kind, steps, Module),
@@ -177,6 +178,7 @@ position_verdict(Kind, Puzzle, Entries, Verdict) :-
     (   Misfits == []
     ->  maplist(overwrite(Board), Changes),
         findall(Step, limit(20, impossible_step(Board, _, Step)), Steps),
-        Verdict = clashes(Steps)
+        findall(Position, Module:finished(Board, Position), Finished),
+        Verdict = seen(Steps, Finished)
     ;   Verdict = misfits(Misfits)
     ).

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from ..engine.terms import Term
 from ..puzzles.calls import ask
-from ..puzzles.explaining import kind_with_steps
+from ..puzzles.explaining import first_candidates, kind_with_steps
 from ..puzzles.hinting import Hint, hint_for, mistakes_from_terms
-from ..puzzles.kind import Data, Where, kind_named
+from ..puzzles.kind import Data, Fact, Where, kind_named
 from ..puzzles.positions import Entries, playing_of, read_entries, without_position
 from ..puzzles.reading import one_puzzle
 from ..puzzles.solving import verify
@@ -38,6 +38,7 @@ class Game(NamedTuple):
     puzzle: Puzzle
     entries: Entries = Entries()
     faults: Sequence[Step] = ()  # the rules that the entries plainly break, each with its `reason` and `cells`
+    finished: Sequence[Position] = ()  # the islands that have just their number of bridges
     moves: tuple[Move, ...] = ()  # those since the game was opened
     before: Game | None = None
 
@@ -46,7 +47,12 @@ class Game(NamedTuple):
         """A game at its start, or at a position. The arguments are those of `hint`."""
         record = kind_with_steps(kind)
         read = one_puzzle(record, puzzle, options)
-        return cls(without_position(read))._with(read_entries(record, read, position))
+        return cls.at(without_position(read), read_entries(record, read, position))
+
+    @classmethod
+    def at(cls, puzzle: Puzzle, entries: Entries) -> Game:
+        """The game in which the player has written these entries."""
+        return cls(puzzle)._with(entries)
 
     def play(self, move: Move) -> Game:
         """A move may break a rule, which shows in `faults`. It is refused only if the puzzle has no place for it."""
@@ -74,6 +80,10 @@ class Game(NamedTuple):
         """The entries as plain lists: a partial answer, which `Game.open`, `hint` and `verify` all take."""
         return playing_of(kind_named(self.puzzle.kind)).answer(self.puzzle, self.entries.values)
 
+    def places(self) -> Sequence[Fact]:
+        """Each cell, tower or pair of islands that the player can fill, with its candidates at the start."""
+        return first_candidates(self.puzzle)
+
     def is_solved(self) -> bool:
         """Whether the position is a valid answer. Any one will do."""
         return not self.faults and not verify(self.puzzle.kind, self.puzzle, self.position)
@@ -94,4 +104,5 @@ class Game(NamedTuple):
         verdict: Term = ask("tutor_play:position_verdict", self.puzzle, written, needs=_NEEDS, timeout=None)
         if verdict.name == "misfits":
             raise Refused(mistakes_from_terms(verdict.args[0])[0].reason)
-        return self._replace(entries=entries, faults=[step_from_term(term) for term in verdict.args[0]])
+        faults, finished = verdict.args
+        return self._replace(entries=entries, faults=[step_from_term(term) for term in faults], finished=finished)

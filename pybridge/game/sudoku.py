@@ -12,8 +12,9 @@ from .state import Game, Move, Refused
 
 
 def grid(game: Game) -> Puzzle:
-    """The givens and the player's values together, with the puzzle's own boxes and letters."""
-    return Puzzle(KIND.name, game.position, game.puzzle.details)
+    """The givens and the player's values together, with the file's own boxes, letters and pencil marks."""
+    marks = tuple((at, values) for at, values in game.entries.marks.items() if (at,) not in game.entries.values)
+    return Puzzle(KIND.name, game.position, game.puzzle.details._replace(candidates=marks))
 
 
 def is_full(game: Game) -> bool:
@@ -40,13 +41,13 @@ def fatal_move(game: Game) -> str | None:
 
 def hint_text(game: Game) -> str:
     """The deductions up to the next value, or the move that made the grid impossible."""
-    found = game.hint()
+    found = game.hint(use_marks=True)
     if found.status == "solved":
         return "The grid is complete."
     if found.status == "unsolvable":
         return f"The grid was impossible before your first move; {found.headline()}."
     if found.status == "mistake":
-        return f"{fatal_move(game)}."
+        return f"{fatal_move(game) or 'Mistake: ' + found.headline()}."
     told = ["".join([step.reason, *(f"\n  - {link.reason}" for link in step.chain)]) for step in found.steps]
     return "Hint: " + ";\nthen ".join(told) + "."
 

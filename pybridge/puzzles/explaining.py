@@ -11,7 +11,7 @@ from ..render.shapes import Position
 from ..render.svg import Picture, to_svg
 from .calls import ask, has_part
 from .figures import step_page
-from .kind import Kind, kind_named
+from .kind import Fact, Kind, kind_named
 from .reading import one_puzzle
 from .steps import Step, facts_from_terms, records, step_from_term
 from .values import Puzzle, Solution
@@ -81,12 +81,11 @@ class Explanation(NamedTuple):
             clues = [
                 Term("clue", clue.clue) if clue.clue else Term("position", clue.position) for clue in self.conflict
             ]
-        candidates = ask("explain:first_candidates", self.puzzle, clues, needs=_NEEDS, timeout=None)
         differing = [at for difference in self.differences for at in difference.where]
         return step_page(
             self.puzzle,
             self.headline(),
-            facts_from_terms(candidates),
+            first_candidates(self.puzzle, clues),
             self.steps,
             cells=differing,
             conflict=self.conflict_cells(),
@@ -123,6 +122,11 @@ def explain(
     solution = None if answer == "unfinished" else Solution(read, record.solution_from_term(answer))
     differing = [Difference(tuple(term.args[0]), term.args[1:]) for term in differences]
     return Explanation(read, found.name, [step_from_term(step) for step in steps], solution, [], differing)
+
+
+def first_candidates(puzzle: Puzzle, clues: str | list[Term] = "all") -> Sequence[Fact]:
+    """What is possible before any step, by all the puzzle's clues or by only some."""
+    return facts_from_terms(ask("explain:first_candidates", puzzle, clues, needs=_NEEDS, timeout=None))
 
 
 def kind_with_steps(name: str) -> Kind:

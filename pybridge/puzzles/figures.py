@@ -31,15 +31,17 @@ def step_page(
     scene = kind.scene(puzzle)
     drawn = {fact.where: fact_shapes(puzzle, scene, fact, is_written=True) for fact in written}
     drawn |= {fact.where: fact_shapes(puzzle, scene, fact, is_written=False) for fact in candidates}
-    frames = [Frame("", opening, cells, drawn), *_frames(puzzle, scene, dict(candidates), steps)]
+    frames = [Frame("", opening, cells, drawn), *step_frames(puzzle, scene, dict(candidates), steps)]
     return to_page(f"{kind.title.capitalize()}, step by step", scene, frames, conflict)
 
 
-def _frames(puzzle: Puzzle, scene: Scene, known: dict[Where, tuple[int, ...]], steps: Iterable[Step]) -> list[Frame]:
+def step_frames(
+    puzzle: Puzzle, scene: Scene, known: dict[Where, tuple[int, ...]], steps: Iterable[Step]
+) -> list[Frame]:
     """`known` has the candidates before the first step, and is kept up to date."""
     frames = []
     for step in steps:
-        chain = _frames(puzzle, scene, dict(known), step.chain)
+        chain = step_frames(puzzle, scene, dict(known), step.chain)
         drawn = {}
         for where, gone in step.removed:
             known[where] = tuple(value for value in known.get(where, ()) if value not in gone)

@@ -40,7 +40,7 @@ class Hint(NamedTuple):
 
     def headline(self) -> str:
         if self.status == "unsolvable":
-            return self._explanation().headline()
+            return self.explanation().headline()
         if self.status == "mistake":
             return "; ".join(mistake.reason for mistake in self.mistakes)
         if self.status == "solved":
@@ -50,7 +50,7 @@ class Hint(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         """What `pysolve hint --json` prints."""
         if self.status == "unsolvable":
-            return self._explanation().as_json()
+            return self.explanation().as_json()
         if self.status == "mistake":
             return {"status": self.status, "mistakes": records(self.mistakes)}
         if self.status == "solved":
@@ -60,13 +60,13 @@ class Hint(NamedTuple):
     def html(self) -> str:
         """A page that shows the position, and then each step."""
         if self.status == "unsolvable":
-            return self._explanation().html()
+            return self.explanation().html()
         written = [Fact(where, (value,)) for where, value in self.entries.values.items()]
         opening = "your position" if self.steps else self.headline()
         wrong = [at for mistake in self.mistakes for at in mistake.where]
         return step_page(self.puzzle, opening, self.candidates, self.steps, written=written, conflict=wrong)
 
-    def _explanation(self) -> Explanation:
+    def explanation(self) -> Explanation:
         return Explanation(self.puzzle, self.status, list(self.steps), None, list(self.conflict), [])
 
 

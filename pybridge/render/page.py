@@ -30,13 +30,13 @@ def to_page(title: str, scene: Scene, frames: Sequence[Frame], conflict: Sequenc
         markup(scene.back),
         '<g id="under"></g><g id="known"></g>',
         markup(scene.front),
-        f'<g id="over"></g><g id="rulers">{markup(_rulers(scene))}</g>',
+        f'<g id="over"></g><g id="rulers">{markup(rulers(scene))}</g>',
     ]
     picture = framed(scene, "".join(layers))
     return _render("page.html", title=title, picture=picture, frames=[_frame_data(frame) for frame in frames])
 
 
-def _rulers(scene: Scene) -> list[Shape]:
+def rulers(scene: Scene) -> list[Shape]:
     """The numbers of the rows and the columns, outside any clues."""
     edge = 0.25 - scene.margin
     rows = [Label((row, edge), str(row), "ruler", 0.3) for row in range(1, scene.rows + 1)]
