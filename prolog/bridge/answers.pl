@@ -207,16 +207,17 @@ solve(Goal, Truth) :-
 % The stack limit is for the user's goal. An answer that fits it needs several
 % times as much room while it is encoded.
 answer_reply(Term, Known, Reply) :-
-    catch(encoded(Term, Known, Reply), error(resource_error(_), _), fail),
-    !.
-answer_reply(Term, Known, Reply) :-
     current_prolog_flag(stack_limit, Limit),
-    Larger is 8 * Limit,
-    catch(setup_call_cleanup(set_prolog_flag(stack_limit, Larger),
-                             encoded(Term, Known, Reply),
-                             restore_stack_limit(Limit)),
-          error(resource_error(_), _),
-          too_large(Term)).
+    Cells is Limit // 128,
+    (   '$term_size'(Term, Cells, _)
+    ->  catch(encoded(Term, Known, Reply), error(resource_error(_), _), too_large(Limit))
+    ;   Larger is 8 * Limit,
+        catch(setup_call_cleanup(set_prolog_flag(stack_limit, Larger),
+                                 encoded(Term, Known, Reply),
+                                 restore_stack_limit(Limit)),
+              error(resource_error(_), _),
+              too_large(Larger))
+    ).
 
 % findall/3 frees the tokens, and undoes the marks that encode/3 puts on variables.
 encoded(Term, Known, Reply) :-
@@ -227,7 +228,6 @@ restore_stack_limit(Limit) :-
     trim_stacks,
     set_prolog_flag(stack_limit, Limit).
 
-too_large(Term) :-
-    '$term_size'(Term, _, Cells),
-    Megabytes is Cells * 8 // (1024 * 1024),
+too_large(Limit) :-
+    Megabytes is Limit // (1024 * 1024),
     throw(error(resource_error(answer_size(Megabytes)), _)).

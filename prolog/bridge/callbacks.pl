@@ -5,8 +5,8 @@
 
 /** <module> Predicates that are Python functions
 
-Prolog sends call(Id, Key, Arguments). Id numbers this call, and Key names the
-function. The result is one of:
+Prolog sends call(Id, Key, Arguments, Variables). Id numbers this call, Key
+names the function, and Variables are those in Arguments. The result is one of:
 
     last(Value)    the only answer
     more(Value)    an item of an iterator; Prolog sends next(Id) for another,
@@ -48,7 +48,7 @@ call_python(Key, Inputs, Output) :-
     flag('$pybridge_calls', Id, Id + 1),
     term_variables(Inputs, Known),
     Iterator = iterator(open),
-    call_cleanup(results(call(Id, Key, Inputs), Id, Known, Iterator, Output),
+    call_cleanup(results(call(Id, Key, Inputs, Known), Id, Known, Iterator, Output),
                  close_iterator(Iterator, Id)).
 
 results(Message, Id, Known, Iterator, Output) :-

@@ -202,7 +202,8 @@ build(ratio(Numerator, Denominator), Term) :-
 build(dict(Tag, Pairs), Term) :-
     dict_pairs(Term, Tag, Pairs).
 build(range(First, Step, Count), Term) :-
-    range(Count, First, Step, Term).
+    length(Term, Count),                % makes room once, where a growing list would set off garbage collections
+    count_up(Term, First, Step).
 build(blob(Name), Term) :-
     (   named_blob(Name, Blob)
     ->  Term = Blob
@@ -213,11 +214,7 @@ tuple_term([], Last, Last).
 tuple_term([Next|Items], First, (First, Rest)) :-
     tuple_term(Items, Next, Rest).
 
-range(Count, Number, Step, List) :-
-    (   Count == 0
-    ->  List = []
-    ;   List = [Number|Numbers],
-        Next is Number + Step,
-        Fewer is Count - 1,
-        range(Fewer, Next, Step, Numbers)
-    ).
+count_up([], _, _).
+count_up([Number|Numbers], Number, Step) :-
+    Next is Number + Step,
+    count_up(Numbers, Next, Step).

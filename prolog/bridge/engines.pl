@@ -19,22 +19,26 @@ variables, flags and tables, which the user should not notice. So:
     plain loop over its answers copies nothing.
   - The engine hands every tabled goal to its host, and gets back the answers.
     A table is complete before its first answer is used, so this computes
-    nothing that was not needed.
+    nothing that was not needed. The engine keeps the answers for as long as
+    the host's tables cannot have changed.
 */
 
-:- dynamic iterator/2, busy/1, tabling_is_forwarded/0.
+:- dynamic iterator/2, spare/1, busy/1, tabling_is_forwarded/0.
 :- thread_local changed_facts/1.
 
 %!  open_engine(+Id, +Query) is det.
 %
-%   Start an iterator in a new engine, and reply with its first answer.
+%   Start an iterator in an engine, and reply with its first answer.
 
 open_engine(Id, Query) :-
-    uninterrupted(forward_tabling),
-    current_prolog_flag(stack_limit, Limit),
-    engine_create(Message, run(Id, Query, Message), Engine, [stack_limit(Limit)]),
+    forward_tabling,
+    (   retract(spare(Engine))
+    ->  true
+    ;   current_prolog_flag(stack_limit, Limit),
+        engine_create(Message, ( repeat, run(Message) ), Engine, [stack_limit(Limit)])
+    ),
     assertz(iterator(Id, Engine)),
-    resume_engine(Id, next).
+    resume_engine(Id, open(Id, Query)).
 
 %!  resume_engine(+Id, +Command) is semidet.
 %
@@ -48,8 +52,15 @@ resume_engine(Id, Command) :-
     ->  put_back(Text)
     ;   Message = done(Reply),
         retractall(iterator(Id, _)),
-        engine_destroy(Engine),
+        retire(Engine),
         reply(Reply)
+    ).
+
+% Two engines are kept for later iterators, since a new one takes a millisecond to seed its random generator.
+retire(Engine) :-
+    (   findall(Spare, spare(Spare), [_, _])
+    ->  engine_destroy(Engine)
+    ;   assertz(spare(Engine))
     ).
 
 %!  engine_is_busy(+Id) is semidet.
@@ -66,9 +77,7 @@ engine_is_busy(Id) :-
 close_engines :-
     forall(iterator(Id, _), resume_engine(Id, close)).
 
-                 /*******************************
-                 *        THE HOST'S SIDE       *
-                 *******************************/
+% ---- The host's side
 
 % Run the engine, and the goals that it hands over, until it has something else to say.
 host(Engine, Command, Final) :-
@@ -84,17 +93,19 @@ host(Engine, Command, Final) :-
 
 tabled_answers(Goal, answers(Answers)) :-
     allow_interrupts(true),
-    findall(Goal-Delays, '$wfs_call'(Goal, user:Delays), Answers),
+    answers(Goal, Goal, Answers),
     allow_interrupts(false).
 
-                 /*******************************
-                 *       THE ENGINE'S SIDE      *
-                 *******************************/
+answers(Template, Goal, Answers) :-
+    findall(Template-Delays, '$wfs_call'(Goal, user:Delays), Answers).
 
-run(Id, Query, said(done(Reply), State, Changes)) :-
-    nb_setval('$pybridge_iterator', Id),
+% ---- The engine's side
+
+run(said(done(Reply), State, Changes)) :-
     current_state(Initial),
-    take_turn(Initial, _),
+    take_turn(Initial, open(Id, Query)),
+    nb_setval('$pybridge_forwarding', true),
+    forget_answers,
     format(string(Next), 'next(~d)', [Id]),
     iterate(Query, pause(Next), Reply),
     leaving(State, Changes).
@@ -104,7 +115,8 @@ pause(Next, Reply, Command) :-
     receive(Text),
     (   Text == Next
     ->  Command = next
-    ;   tell_host(request(Text), Command)
+    ;   forget_answers,
+        tell_host(request(Text), Command)
     ).
 
 tell_host(Message, Response) :-
@@ -128,53 +140,82 @@ forward_tabling :-
     !.
 forward_tabling :-
     assertz(tabling_is_forwarded),
-    forall(forwarded(Head, Goal),
-           wrap_predicate('$tabling':Head, pybridge, Here, pybridge_engines:in_host(Goal, Here))),
+    forall(forwarded(Head, Goal), forward(Head, Goal)),
     wrap_predicate('$tabling':dyn_changed_pattern(Fact), pybridge, Invalidate,
                    ( pybridge_engines:note_change(Fact), Invalidate )).
+
+% The wrapper is compiled in the module of Head, or it would lose the caller's module.
+forward(Head, Goal) :-
+    Wrapper = (   nb_current('$pybridge_forwarding', true)
+              ->  context_module(Module),
+                  pybridge_engines:in_host(Module:Goal, @(Here, Module))
+              ;   Here
+              ),
+    wrap_predicate('$tabling':Head, pybridge, Here, '$tabling':Wrapper).
 
 % forwarded(?Head, ?Goal): where an engine would call Head, its host calls Goal.
 forwarded(start_tabling(_, Goal, _), Goal).
 forwarded(start_subsumptive_tabling(_, Goal, _), Goal).
 forwarded(start_abstract_tabling(_, Goal, _), Goal).
 forwarded(start_moded_tabling(_, Goal, _, _, _), Goal).
-forwarded(Goal, system:Goal) :-
-    '$member'(Goal, [ tnot(_), current_table(_, _), abolish_all_tables, abolish_private_tables,
-                      abolish_table_subgoals(_), abolish_module_tables(_)
-                    ]).
+forwarded(tnot(Goal), tnot(Goal)).
+forwarded(Goal, Goal) :-
+    manages_tables(Goal).
+
+manages_tables(current_table(_, _)).
+manages_tables(abolish_all_tables).
+manages_tables(abolish_private_tables).
+manages_tables(abolish_table_subgoals(_)).
+manages_tables(abolish_module_tables(_)).
 
 % An engine cannot yield inside a call from C, as in with_output_to/2. There it
 % makes tables of its own, and drops them afterwards so that they cannot go stale.
 in_host(Goal, Here) :-
-    (   nb_current('$pybridge_iterator', Id),
-        Id \== none
-    ->  (   uninterrupted(tell_host(call(Goal), Outcome))
-        ->  true
-        ;   with_own_tables(Id, Goal, Here, Outcome)
-        ),
-        take_answer(Outcome, Id, Goal)
-    ;   call(Here)
+    nb_getval('$pybridge_answers', Kept),
+    (   trie_lookup(Kept, Goal, Outcome)
+    ->  true
+    ;   uninterrupted(tell_host(call(Goal), Outcome))
+    ->  keep_answers(Goal, Outcome)
+    ;   Outcome = answers(Answers),
+        without_forwarding(call_cleanup(answers(Goal, Here, Answers), abolish_private_tables))
+    ),
+    take_answer(Outcome, Goal).
+
+keep_answers(Module:Goal, Outcome) :-
+    (   Outcome = answers(_),
+        strip_module(Goal, _, Head),
+        \+ manages_tables(Head)
+    ->  nb_getval('$pybridge_answers', Kept),
+        trie_update(Kept, Module:Goal, Outcome)
+    ;   forget_answers
     ).
 
-with_own_tables(Id, Goal, Here, answers(Answers)) :-
-    setup_call_cleanup(nb_setval('$pybridge_iterator', none),
-                       findall(Goal-Delays, '$wfs_call'(Here, user:Delays), Answers),
-                       ( abolish_private_tables, nb_setval('$pybridge_iterator', Id) )).
+forget_answers :-
+    trie_new(Kept),
+    (   nb_current('$pybridge_answers', Old)
+    ->  nb_setval('$pybridge_answers', Kept),
+        trie_destroy(Old)
+    ;   nb_setval('$pybridge_answers', Kept)
+    ).
 
-take_answer(thrown(Ball), _, _) :-
+take_answer(thrown(Ball), _) :-
     throw(Ball).
-take_answer(answers(Answers), Id, Goal) :-
+take_answer(answers(Answers), Goal) :-
     '$member'(Goal-Delays, Answers),
     (   Delays == true
     ->  true
-    ;   setup_call_cleanup(nb_setval('$pybridge_iterator', none),
-                           once(undefined),
-                           nb_setval('$pybridge_iterator', Id))
+    ;   without_forwarding(undefined)
     ).
+
+without_forwarding(Goal) :-
+    setup_call_cleanup(nb_setval('$pybridge_forwarding', false),
+                       once(Goal),
+                       nb_setval('$pybridge_forwarding', true)).
 
 % The incremental tables that depend on a changed fact are the host's.
 note_change(Fact) :-
-    (   nb_current('$pybridge_iterator', _)
-    ->  assertz(changed_facts(Fact))
+    (   nb_current('$pybridge_forwarding', _)
+    ->  assertz(changed_facts(Fact)),
+        forget_answers
     ;   true
     ).

@@ -61,7 +61,7 @@ own_message(pybridge(abort), 'the goal was aborted', []).
 own_message(error(python_error(Type, Message), context(Predicate, _)),
             '~w raised ~w: ~w', [Predicate, Type, Message]).
 own_message(error(resource_error(answer_size(Megabytes)), _),
-            'the answer takes ~d MB, which is too large to send; ask for it in parts', [Megabytes]).
+            'the answer is too large to send: written out, its size is over ~d MB', [Megabytes]).
 
 % The caller of an unknown procedure is often the bridge, which is no help to a reader.
 without_bridge_context(error(Formal, _), error(Formal, _)) :-

@@ -8,6 +8,7 @@
 /** <module> Loading a user's source, and collecting what Prolog says about it
 */
 
+:- dynamic loaded/1.
 :- thread_local loading/2, said/2.
 :- multifile user:message_hook/3, user:prolog_load_file/2, prolog:open_source_hook/3.
 
@@ -19,8 +20,12 @@
 load_source(File, Text, Messages) :-
     setup_call_cleanup(open_text(File, Text, In), load_stream(File, [stream(In)], Messages), close(In)).
 
+% An included file is read in the encoding of the stream that includes it. A
+% first character from outside Latin-1 makes that UTF-8 for all of ours.
 open_text(File, Text, In) :-
-    open_string(Text, In),
+    string_concat("\uFEFF", Text, Marked),
+    open_string(Marked, In),
+    get_char(In, _),
     set_stream(In, file_name(File)).
 
 %!  load_compiled(+File:atom, +Bytes:string, -Messages:list) is det.
@@ -43,6 +48,7 @@ load_compiled(File, Bytes, Messages) :-
 % Each load has a number, since a callback may start one in the middle of another.
 load_stream(File, Options, Messages) :-
     stop_caching,
+    forget_tables(File),
     flag('$pybridge_loads', Number, Number + 1),
     setup_call_cleanup(
         asserta(loading(Number, File), Reference),
@@ -54,11 +60,24 @@ load_stream(File, Options, Messages) :-
           flag('$pybridge_loads', Count, Count + 1)
         )).
 
+% Any table may rest on the clauses that a second load replaces. And when SWI-Prolog
+% 9.0 reloads a tabled predicate, it stops tabling it, unless the file is unloaded first.
+forget_tables(File) :-
+    (   loaded(File)
+    ->  abolish_all_tables,
+        (   source_file(Module:Head, File),
+            predicate_property(Module:Head, tabled)
+        ->  '$unload_file'(File)      % unload_file/1 would look for it on disk
+        ;   true
+        )
+    ;   assertz(loaded(File))
+    ).
+
 % Python decodes the files that a file or a goal loads, as it does those that it
 % consults itself. It remembers their text too, in case the worker is replaced.
 prolog:open_source_hook(File, In, Options) :-
     \+ shipped(File),
-    \+ memberchk(encoding(_), Options),
+    \+ ( memberchk(encoding(Encoding), Options), Encoding \== utf8 ),
     exists_file(File),
     size_file(File, Size),
     current_prolog_flag(stack_limit, Limit),

@@ -7,7 +7,7 @@ import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from .decoder import decode_with_variables
+from .decoder import decode
 from .encoder import Encoder
 from .sources import source_text
 from .terms import String, Term, Var
@@ -39,12 +39,11 @@ class Callbacks:
         self._iterators: dict[int, tuple[_Call, Iterator[Any]]] = {}
         self._raised: collections.deque[tuple[Term, Exception]] = collections.deque(maxlen=16)
 
-    def answer(self, message: str) -> str:
+    def answer(self, message: bytearray) -> str:
         """The text of the result."""
-        request, variables = decode_with_variables(message)
-        match request:
-            case Term("call", (int(number), str(key), list(arguments))) if function := self.functions.get(key):
-                call = _Call(number, function, variables)
+        match decode(message):
+            case Term("call", (int(number), str(key), list(arguments), list(variables))) if key in self.functions:
+                call = _Call(number, self.functions[key], variables)
                 return self._guarded(call, lambda: self._start(call, arguments))
             case Term("next", (int(number),)) if number in self._iterators:
                 return self._guarded(self._iterators[number][0], lambda: self._next(number))

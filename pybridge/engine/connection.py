@@ -266,11 +266,12 @@ class Connection:
         message = self._talk(conversation, body, limit, waited, sink)
         if message.kind == worker.REFUSED:
             raise PrologError("the goal was aborted, or its exception was too large to report", "$aborted")
-        reply: list[Any] = decode(message.body.decode(errors="surrogatepass"), known)
-        if reply[0] == "true" or reply[0] == "undefined":
-            return reply
-        if reply[0] == "false":
-            return None
+        reply: list[Any] = decode(message.body, known)
+        match reply:
+            case ["true" | "undefined", 0 | 1, *_]:
+                return reply
+            case ["false"]:
+                return None
         error = error_of(reply)
         raise error from self.callbacks.cause_of(error.term)
 

@@ -6,11 +6,12 @@ import time
 
 from . import worker
 from .callbacks import Callbacks
-from .clocks import WallClock
+from .clocks import CpuClock, WallClock
 from .link import Link, Message, WorkerGone
 from .output import Sink
 
 # An interrupted goal has this long to stop before its process is killed, and is asked again at each reminder.
+# The grace is in processor time, so that a busy machine does not cost a session its facts.
 _GRACE_SECONDS, _REMINDER_SECONDS = 0.5, 0.05
 # The grace starts again whenever the worker shows that it is loading a library or sending, up to this limit.
 _LONGEST_GRACE_SECONDS = 15.0
@@ -58,25 +59,26 @@ class Conversation:
 
     def stop(self, request_size: int) -> bool:
         """Interrupt the goal of the latest request, and wait for its end. False if it will not end."""
-        link, now = self.link, time.monotonic()
-        patience = _GRACE_SECONDS + request_size / _BYTES_PER_SECOND
-        give_up, last_chance = now + patience, now + patience + _LONGEST_GRACE_SECONDS
+        link, patience = self.link, _GRACE_SECONDS + request_size / _BYTES_PER_SECOND
+        grace, last_chance = CpuClock(patience, link.pid), time.monotonic() + patience + _LONGEST_GRACE_SECONDS
         try:
             self.waiting = True
             link.ask_to_repeat()
-            while time.monotonic() < min(max(give_up, link.last_heard + _GRACE_SECONDS), last_chance):
+            while time.monotonic() < last_chance:
                 link.interrupt()
+                heard = link.bytes_heard
                 message = link.receive_repeat(time.monotonic() + _REMINDER_SECONDS)
-                if message is None:
-                    continue
-                if message.depth <= self.depth:
+                if message and message.depth <= self.depth:
                     return message.depth == self.depth
-                # A callback that has not started yet may be a clean-up handler's, so it is still run.
-                is_new = message.kind == worker.CALLBACK and message.number != self._last_callback
-                started = time.monotonic()
-                link.send(worker.LATE_RESULT, self._run_callback(message, ()) if is_new else _INTERRUPT)
-                give_up += time.monotonic() - started
-                link.ask_to_repeat()
+                if message is None and link.bytes_heard > heard:
+                    grace = CpuClock(_GRACE_SECONDS, link.pid)
+                elif time.monotonic() >= grace.next_check() and grace.has_run_out():
+                    break
+                if message:
+                    # A callback that has not started yet may be a clean-up handler's, so it is still run.
+                    is_new = message.kind == worker.CALLBACK and message.number != self._last_callback
+                    link.send(worker.LATE_RESULT, self._run_callback(message, ()) if is_new else _INTERRUPT)
+                    link.ask_to_repeat()
         finally:
             self.waiting = False
         return False
@@ -93,7 +95,7 @@ class Conversation:
         depth, outer_clocks = self.depth, self._clocks
         try:
             self.depth, self._clocks, self._last_callback, self.waiting = message.depth, clocks, message.number, False
-            result = self._callbacks.answer(message.body.decode(errors="surrogatepass"))
+            result = self._callbacks.answer(message.body)
             self.link.check_open()  # the function may have closed the session, or crashed its worker
             if self.is_out_of_step() and not self.stop(0):
                 raise WorkerGone

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from .errors import PrologError
+from .errors import unreadable_reply
 from .terms import Term
 from .values import Blob, PlainName, Reserved, String, Var
 
@@ -16,26 +16,22 @@ _INTEGER, _ATOM, _COMPOUND, _LIST, _TUPLE, _STRING, _VARIABLE, _FLOAT, _RATIO, _
 _parse_json = json.JSONDecoder().raw_decode
 
 
-def decode(reply: str, known: Sequence[Var] = ()) -> Any:
+def decode(reply: str | bytearray, known: Sequence[Var] = ()) -> Any:
     """The term in `reply`. Variables of the request that are still unbound come back as themselves."""
-    return decode_with_variables(reply, known)[0]
-
-
-def decode_with_variables(reply: str, known: Sequence[Var] = ()) -> tuple[Any, list[Var]]:
-    """The term, and its variables in the order of their numbers."""
     try:
-        (term, constraints), variables = _evaluate(reply, known)
+        text = reply if isinstance(reply, str) else reply.decode(errors="surrogatepass")
+        (term, constraints), variables = _evaluate(text, known)
         if not variables:
-            return term, []
+            return term
         goals: dict[Var, list[Any]] = {}
         for goal, constrained in constraints:
             for variable in constrained:
                 goals.setdefault(variable, []).append(goal)
-    except (ValueError, TypeError, LookupError, ArithmeticError):
-        raise PrologError("Prolog's reply could not be read", "bad_reply") from None
+    except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError):
+        raise unreadable_reply() from None
     for variable in variables.values():
         variable._goals = tuple(goals.get(variable, ()))
-    return term, [variables[number] for number in sorted(variables)]
+    return term
 
 
 def _evaluate(reply: str, known: Sequence[Var]) -> tuple[list[Any], dict[int, Var]]:

@@ -21,8 +21,8 @@ MAX_DEPTH = 100_000
 _ITEM_BYTES, _ARGUMENT_BYTES = 24, 8
 # Prolog's reader recurses on the C stack, so deeper terms are sent in slices and joined by unification.
 _SLICE_DEPTH = 50
-# The text of a value is kept for its next occurrence only from this length on.
-_WORTH_KEEPING = 256
+# The text of a value is kept for its next occurrence only from this size on.
+_WORTH_KEEPING = 4096
 _LARGEST_EXPONENT = 100_000
 _INTEGERS_ONLY = {int}
 _CONTAINERS = (Term, list, tuple, dict)
@@ -82,8 +82,7 @@ class Encoder:
             return seen[1]
         used, variable_count = self._used, self.variable_count
         text = self._container(value, depth, top)
-        if len(text) >= _WORTH_KEEPING:
-            size = max(self._used - used, len(text))
+        if (size := max(self._used - used, len(text))) >= _WORTH_KEEPING:
             self._seen[id(value), depth] = (value, text if seen else "", size, self.variable_count - variable_count)
         return text
 

@@ -77,3 +77,8 @@ class LoadError(PrologError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.messages,)
+
+
+def unreadable_reply() -> PrologError:
+    """For a reply that pysolve's own Prolog would never send. A goal can forge one."""
+    return PrologError("Prolog's reply could not be read", "bad_reply")

@@ -98,7 +98,7 @@ class Link:
         self.ready = False
         self.in_flight = False  # whether a message from the worker is due
         self.depth = 0  # as in its latest message
-        self.last_heard = 0.0  # when it last sent anything during `receive_repeat`
+        self.bytes_heard = 0  # in messages, since it started
 
     def wait_until_ready(self) -> None:
         printed: list[str] = []
@@ -153,11 +153,8 @@ class Link:
                 self._token = b""
                 break
             del received[: -len(self._token)]
-            size = len(received)
             if not self._read(deadline, discard):
                 return None
-            if len(received) > size:
-                self.last_heard = time.monotonic()
         return self.receive(deadline, discard)
 
     def check_open(self) -> None:
@@ -189,6 +186,7 @@ class Link:
         for channel, data in chunks:
             if channel == REPLY:
                 self._received += data
+                self.bytes_heard += len(data)
             elif data:
                 sink(channel, self._decoders[channel].decode(data))
         # A process that Prolog started may hold the pipe open after the worker has died.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .errors import LoadError, LoadMessage, PrologError, PrologExit, PrologResourceError
+from .errors import LoadError, LoadMessage, PrologError, PrologExit, PrologResourceError, unreadable_reply
 from .terms import Term
 
 
@@ -19,7 +19,14 @@ def error_of(reply: list[Any]) -> PrologError:
             return PrologError("a callback cannot advance an iterator that lies under the goal that called it", "busy")
         case ["lost"]:
             return query_lost()
-    return PrologError("Prolog's reply could not be read", "bad_reply")
+    return unreadable_reply()
+
+
+def output_of(reply: list[Any]) -> Any:
+    """The value in an answer that has just one."""
+    if len(reply) != 3:
+        raise unreadable_reply()
+    return reply[2]
 
 
 def query_lost() -> PrologError:
@@ -40,11 +47,15 @@ def _thrown(term: Any, text: str, place: Any) -> PrologError:
     return error
 
 
-def load_messages(found: list[Term]) -> list[LoadMessage]:
-    return [
-        LoadMessage(severity, file, line or None, str(words), term)
-        for severity, file, line, words, term in (message.args for message in found)
-    ]
+def load_messages(found: Any) -> list[LoadMessage]:
+    messages = []
+    for message in found if isinstance(found, list) else [found]:
+        match message:
+            case Term("message", ("warning" | "error" as severity, str(file), int(line), words, term)):
+                messages.append(LoadMessage(severity, file, line or None, str(words), term))
+            case _:
+                raise unreadable_reply()
+    return messages
 
 
 def ended_while_loading(error: PrologExit, name: str) -> LoadError:

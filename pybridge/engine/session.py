@@ -17,7 +17,7 @@ from .errors import ConversionError, LoadError, LoadMessage, PrologExit
 from .facts import encode_rows
 from .link import Link
 from .output import CAPTURE_LIMIT, Output, capturing
-from .replies import ended_while_loading, load_messages
+from .replies import ended_while_loading, load_messages, output_of
 from .terms import String, Term, Var
 
 __all__ = ["STACK_LIMIT", "Answer", "Prolog"]
@@ -106,7 +106,7 @@ class Prolog:
     def call(self, predicate: str | Term, /, *arguments: Any, timeout: float | None = None) -> Any:
         """Call a predicate with one more argument, and return that argument's value, or None on failure."""
         reply = self._prove(requests.of_call(predicate, arguments, self._stack_limit, output=True), timeout)
-        return None if reply is None else reply[2]
+        return None if reply is None else output_of(reply)
 
     def holds(self, predicate: str | Term, /, *arguments: Any, timeout: float | None = None) -> bool:
         """Whether a predicate succeeds on these arguments."""
@@ -180,7 +180,7 @@ class Prolog:
         """The result of `loader(name, arguments..., Result)`, which is called again in every new worker."""
         query = requests.of_call(loader, (name, *arguments), self._stack_limit, output=True)
         reply = self._connection.remember(name, f"once({query.text})", self._limit(timeout))
-        return reply[2] if reply else []
+        return output_of(reply) if reply else []
 
 
 def _checked(timeout: float | None) -> float | None:

@@ -143,7 +143,8 @@ class Worker:
         return self.engine.unify_string(term, b"quit")
 
     def reply(self, term: int) -> bool:
-        self.hand_over(DONE, self.engine.get_string(term))
+        if self.serial:  # a request gets one reply
+            self.hand_over(DONE, self.engine.get_string(term))
         return True
 
     def callback(self, term: int) -> bool:
