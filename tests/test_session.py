@@ -146,7 +146,7 @@ def test_load_errors_have_a_file_and_a_line(session, tmp_path, text, line, words
     with pytest.raises(LoadError, match=words) as caught:
         session.consult(tmp_path / "p")
     error = pickle.loads(pickle.dumps(caught.value))
-    assert (error.file, error.line) == (str(tmp_path / "p.pl"), line)
+    assert (error.file, error.line) == ((tmp_path / "p.pl").as_posix(), line)
     assert session.once("ok")
 
 
