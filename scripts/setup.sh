@@ -78,13 +78,19 @@ make_environment() {
     "$python" -m venv --clear "$root/.venv"
 }
 
-set_up() {
+extend_path() {
     PATH="$root/.venv/bin:$root/.swipl/bin:$PATH"
     # The bundle for macOS puts nothing on PATH. Its name is swipl-win.app from version 10.1.8.
-    for bundle in /Applications/SWI-Prolog.app /Applications/swipl-win.app "${HOME:-}/Applications/SWI-Prolog.app" "${HOME:-}/Applications/swipl-win.app"; do
-        [ ! -x "$bundle/Contents/MacOS/swipl" ] || PATH="$PATH:$bundle/Contents/MacOS"
+    for folder in /Applications "${HOME:-}/Applications"; do
+        for bundle in "$folder/SWI-Prolog.app" "$folder/swipl-win.app"; do
+            [ ! -x "$bundle/Contents/MacOS/swipl" ] || PATH="$PATH:$bundle/Contents/MacOS"
+        done
     done
     export PATH
+}
+
+set_up() {
+    extend_path
     # Stdin and stdout belong to the command that follows.
     {
         has_prolog || install_prolog

@@ -66,11 +66,8 @@ def test_the_answer_is_printed_in_the_puzzles_letters(symbols):
     rows = with_blanks(16)
     text = lettered(rows, symbols)
     printed = pysolve("sudoku", input=text).stdout
-    answer = [
-        [symbols.index(cell) + 1 for cell in line.split() if cell != "|"]
-        for line in printed.splitlines()
-        if "|" in line
-    ]
+    lines = [line.replace("|", "").split() for line in printed.splitlines() if "|" in line]
+    answer = [[symbols.index(cell) + 1 for cell in line] for line in lines]
     assert sudoku.is_solution(rows, answer)
     assert verify("sudoku", text, printed) == []
     assert f">{symbols[15]}<" in solve("sudoku", text).svg()
@@ -104,7 +101,7 @@ FORUM = """
 
 
 def test_candidates_are_constraints():
-    # An empty grid has 288 solutions. Its first two cells are one of 12 ordered pairs, and four of those keep to the marks.
+    # An empty grid has 288 solutions, with 12 pairs for its first two cells. Four of those keep to the marks.
     assert count("sudoku", FORUM) == 288 * 4 // 12
     puzzle = read("sudoku", FORUM)
     assert puzzle.details.candidates[:2] == (((1, 1), (1, 2)), ((1, 2), (1, 2, 3)))
@@ -210,6 +207,11 @@ def test_a_published_form(kind, text, expected):
 )
 def test_a_form_that_is_refused_by_name(kind, text, words):
     assert words in str(entry(kind, text).puzzle)
+
+
+def test_an_argument_with_letters_is_not_taken_for_a_missing_file():
+    assert pysolve("count", "sudoku", "xx3x4xxxxxx1x2xx").stdout == "1\n"
+    assert "no such file" in pysolve("count", "sudoku", "puzzles/the_hardest_ones").stderr
 
 
 def test_a_pzprv3_file_keeps_the_players_moves():

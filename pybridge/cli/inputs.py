@@ -17,7 +17,7 @@ from ..formats.errors import PuzzleError
 from ..formats.text import read_text
 from ..puzzles import kind_names
 from ..puzzles.kind import Kind, kind_named
-from ..puzzles.reading import Entry, entries, read_file
+from ..puzzles.reading import Entry, entries, read_file, rows_between_slashes
 from ..puzzles.values import Puzzle
 from .status import complain
 
@@ -46,12 +46,18 @@ def read_source(argument: str, kind: Kind) -> Source:
             raise PuzzleError(error.cause, error.line, error.column, "stdin") from None
     if os.path.exists(argument):
         return Source(argument, read_file(argument))
+    if (rows := rows_between_slashes(kind, argument)) != argument:
+        return Source(None, rows)
     cells = kind.layout.alphabet.cells + "0123456789 "
-    if "/" in argument and not argument.strip(cells + "/"):
-        return Source(None, argument.replace("/", "\n"))
-    if argument.strip(cells) and len(argument) < 4096 and _FILE_NAME.fullmatch(argument):
+    looks_like_a_name = argument.strip(cells) and len(argument) < 4096 and _FILE_NAME.fullmatch(argument)
+    if looks_like_a_name and not _holds_a_puzzle(argument, kind):
         raise PuzzleError("no such file", file=argument)
     return Source(None, argument)
+
+
+def _holds_a_puzzle(text: str, kind: Kind) -> bool:
+    """A name such as `12.t` may read as a tiny grid, so the text must be too long for that."""
+    return len(text) >= 16 and isinstance(next(entries(kind, text, {})).puzzle, Puzzle)
 
 
 def items(

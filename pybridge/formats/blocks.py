@@ -65,7 +65,7 @@ def take_square(rows: Sequence[Row], alphabet: Alphabet, options: Options) -> Ta
         joined += block_length(rows, joined)
     if joined > used and (longer := _grid(rows[:joined], alphabet)) and len(longer.cells) == size:
         return joined, longer
-    if len(block.cells) == used and used % size == 0 and not any(row.is_empty for row in block.rows):
+    if len(block.cells) == used and size > 1 and used % size == 0 and not any(row.is_empty for row in block.rows):
         return size, _grid(rows[:size], alphabet)
     return used, _without_margins(block)
 

@@ -114,7 +114,7 @@ def from_data(data: Any) -> Grid:
         raise PuzzleError(f"a puzzle is text or a list, not {type(data).__name__}")
     if rows and not isinstance(rows[0], str) and _as_list(rows[0]) is None:
         return Grid([rows])
-    cells = [row if isinstance(row, str) else _as_list(row) for row in rows]
+    cells = [row if isinstance(row, str | list) else _as_list(row) for row in rows]
     if None in cells:
         at = cells.index(None)
         raise PuzzleError(f"row {at + 1} is {shown(rows[at])}, which is not a list")

@@ -27,8 +27,8 @@ _START = re.compile(
 )
 # Most rows hold only short values, and the first pattern reads such a row in one go, for speed.
 _TOKEN = re.compile(
-    r"""(?P<row> \[ (?: (?:[\w.]+ | "[\w.\#]" | '[\w.\#]') (?:,\ ?|(?=\])) ){1,2500} \] )
-    | (?P<skip> \s+ | [%\#][^\n]* | //[^\n]* | /\*.*?(?:\*/|\Z) )
+    r"""(?P<row> \[ \s* (?: (?:[\w.]+ | "[\w.\#]" | '[\w.\#]') (?:,\s*|\s*(?=\])) ){1,2500} \] )
+    | (?P<skip> (?: \s+ | [%\#][^\n]* | //[^\n]* | /\*.*?(?:\*/|\Z) ){1,40000} )
     | (?P<open> [\[(] ) | (?P<close> [\])] ) | (?P<comma> , )
     | "(?P<double>[^"\n]*)" | '(?P<single>[^'\n]*)' | (?P<word> [^\s\[\](),%]+ )""",
     re.VERBOSE | re.DOTALL,
@@ -71,13 +71,13 @@ def _decode_object(cursor: Cursor, offset: int) -> Any:
             record, length = json.JSONDecoder().raw_decode(cursor.text[offset : offset + most])
         except (ValueError, RecursionError) as error:
             cause, at = getattr(error, "msg", "too large"), getattr(error, "pos", 0)
+            if offset + most >= len(cursor.text) or not (at > most - 100 or cause.startswith("Unterminated")):
+                raise cursor.error(f"this is not valid JSON: {cause}", offset + at) from None
         else:
             cursor.move_to(offset + length)
             return record
-    if offset + MAX_OBJECT < len(cursor.text) and (at > MAX_OBJECT - 100 or cause.startswith("Unterminated")):
-        cursor.move_to(len(cursor.text))
-        raise cursor.error(f"this JSON object is larger than the limit of {MAX_OBJECT // 1_000_000} MB", offset)
-    raise cursor.error(f"this is not valid JSON: {cause}", offset + at)
+    cursor.move_to(len(cursor.text))
+    raise cursor.error(f"this JSON object is larger than the limit of {MAX_OBJECT // 1_000_000} MB", offset)
 
 
 def read_lists(cursor: Cursor, layout: Layout, _options: Options) -> Iterator[Piece | Row] | None:
@@ -136,6 +136,8 @@ def _parse(cursor: Cursor, layout: Layout) -> Iterator[Piece | Row]:
             raise cursor.error("a value is missing before this comma", at)
         elif kind not in ("comma", "skip"):
             node = _Value(token[kind], token.start(kind), kind != "word")
+        elif kind == "skip" and token[0].count("\n") >= 20_000:
+            raise cursor.error("20,000 lines in a row of this list hold no value", at)
         previous = previous if kind == "skip" else kind
         if node is None:
             continue
@@ -153,13 +155,19 @@ def _parse(cursor: Cursor, layout: Layout) -> Iterator[Piece | Row]:
         elif len(stack) == 1 and last_grid:
             raise cursor.error("expected another grid here", at)
         else:
-            stack[-1].items.append(
-                _as_row(node, cursor, layout) if isinstance(node, _List) and _is_flat(node) else node
-            )
-            if len(stack[-1].items) > max(layout.limit + 100, 0 if isinstance(node, Row) else _MOST_CELLS):
-                what = f"this list has more than {len(stack[-1].items) - 1:,} items"
-                raise layout.too_large(what, *cursor.place(stack[-1].offset))
+            is_row = isinstance(node, _List) and _is_flat(node)
+            stack[-1].items.append(_as_row(node, cursor, layout) if is_row else node)
+            _check_length(stack, cursor, layout)
     raise cursor.error("this list is never closed", stack[-1].offset)
+
+
+def _check_length(stack: list[_List], cursor: Cursor, layout: Layout) -> None:
+    """Refuse a grid that is far too large without reading all of it. One that is nearly right is told its size."""
+    items, offset = stack[-1]
+    could_be_a_whole_puzzle = len(stack) == 1 and isinstance(items[-1], _Value)
+    most = max(layout.limit + 100, _MOST_CELLS if could_be_a_whole_puzzle else 0)
+    if len(items) > most:
+        raise layout.too_large(f"this list has more than {most:,} items", *cursor.place(offset))
 
 
 def _check_what_follows(cursor: Cursor) -> None:
@@ -169,7 +177,7 @@ def _check_what_follows(cursor: Cursor) -> None:
 
 
 def _outermost(node: _List | _Value | Row, cursor: Cursor, layout: Layout) -> Grid | Row:
-    if isinstance(node, Row) and not layout.alphabet.numeric and node.text[1] in "\"'":
+    if isinstance(node, Row) and not layout.alphabet.numeric and node.text[1:].lstrip()[:1] in ("'", '"'):
         return Grid(node.cells, [node._replace(cells=cell) for cell in node.cells])  # a map one cell wide
     if not isinstance(node, _List):
         return _as_row(node, cursor, layout)

@@ -13,6 +13,7 @@ from .rows import Row
 
 # Each line is `KEY:length:value`, and the key is padded to eight characters.
 _SAVE_LINE = re.compile(r" *([A-Z]{4,8}) *:(\d{1,9}):([^\n]*)\n*")
+_MOST_SAVE_LINES = 100_000
 _SAVE_STARTS = ("SAVEFILE", "VERSION", "GAME", "PARAMS", "CPARAMS")
 # The version, the game, one or two sizes, and then rows. Some programs write `/` for each line end.
 _PZPR = re.compile(r" *pzprv3[.\d]* *[\n/] *(\w+) *[\n/] *(\d{1,9}) *(?:[\n/]|\Z)(?: *(\d{1,9}) *(?:[\n/]|\Z))?", re.I)
@@ -27,6 +28,9 @@ def read_tatham(cursor: Cursor, _layout: Layout, _options: Options) -> list[Code
         return None
     start, fields = cursor.line, dict[str, re.Match[str]]()
     while found and not (found[1] in _SAVE_STARTS and found[1] in fields):
+        if cursor.line > start + _MOST_SAVE_LINES:
+            cursor.move_to(len(cursor.text))
+            raise PuzzleError(f"this saved game is longer than the limit of {_MOST_SAVE_LINES:,} lines", start, 1)
         fields[found[1]] = found
         cursor.move_to(found.start())
         found = _SAVE_LINE.match(cursor.text, found.end())

@@ -105,7 +105,7 @@ def _most_rows(row: Row, layout: Layout) -> int:
 
 def _take_grids(lines: list[Line], layout: Layout, options: Options, keep: int = 0) -> Iterator[Piece]:
     """The grids in these lines, which are used up, but for the last `keep` rows."""
-    runs = runs_of_rows(lines, layout) if lines else []
+    runs = runs_of_rows(lines, layout) if any(line.role in ("row", "labels") for line in lines) else []
     lines.clear()
     for rows in runs:
         left = keep if rows is runs[-1] else 0
@@ -127,7 +127,7 @@ def _take_grids(lines: list[Line], layout: Layout, options: Options, keep: int =
 def _within_limits(found: Iterable[Line | Piece | _Heading]) -> Iterator[Line | Piece | _Heading]:
     lines = characters = 0
     for item in found:
-        if isinstance(item, Line) and item.role != "row":
+        if isinstance(item, Line) and (item.role != "row" or item.row.is_empty):
             lines, characters = lines + 1, characters + len(item.row.text)
             if lines > MAX_TEXT_LINES or characters > MAX_TEXT:
                 amount = f"{MAX_TEXT_LINES:,} lines" if lines > MAX_TEXT_LINES else f"{MAX_TEXT:,} characters"

@@ -15,13 +15,14 @@ from ..formats.cursor import Cursor
 from ..formats.errors import PuzzleError
 from ..formats.grid import from_data
 from ..formats.layout import Piece
-from ..formats.scanner import MAX_TEXT_LINES, scan
+from ..formats.scanner import MAX_TEXT, scan
 from ..formats.text import plain, read_text
 from . import kind_names
 from .details import Candidates, details_of
 from .kind import Data, Kind, kind_named
 from .values import Puzzle
 
+MAX_BAD_PUZZLES = 1000
 # The options of every kind, and their values.
 _SETTINGS: dict[str, tuple[Any, ...]] = {
     "size_line": (True, False),
@@ -55,28 +56,24 @@ def entries(
     kind: Kind, text: str, options: Options, file: str | None = None, timeout: float | None = None
 ) -> Iterator[Entry]:
     """At least one entry. A bad puzzle costs only itself. `timeout` is the time for reading each one."""
-    found = False
-    first_bad_line: int | None = None  # of the bad puzzles since the last good one
     seconds = None if timeout is None else max(timeout, _LEAST_SECONDS)
     try:
         text = plain(text)
         cursor = Cursor(text)
         cursor.allow(seconds)
-        for piece in scan(cursor, kind.layout, options):
+        count = bad_in_a_row = last_good_offset = 0
+        for count, piece in enumerate(scan(cursor, kind.layout, options), 1):
             entry = _entry(kind, piece, options)
-            if not isinstance(entry.puzzle, PuzzleError):
-                first_bad_line = None
-            elif first_bad_line is None:
-                first_bad_line = entry.line
-            elif entry.line > first_bad_line + MAX_TEXT_LINES:
-                cause = f"{MAX_TEXT_LINES:,} lines in a row hold no puzzle, so the rest is not read"
-                raise PuzzleError(cause, entry.line, 1)
             if isinstance(entry.puzzle, PuzzleError):
-                _complete(entry.puzzle, kind, "" if found else text, file)
-            found = True
+                _complete(entry.puzzle, kind, text if count == 1 else "", file)
+                bad_in_a_row += 1
+            else:
+                bad_in_a_row, last_good_offset = 0, cursor.offset
+            if bad_in_a_row > MAX_BAD_PUZZLES or (bad_in_a_row > 10 and cursor.offset > last_good_offset + MAX_TEXT):
+                raise PuzzleError(f"{bad_in_a_row - 1:,} puzzles in a row are bad, so the rest is not read", entry.line)
             yield entry
             cursor.allow(seconds)
-        if not found:
+        if not count:
             raise PuzzleError(f"there is no {kind.title} puzzle here" if text.strip() else "the input is empty")
     except PuzzleError as error:
         yield Entry(_complete(error, kind, text, file), error.line or 1)
@@ -102,7 +99,7 @@ def _entry(kind: Kind, piece: Piece, options: Options) -> Entry:
 def _complete(error: PuzzleError, kind: Kind, text: str, file: str | None) -> PuzzleError:
     """Name the file, and any other kind of puzzle that the text begins with."""
     error.file = file
-    if len(text) < 200_000:
+    if 0 < len(text) < 200_000:
         others = [other for other in map(kind_named, kind_names()) if other != kind and _begins_with(other, text)]
         if others:
             error.cause += f" (it reads as another puzzle: try pysolve {' or '.join(o.name for o in others)})"
@@ -113,6 +110,12 @@ def _begins_with(kind: Kind, text: str) -> bool:
     pieces = itertools.islice(scan(Cursor(text), kind.layout, {}), 3)
     puzzles = [_entry(kind, piece, {}).puzzle for piece in pieces]
     return bool(puzzles) and all(isinstance(puzzle, Puzzle) and len(puzzle) > 3 for puzzle in puzzles)
+
+
+def rows_between_slashes(kind: Kind, text: str) -> str:
+    """On one typed line, `/` may part the rows. Any other text is returned as it is."""
+    is_only_cells = not text.strip(kind.layout.alphabet.cells + "0123456789 /")
+    return text.replace("/", "\n") if is_only_cells else text
 
 
 def read_file(path: str | os.PathLike[str]) -> str:

@@ -95,7 +95,9 @@ def _take_from_sheet(rows: Sequence[Row], size: int, alphabet: Alphabet) -> Take
         return 1, None
     if block_length(rows) >= size:
         rows = rows[: block_length(rows)]
-    empty = next((at for at, row in enumerate(rows) if not row.is_empty), 0)
+    empty = next((at for at, row in enumerate(rows) if not row.is_empty), len(rows))
+    if empty >= 2 * size:
+        return empty - size, None
     starts = [
         start
         for start in range(max(0, empty - size + 1), min(empty, len(rows) - size) + 1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 
 from ...formats.blocks import Options
@@ -20,7 +21,6 @@ _NAMES = {
 _SIDE_OF = {name: side for side, names in _NAMES.items() for name in names}
 # A word, or a part of a name such as `clues_left` or `rowLeft`.
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
-_ANY_NAME = re.compile("|".join(_SIDE_OF), re.IGNORECASE)
 _CLUE = r"(?:\d+|[._-]|None|null)"
 _CLUES = re.compile(rf"(?<![\w.]){_CLUE}(?:(?: *[,;\t] *| +){_CLUE})+(?!\w)")
 _LOOK_AHEAD = 2000
@@ -31,11 +31,9 @@ def read_sides(cursor: Cursor, _layout: Layout, options: Options) -> list[Grid] 
     start = cursor.offset
     text = cursor.text[start : start + _LOOK_AHEAD]
     first_lines = "\n".join(text.split("\n", 2)[:2])
-    if not _ANY_NAME.search(first_lines):
+    if not (_CLUES.search(first_lines) and _side_in(first_lines)):
         return None
-    lists = [found for found, _ in zip(_CLUES.finditer(text), range(4))]
-    if not lists or lists[0].start() > len(first_lines):
-        return None
+    lists = list(itertools.islice(_CLUES.finditer(text), 4))
     before = [_name_before(text, found, lists[at - 1].end() if at else 0) for at, found in enumerate(lists)]
     after = [_side_in(text[found.end() :].partition("\n")[0]) for found in lists]
     sides = max(before, after, key=lambda names: len(set(names) - {None}))
