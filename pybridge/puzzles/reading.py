@@ -136,7 +136,7 @@ def read_puzzles(kind: str, source: str | os.PathLike[str], **options: Any) -> I
 def puzzles_or_errors(
     kind: Kind, source: str | os.PathLike[str], options: Options, timeout: float | None = None
 ) -> Iterator[Puzzle | PuzzleError]:
-    _check(kind, options)
+    check_options(kind, options)
     text, file = (source, None) if isinstance(source, str) else (read_file(source), os.fspath(source))
     for entry in entries(kind, text, options, file, timeout):
         if isinstance(entry.puzzle, PuzzleError) and file is None and len(text) < 1000 and os.path.isfile(text):
@@ -154,7 +154,7 @@ def _without_errors(found: Iterable[Puzzle | PuzzleError]) -> Iterator[Puzzle]:
 def one_puzzle(kind: Kind, given: Any, options: Options, timeout: float | None = None) -> Puzzle:
     """The puzzle in some text, file or data."""
     if not isinstance(given, str | os.PathLike):
-        _check(kind, options)
+        check_options(kind, options)
         if isinstance(given, Puzzle) and given.kind != kind.name:
             raise PuzzleError(f"this is a {given.kind} puzzle, not a {kind.name} one")
         return Puzzle(kind.name, kind.from_grid(from_data(given), options), details_of(given))
@@ -193,7 +193,7 @@ def one_position(kind: Kind, puzzle: Puzzle, given: Any = None) -> Position:
     return Position(list(answer), details_of(answer).candidates)
 
 
-def _check(kind: Kind, options: Options) -> None:
+def check_options(kind: Kind, options: Options) -> None:
     """An option that is None has not been given."""
     allowed = _SETTINGS | dict.fromkeys(kind.reading_flags, (True, False))
     allowed |= {choice.name: choice.values for choice in kind.layout.choices}
