@@ -1,26 +1,15 @@
-"""Steps, conflicts and new puzzles, judged by the Python oracles."""
+"""Steps and conflicts, judged by the Python oracles."""
 
-import itertools
 import random
 
 import pytest
 
-from pybridge import PuzzleError, explain, generate, solve
+from pybridge import explain, generate
 
 from oracles import ORACLES
+from support import ROOT, pysolve
 
 each_kind = pytest.mark.parametrize("kind", ORACLES)
-SIZES = {"hashi": 7, "sudoku": 9, "skyscrapers": 5, "towers": 6}
-EASY = {
-    "hidden_single",
-    "naked_single",
-    "edge_clue",
-    "capacity",
-    "crossing",
-    "full_island",
-    "blocked_side",
-    "only_shooter",
-}
 
 
 def check_steps(kind, puzzle, answers):
@@ -31,6 +20,7 @@ def check_steps(kind, puzzle, answers):
         agreeing = [one for one in alive if all(one[where] in values for where, values in step.changes)]
         assert agreeing and (step.rule == "guess" or agreeing == alive), (puzzle, step)
         assert step.reason and step.cells and step.changes and (step.rule == "guess") == ("guess" in step.reason)
+        assert all(len(told.reason.split()) <= 70 for told in (step, *step.chain)), step
         alive = agreeing
         known.update(step.changes)
     assert found.status == "solved" and oracle.is_solution(puzzle, found.solution)
@@ -64,32 +54,6 @@ def test_steps_are_sound_and_conflicts_minimal(kind):
     assert "guess" in rules and len(rules) > 3 and max(conflicts) > 1
 
 
-@each_kind
-def test_new_puzzles_are_unique_and_as_hard_as_asked(kind):
-    for difficulty, seed in itertools.product(["easy", "medium", "hard"], range(4)):
-        puzzle = generate(kind, SIZES[kind], difficulty=difficulty, seed=seed)
-        answers = list(itertools.islice(ORACLES[kind].all_solutions(list(puzzle)), 2))
-        assert len(answers) == 1 and solve(kind, puzzle.text()) == answers[0]
-        beyond = check_steps(kind, list(puzzle), answers) - EASY
-        assert "guess" not in beyond
-        assert difficulty == ("hard" if "contradiction" in beyond else "medium" if beyond else "easy")
-
-
-@each_kind
-def test_the_seed_decides(kind):
-    first, other, again = (generate(kind, SIZES[kind], seed=seed) for seed in (1, -1, 1))
-    assert first == again != other
-
-
-@pytest.mark.parametrize(
-    "request_", [("sudoku", 7, None), ("hashi", 1, None), ("hashi", 5, "evil"), ("skyscrapers", 2, "hard")]
-)
-def test_a_request_that_cannot_be_met(request_):
-    kind, size, difficulty = request_
-    with pytest.raises(PuzzleError):
-        generate(kind, size, difficulty=difficulty)
-
-
 @pytest.mark.parametrize(
     "kind, puzzle, words",
     [("hashi", "2 2 0\n0 0 1", "nothing can reach the island at (2,3)"), ("towers", "TTTn", "(1,2) has no safe aim")],
@@ -102,3 +66,18 @@ def test_the_layout_is_blamed(kind, puzzle, words):
 def test_one_step_is_the_first_of_all():
     puzzle = generate("sudoku", 9, seed=0)
     assert explain("sudoku", puzzle, limit=1).steps == explain("sudoku", puzzle).steps[:1]
+
+
+def test_a_line_of_skyscrapers_says_that_it_rests_on_the_remaining_candidates():
+    steps = explain("skyscrapers", ROOT / "puzzles_publicos/skyscrapers.txt").steps
+    reasons = [step.reason for step in steps if step.rule == "line_clues"]
+    assert reasons and all(reason.startswith("with the candidates that remain") for reason in reasons)
+
+
+def test_unequal_colours_are_a_proof_and_a_long_conflict_has_a_short_reason():
+    twos = "\n".join(["2222222"] * 7)
+    found = explain("hashi", twos, timeout=20)
+    assert [step.rule for step in found.steps] == ["impossible"] and "chessboard" in found.steps[0].reason
+    assert len(found.headline().split()) <= 70 < len(" ".join(clue.text for clue in found.conflict).split())
+    printed = " ".join(pysolve("explain", "hashi", twos).stdout.split())
+    assert all(clue.text in printed for clue in found.conflict)

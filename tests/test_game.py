@@ -5,6 +5,8 @@ import random
 
 import pytest
 
+from pybridge import read_puzzles
+
 from oracles import sudoku
 from support import Terminal, pysolve
 
@@ -86,3 +88,24 @@ def test_saving_keeps_links_and_permissions(file):
     (link := file.with_name("link")).symlink_to(file)
     play(link, FIRST_MOVE, "save")
     assert link.is_symlink() and file.stat().st_mode & 0o777 == 0o600 and file.read_text() != game_file(START)
+
+
+def test_a_hint_goes_on_to_a_placement(file):
+    file.write_text("571.4.963386...25442965371875...468.948.6537.61....54.237581496195436827864.9.135")
+    assert ";\nthen 2 fits only at (5,9) in row 5." in play(file, "hint")
+
+
+def test_saving_an_impossible_grid_names_the_move(file):
+    file.write_text("..3.4......1.2..")
+    assert "Warning" not in play(file, "112", f"save {file}.right")
+    output = play(file, "434", "111", "salvar")
+    assert "Warning: the saved grid has no solution. Move 2, 1 at (1,1)," in output
+    assert file.read_text().startswith("1 0 3 0")
+
+
+def test_saving_keeps_the_pencil_marks_of_the_file(file):
+    marks = [[str(given or f"{right}{right % 9 + 1}") for given, right in zip(*rows)] for rows in zip(START, FULL)]
+    file.write_text(game_file(marks))
+    play(file, FIRST_MOVE, "save")
+    (saved,) = read_puzzles("sudoku", file)
+    assert saved[0][0] == FULL[0][0] and len(saved.details.candidates) == sum(row.count(0) for row in START) - 1

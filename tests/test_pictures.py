@@ -1,13 +1,17 @@
 """SVG, and the page of steps in a real browser."""
 
+import itertools
+import re
+import shutil
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
 
 from pybridge import explain, generate, solve
 
-from oracles import ORACLES
-from support import ROOT, pysolve
+from oracles import ORACLES, sudoku
+from support import ROOT, json_lines, pysolve
 
 
 def elements(svg, name, **attributes):
@@ -61,3 +65,80 @@ def test_the_page_steps_both_ways(page, tmp_path, kind):
     assert page.text_content("#reason") == steps[-2].reason
     page.keyboard.press("Home")
     assert page.inner_html("#known") == start and (len(requests), errors) == (1, [])
+
+
+# What the page shows in each cell: the large value, or the small candidates. And what it draws over them.
+READ_THE_PAGE = """() => {
+    const texts = (parent, test) => [...parent.querySelectorAll("text")].filter(test).map((one) => +one.textContent);
+    const isLarge = (text) => text.getAttribute("font-size") > 15;
+    const cells = [...document.querySelectorAll("#known g")].map((group) =>
+        [group.dataset.at, [texts(group, isLarge), texts(group, (text) => !isLarge(text))]]);
+    const count = (selector) => document.querySelectorAll(selector).length;
+    return [Object.fromEntries(cells), count("#under circle, #under rect"), count("#under line"), count("#over line")];
+}"""
+
+
+def test_the_page_of_a_hard_sudoku_agrees_with_each_sentence(page):
+    text = "1....7.9..3..2...8..96..5....53..9...1..8...26....4...3......1..4......7..7...3.."
+    found = explain("sudoku", text)
+    page.set_content(found.html())
+    assert page.locator("#rulers text").all_text_contents() == list("123456789" * 2)
+    givens = {(index // 9, index % 9): int(value) for index, value in enumerate(text) if value != "."}
+    peers = {
+        at: {cell for unit in sudoku.units(9) if at in unit for cell in unit}
+        for at in itertools.product(range(9), repeat=2)
+    }
+    marks = {at: set(range(1, 10)) - {givens.get(cell) for cell in peers[at]} for at in peers if at not in givens}
+    placed = set()
+    for step in found.steps:
+        for ((row, column),), values in step.changes:
+            at = (row - 1, column - 1)
+            if step.rule in ("hidden_single", "naked_single", "guess"):
+                placed.add(at)
+                marks |= {cell: marks[cell] - set(values) for cell in peers[at] & marks.keys()}
+            marks[at] = set(values)
+        page.keyboard.press("ArrowRight")
+        cells, candidates, links, struck = page.evaluate(READ_THE_PAGE)
+        expected = {at: [sorted(marks[at]), []] if at in placed else [[], sorted(marks[at])] for at in marks}
+        assert cells == {f"{row + 1},{column + 1}": shown for (row, column), shown in expected.items()}, step
+        assert (candidates, links) == (len(step.candidates), len(step.links))
+        assert bool(struck) != step.places
+    assert any(step.links for step in found.steps)
+
+
+def test_a_link_of_a_chain_shows_the_board_at_that_point(page):
+    found = explain(
+        "sudoku", "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..", limit=3
+    )
+    number, step = next((number, step) for number, step in enumerate(found.steps, 1) if step.chain)
+    (((row, column),), values) = step.chain[0].changes[0]
+    page.set_content(found.html())
+    for _ in range(number):
+        page.click("#next")
+    assert page.locator("#chain li").all_text_contents() == [link.reason for link in step.chain]
+    for expected in ([list(values), []], [[], list(step.changes[0].values)]):
+        page.click("#chain li:first-child button")
+        assert page.evaluate(READ_THE_PAGE)[0][f"{row},{column}"] == expected
+
+
+@pytest.mark.parametrize("kind, size", [("sudoku", "9"), ("hashi", "30x6")])
+def test_a_booklet_prints_with_no_grid_cut_and_numbered_solutions(page, tmp_path, kind, size):
+    if not shutil.which("pdftotext"):
+        pytest.skip("no pdftotext on PATH")
+    booklet = tmp_path / "booklet.html"
+    made = pysolve("generate", kind, "--size", size, "--number", 7, "--difficulty", "easy", "--json", "-o", booklet)
+    page.goto(booklet.as_uri())
+    assert page.locator("svg").count() == 14 and len(json_lines(made)) == 7
+    digits = {
+        figure.locator("b").text_content(): len(figure.locator("text").all()) for figure in page.locator("figure").all()
+    }
+    assert list(digits) == [f"{word} {number}" for word in ("Puzzle", "Solution") for number in range(1, 8)]
+    page.pdf(path=tmp_path / "booklet.pdf", format="A4")
+    command = ["pdftotext", "-raw", tmp_path / "booklet.pdf", "-"]
+    sheets = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split("\f")[:-1]
+    # A sheet that has a caption must have all the digits of that grid, and no others.
+    for sheet in sheets:
+        captions = re.findall(r"(?:Puzzle|Solution) \d", sheet)
+        grids = re.sub(r"(?:Puzzle|Solution) \d|holds 1 to", "", sheet)
+        assert captions and len(re.findall(r"\d", grids)) == sum(digits[caption] for caption in captions)
+    assert len(sheets) > 2

@@ -143,6 +143,13 @@ words(unequal_sides(Members, Need, Supply), Board, Text, Figure) :-
     sentence('paint the islands like a chessboard, so that every bridge joins black to white. \c
               The colour of ~w needs at least ~w bridge ends, and the other has at most ~w',
              [At, Need, Supply], Text).
+words(small_side(Members, Ends, Islands), Board, Text, Figure) :-
+    painted(Board, Members, 1, Figure),
+    Figure = [candidate(At, _, _)|_],
+    Needed is Islands - 1,
+    sentence('paint the islands like a chessboard, so that every bridge joins black to white. \c
+              The colour of ~w has at most ~w bridge ends, but it takes ~w bridges to join ~w islands',
+             [At, Ends, Needed, Islands], Text).
 
 ends(Board, Link, A, B) :-
     board_scene(Board, Graph),
