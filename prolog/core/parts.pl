@@ -1,15 +1,14 @@
-:- module(core_parts, [puzzle_part/3, has_part/2, remembered/3]).
+:- module(core_parts, [puzzle_part/3, has_part/2]).
 :- use_module(library(error)).
 :- use_module(protocol).
 
-/** <module> Loading a puzzle's code, and keeping the tables that it builds
+/** <module> Loading a puzzle's code
 
 The part Part of the puzzle Kind is the file Kind/Part.pl beside core/, and its
 module is called Kind_Part. It is loaded when it is first needed. protocol.pl
 says what each part defines.
 */
 
-:- meta_predicate remembered(+, 1, -).
 :- dynamic loaded/3.
 
 %!  puzzle_part(+Kind:atom, +Part:atom, -Module:atom) is det.
@@ -47,17 +46,3 @@ part_file(Kind, Part, File) :-
     module_property(core_parts, file(Here)),
     absolute_file_name('..'/Kind/Part, File,
                        [relative_to(Here), extensions([pl]), access(read), file_errors(fail)]).
-
-%!  remembered(+Key:list(atomic), :Build, -Table) is det.
-%
-%   Table is what call(Build, Table) gives, built only once for each Key. It is
-%   kept in a global variable, because a clause would be copied at every use.
-
-remembered(Key, Build, Table) :-
-    atomic_list_concat(['$pysolve'|Key], ' ', Name),
-    (   nb_current(Name, Known)
-    ->  Table = Known
-    ;   call(Build, Built),
-        nb_setval(Name, Built),
-        nb_getval(Name, Table)
-    ).

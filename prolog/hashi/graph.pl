@@ -46,7 +46,9 @@ zeros_for_water(Puzzle, Grid) :-
         maplist(maplist(blank_as_zero), Puzzle, Grid)
     ).
 
-% estado/2 carries any label along. This one has room for the links above and to the left.
+% estado/2 does not look at an island's number, so we put a label in its place:
+% label(Number, N, LinkAbove, LinkToTheLeft). The two links are filled in later.
+% The last argument ends as the height and width of the grid.
 label_islands([], _, [], Corner, Corner).
 label_islands([ilha(N, (Row, Column))|Ilhas], Number, [ilha(label(Number, N, _, _), (Row, Column))|Labelled],
               _-Width0, Corner) :-
@@ -60,7 +62,8 @@ entries([[Island, Neighbours, _]|Estado], Count0, [island(N, Position, Numbers)|
     neighbours(Neighbours, Island, Numbers, Count0, Count, Links0, Links),
     entries(Estado, Count, Islands, Links).
 
-% The earlier island of a pair numbers their link, and tells the later one.
+% The earlier island of a pair gives their link its number, and writes that in the
+% label of the later one.
 neighbours([], _, [], Count, Count, Links, Links).
 neighbours([Neighbour|Neighbours], Island, [Link|Numbers], Count0, Count, Links0, Links) :-
     Island = ilha(label(Own, _, Above, Left), (Row, _)),
@@ -76,7 +79,8 @@ neighbours([Neighbour|Neighbours], Island, [Link|Numbers], Count0, Count, Links0
     ),
     neighbours(Neighbours, Island, Numbers, Count1, Count, Links1, Links).
 
-% Each link signs the cells that it passes. A cell that is signed already is a crossing.
+% Each link writes its number in the cells of Water that it passes over. If a cell
+% already holds a number, the two links cross.
 cross([], _, _, _, _, _).
 cross([Link|Rest], Number, Islands, Links, Width, Water) :-
     Link = link(One, Other, _),
@@ -85,21 +89,21 @@ cross([Link|Rest], Number, Islands, Links, Width, Water) :-
     ( Row1 =:= Row2 -> Step = 1 ; Step = Width ),
     First is (Row1 - 1) * Width + Column1 + Step,
     End is (Row2 - 1) * Width + Column2,
-    sign(First, End, Step, Number, Links, Water),
+    mark_cells(First, End, Step, Number, Links, Water),
     Next is Number + 1,
     cross(Rest, Next, Islands, Links, Width, Water).
 
-sign(Cell, End, Step, Number, Links, Water) :-
+mark_cells(Cell, End, Step, Number, Links, Water) :-
     (   Cell =:= End
     ->  true
-    ;   arg(Cell, Water, Signed),
-        (   var(Signed)
-        ->  Signed = Number
-        ;   add_crossing(Links, Number, Signed),
-            add_crossing(Links, Signed, Number)
+    ;   arg(Cell, Water, Earlier),
+        (   var(Earlier)
+        ->  Earlier = Number
+        ;   add_crossing(Links, Number, Earlier),
+            add_crossing(Links, Earlier, Number)
         ),
         Next is Cell + Step,
-        sign(Next, End, Step, Number, Links, Water)
+        mark_cells(Next, End, Step, Number, Links, Water)
     ).
 
 add_crossing(Links, Number, Crossed) :-

@@ -21,7 +21,7 @@
 :- use_module(library(record)).
 :- use_module('../core/grid').
 :- use_module('../core/masks').
-:- use_module('../core/parts').
+:- use_module('../core/memo').
 :- use_module('../core/records').
 :- use_module('../tutor/board').
 :- use_module(square).

@@ -10,30 +10,47 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(record)).
+:- use_module('../core/records').
+:- use_module(cover_layout).
 :- use_module(square).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Latin squares as an exact cover in one big integer
 
-The integer has a field of bits for each cell, and for each value in each
-row, column and box (latin/cover_layout.pl). A field's guard bit is set while
-it is open. Subtracting 1 from all open fields at once borrows the guard of
-each empty one, and X /\ (X - 1) drops the lowest bit of each. A dozen
-operations, all done by GMP, so find every naked and every hidden single.
+A candidate is a value in a cell. A field is a set of candidates of which exactly
+one is true: the values of a cell, or the places of a value in a row, a column
+or a box. One integer holds a bit for each candidate of each field, and above
+each field a guard bit, which is set until the field's candidate is placed.
+cover_layout.pl says where they all lie.
 
-Branching takes a small field, whether of a cell or of a value's places, and
-prefers fields that were often found empty. Those counts are kept bit-sliced:
-plane K holds bit K of each field's count, at the field's guard.
+Arithmetic on that integer works on every field at once (a technique known as
+SWAR). Subtracting 1 from each open field clears the guard of each empty one,
+and X /\ (X - 1) removes the lowest candidate of each. So a dozen operations find
+every field with one candidate left: all the naked and all the hidden singles.
 
-A state is cover(Bits, Layout, weights(Planes)).
+Branching is by dom/wdeg: it prefers a field with few candidates and a high
+weight, which counts how often the field has run empty.
 */
+
+% `bits` is the integer. The weights are stored as a list of bit planes, lowest
+% first: plane K has bit K of each field's weight, at the place of its guard.
+:- record cover(bits, layout, weights).
+:- record weights(planes).
+
+goal_expansion(Goal, Inline) :-
+    (   inline_accessor(latin_cover, Goal, Inline)
+    ;   inline_accessor(latin_cover_layout, Goal, Inline)
+    ).
 
 %!  cover_start(+Layout, +Givens, -State) is semidet.
 %
 %   State is the square with these Givens (square.pl), with all singles placed.
 
 cover_start(Layout, Givens, State) :-
-    Layout = layout(Size, _, Everything, ByBit),
+    layout_size(Layout, Size),
+    layout_everything(Layout, Everything),
+    layout_by_bit(Layout, ByBit),
     append(Givens, Cells),
     maplist(given_mask(Size), Cells, Masks),
     Any is (1 << Size) - 1,
@@ -41,6 +58,7 @@ cover_start(Layout, Givens, State) :-
     State = cover(Bits, Layout, weights([])),
     cover_settle(State).
 
+% Any has all the bits of one field. Offset is where the next cell's field starts.
 narrow_cells([], _, _, _, _, Bits, Bits).
 narrow_cells([Mask|Masks], Offset, Size, Any, ByBit, Bits0, Bits) :-
     (   Mask >> 1 =:= Any
@@ -50,13 +68,16 @@ narrow_cells([Mask|Masks], Offset, Size, Any, ByBit, Bits0, Bits) :-
     Next is Offset + Size + 1,
     narrow_cells(Masks, Next, Size, Any, ByBit, Bits1, Bits).
 
+% A cell that is left with one candidate has it placed. One with more only loses the others.
 narrow_cell(Offset, Any, Mask, ByBit, Bits0, Bits) :-
     Field is (Bits0 >> Offset) /\ Any,
     Kept is Field /\ (Mask >> 1),
     Kept =\= 0,
     (   Kept /\ (Kept - 1) =:= 0
     ->  Slot is Offset + lsb(Kept) + 1,
-        arg(Slot, ByBit, candidate(_, _, Own, Spared)),
+        arg(Slot, ByBit, Candidate),
+        candidate_own(Candidate, Own),
+        candidate_spared(Candidate, Spared),
         Bits is (Bits0 /\ Spared) \/ Own
     ;   Gone is Field xor Kept,
         remove(Gone, Offset, ByBit, Bits0, Bits)
@@ -66,7 +87,8 @@ remove(Gone, Offset, ByBit, Bits0, Bits) :-
     (   Gone == 0
     ->  Bits = Bits0
     ;   Slot is Offset + lsb(Gone) + 1,
-        arg(Slot, ByBit, candidate(_, _, Own, _)),
+        arg(Slot, ByBit, Candidate),
+        candidate_own(Candidate, Own),
         Bits1 is Bits0 xor Own,
         Others is Gone /\ (Gone - 1),
         remove(Others, Offset, ByBit, Bits1, Bits)
@@ -77,7 +99,11 @@ remove(Gone, Offset, ByBit, Bits0, Bits) :-
 %   Keep only the values in Mask for Cell, and place all singles.
 
 cover_restrict(State, Cell, Mask) :-
-    State = cover(Bits0, layout(Size, Guards, _, ByBit), _),
+    cover_bits(State, Bits0),
+    cover_layout(State, Layout),
+    layout_size(Layout, Size),
+    layout_guards(Layout, Guards),
+    layout_by_bit(Layout, ByBit),
     Offset is (Cell - 1) * (Size + 1),
     Any is (1 << Size) - 1,
     narrow_cell(Offset, Any, Mask, ByBit, Bits0, Bits),
@@ -85,27 +111,34 @@ cover_restrict(State, Cell, Mask) :-
 
 %!  cover_bits(+State, -Bits:integer) is det.
 %
-%   Bits is the integer. A placed candidate keeps its bits.
-
-cover_bits(cover(Bits, _, _), Bits).
+%   Bits is the integer, in which a placed candidate keeps its bits. The record
+%   declaration above defines this predicate.
 
 %!  cover_remove(+State, +Gone:integer, +Offset:integer) is det.
 %
 %   Remove the candidates at Gone << Offset, none of them placed or removed yet.
 
 cover_remove(State, Gone, Offset) :-
-    State = cover(Bits0, layout(_, _, _, ByBit), _),
+    cover_bits(State, Bits0),
+    cover_layout(State, Layout),
+    layout_by_bit(Layout, ByBit),
     remove(Gone, Offset, ByBit, Bits0, Bits),
-    setarg(1, State, Bits).
+    set_bits_of_cover(Bits, State).
 
 %!  cover_settle(+State) is semidet.
 %
 %   Place singles until there are no more. Fails if a field runs empty.
 
 cover_settle(State) :-
-    State = cover(Bits, layout(Size, Guards, _, ByBit), _),
+    cover_bits(State, Bits),
+    cover_layout(State, Layout),
+    layout_size(Layout, Size),
+    layout_guards(Layout, Guards),
+    layout_by_bit(Layout, ByBit),
     settle(Bits, Size, Guards, ByBit, State).
 
+% Ones has the lowest bit of each open field. Single has the guard of each field
+% that is empty once its lowest candidate is gone, and Forced has those candidates.
 settle(Bits, Size, Guards, ByBit, State) :-
     Open is Bits /\ Guards,
     Ones is Open >> Size,
@@ -113,7 +146,7 @@ settle(Bits, Size, Guards, ByBit, State) :-
     (   Less /\ Guards =:= Open
     ->  Single is (((Bits /\ Less) - Ones) /\ Guards) xor Open,
         (   Single == 0
-        ->  setarg(1, State, Bits)
+        ->  set_bits_of_cover(Bits, State)
         ;   Forced is Bits /\ (Single - (Single >> Size)),
             place(Forced, ByBit, Bits, Placed),
             settle(Placed, Size, Guards, ByBit, State)
@@ -123,10 +156,13 @@ settle(Bits, Size, Guards, ByBit, State) :-
         fail
     ).
 
-% A forced candidate that an earlier one removes leaves an empty field for the next round.
+% Placing a candidate removes its rivals. If one of those was forced too, its field
+% is left empty, and the next round of settle/5 finds that.
 place(Forced, ByBit, Bits0, Bits) :-
     Slot is lsb(Forced) + 1,
-    arg(Slot, ByBit, candidate(_, _, Own, Spared)),
+    arg(Slot, ByBit, Candidate),
+    candidate_own(Candidate, Own),
+    candidate_spared(Candidate, Spared),
     Bits1 is (Bits0 /\ Spared) \/ Own,
     Others is Forced /\ Spared,
     (   Others == 0
@@ -136,18 +172,21 @@ place(Forced, ByBit, Bits0, Bits) :-
 
 %!  cover_blame(+State, +Guards:integer) is det.
 %
-%   Count a failure against the fields with these Guards. It outlives backtracking.
+%   Add 1 to the weight of each field with one of these Guards. Backtracking does
+%   not undo that. When a weight reaches 256, all are halved, so old failures fade.
 
-cover_blame(cover(_, _, Weights), Guards) :-
-    arg(1, Weights, Planes0),
+cover_blame(State, Guards) :-
+    cover_weights(State, Weights),
+    weights_planes(Weights, Planes0),
     increment(Planes0, Guards, Planes1),
     (   Planes1 = [_|Halved],
         length(Halved, 8)
-    ->  Planes = Halved                 % old failures fade
+    ->  Planes = Halved
     ;   Planes = Planes1
     ),
-    nb_setarg(1, Weights, Planes).
+    nb_set_planes_of_weights(Planes, Weights).
 
+% This is binary addition with a carry, on all the weights at once.
 increment([], Carry, [Carry]).
 increment([Plane|Planes], Carry, [Sum|Sums]) :-
     Sum is Plane xor Carry,
@@ -161,7 +200,14 @@ increment([Plane|Planes], Carry, [Sum|Sums]) :-
 %
 %   Try the value in Mask for Cell next. Fails when the grid is full.
 
-cover_branch(cover(Bits, layout(Size, Guards, _, ByBit), weights(Planes)), Cell, Mask) :-
+cover_branch(State, Cell, Mask) :-
+    cover_bits(State, Bits),
+    cover_layout(State, Layout),
+    cover_weights(State, Weights),
+    layout_size(Layout, Size),
+    layout_guards(Layout, Guards),
+    layout_by_bit(Layout, ByBit),
+    weights_planes(Weights, Planes),
     Open is Bits /\ Guards,
     Open \== 0,
     Ones is Open >> Size,
@@ -169,11 +215,15 @@ cover_branch(cover(Bits, layout(Size, Guards, _, ByBit), weights(Planes)), Cell,
     best_field(Rest, Open, Ones, 2, Size, Planes, none, Guard),
     Offset is Guard - Size,
     Slot is Offset + lsb(Bits >> Offset) + 1,
-    arg(Slot, ByBit, candidate(Cell, Value, _, _)),
+    arg(Slot, ByBit, Candidate),
+    candidate_cell(Candidate, Cell),
+    candidate_value(Candidate, Value),
     Mask is 1 << Value.
 
-% The fields in Open have Count candidates or more, and Rest holds all but
-% Count - 1 of each one's. The two smallest sizes compete by weight over size.
+% Find the fields with 2 candidates, then those with 3, and so on, by removing one
+% candidate from every field in each round. The fields in Open have Count or more,
+% and Rest0 is what is left of them. We take the heaviest field of each of the two
+% smallest sizes, and choose between them by weight over the square of the size.
 best_field(Rest0, Open, Ones, Count, Size, Planes, Best, Guard) :-
     Rest is Rest0 /\ (Rest0 - Ones),
     Larger is (Rest - Ones) /\ Open,
@@ -195,6 +245,7 @@ best_field(Rest0, Open, Ones, Count, Size, Planes, Best, Guard) :-
         best_field(Rest, Larger, LargerOnes, Next, Size, Planes, Best1, Guard)
     ).
 
+% Heaviest are those of Fields that have the highest Weight. The high planes decide first.
 heaviest([], Fields, Fields, 0).
 heaviest([Plane|Higher], Fields, Heaviest, Weight) :-
     heaviest(Higher, Fields, Heavy, HigherWeight),
@@ -210,7 +261,10 @@ heaviest([Plane|Higher], Fields, Heaviest, Weight) :-
 %
 %   Masks are those of the cells, in reading order.
 
-cover_masks(cover(Bits, layout(Size, _, _, _), _), Masks) :-
+cover_masks(State, Masks) :-
+    cover_bits(State, Bits),
+    cover_layout(State, Layout),
+    layout_size(Layout, Size),
     Any is (1 << Size) - 1,
     Width is Size + 1,
     End is Size * Size * Width,

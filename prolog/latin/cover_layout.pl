@@ -1,7 +1,8 @@
-:- module(latin_cover_layout, [cover_layout/3, field_offset/5]).
+:- module(latin_cover_layout, [square_layout/3, field_offset/5]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../core/parts').
+:- use_module(library(record)).
+:- use_module('../core/memo').
 :- set_prolog_flag(optimise, true).
 
 /** <module> Where each candidate lies in the integer of latin/cover.pl
@@ -16,14 +17,20 @@ A field takes Size bits and one guard bit above them, so a candidate has one
 bit in each family.
 */
 
-%!  cover_layout(+Size:integer, +Boxes, -Layout) is det.
-%
-%   Boxes is box(Height, Width) or `none`. Layout is
-%   layout(Size, Guards, Everything, ByBit), where argument Bit+1 of ByBit is
-%   the candidate(Cell, Value, Own, Spared) at that bit: Own are its bits, and
-%   Spared are all the bits outside its fields but for its rivals'.
+% `guards` has every guard bit set, and `everything` every bit. Argument Bit + 1
+% of `by_bit` is the candidate that lies at that Bit.
+:- record layout(size, guards, everything, by_bit).
 
-cover_layout(Size, Boxes, Layout) :-
+% `own` has the candidate's bits. `spared` has the bits that survive when it is
+% placed: all but the guards of its fields, and the bits of every candidate in them.
+:- record candidate(cell, value, own, spared).
+
+%!  square_layout(+Size:integer, +Boxes, -Layout) is det.
+%
+%   Layout is the record for a square of that Size, whose Boxes are
+%   box(Height, Width) or `none`. It is built once for each.
+
+square_layout(Size, Boxes, Layout) :-
     Boxes =.. Key,
     remembered([cover, Size|Key], build_layout(Size, Boxes), Layout).
 
@@ -48,8 +55,9 @@ build_layout(Size, Boxes, layout(Size, Guards, Everything, ByBit)) :-
     numlist(1, Fields, Numbers),
     maplist(outside_field(Size, ByBit, Everything), Numbers, Masks),
     Outside =.. [fields|Masks],
-    maplist(spare(Size, ByBit, Outside), Candidates).
+    maplist(set_spared(Size, ByBit, Outside), Candidates).
 
+% Bits are the places of a candidate in the integer, one for each family.
 candidate_bits(Size, Boxes, Cell, Value, Bits) :-
     Last is Size - 1,
     between(0, Last, Row),
@@ -69,6 +77,7 @@ bit(Size, at(Family, Major, Minor, Place), Bit) :-
     field_offset(Size, Family, Major, Minor, Offset),
     Bit is Offset + Place.
 
+% Put a candidate's record into ByBit at each of its bits. set_spared/4 completes it.
 enter(Size, ByBit, Cell-Value-Bits) :-
     foldl(with_bit, Bits, 0, Expression),
     stored(Size, Expression, Own),
@@ -80,7 +89,7 @@ at_bit(ByBit, Candidate, Bit) :-
     Slot is Bit + 1,
     arg(Slot, ByBit, Candidate).
 
-% All bits but the field's guard and every bit of its candidates.
+% Mask has every bit except this field's guard and the bits, in any family, of its candidates.
 outside_field(Size, ByBit, Everything, Field, Mask) :-
     First is (Field - 1) * (Size + 1),
     Last is First + Size - 1,
@@ -89,10 +98,12 @@ outside_field(Size, ByBit, Everything, Field, Mask) :-
     Mask is Everything xor Inside.
 
 with_candidate(ByBit, Bit, Expression, Expression \/ Own) :-
-    at_bit(ByBit, candidate(_, _, Own, _), Bit).
+    at_bit(ByBit, Candidate, Bit),
+    candidate_own(Candidate, Own).
 
-spare(Size, ByBit, Outside, _-_-[Bit|Bits]) :-
-    at_bit(ByBit, candidate(_, _, _, Spared), Bit),
+set_spared(Size, ByBit, Outside, _-_-[Bit|Bits]) :-
+    at_bit(ByBit, Candidate, Bit),
+    candidate_spared(Candidate, Spared),
     maplist(outside_of(Size, Outside), [Bit|Bits], [Mask|Masks]),
     foldl(both, Masks, Mask, Expression),
     stored(Size, Expression, Spared).
@@ -103,7 +114,8 @@ outside_of(Size, Outside, Bit, Mask) :-
 
 both(Mask, Expression, Expression /\ Mask).
 
-% At 25 x 25 the values would take 250 MB, so the expression is evaluated at each use.
+% At 25 x 25 the values of all these expressions would take 250 MB. So past 16 x 16
+% we store the expression itself, and is/2 evaluates it at each use.
 stored(Size, Expression, Stored) :-
     (   Size =< 16
     ->  Stored is Expression

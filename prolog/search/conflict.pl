@@ -6,12 +6,8 @@
 
 /** <module> The clues that make a puzzle impossible
 
-A puzzle's clues module answers:
-
-    clues(+Puzzle, -Clues)                 in standard order
-    with_clues(+Puzzle, +Clues, -Lesser)   all other clues are lifted; Clues are in order
-    label(+Puzzle, +Clue, -Where, -Text)   Where is position(Position) or clue(Index)
-    draft(+Size, +Difficulty, -Puzzle, -Optional)      see core/generate.pl
+To lift a clue is to leave it out of the puzzle. core/protocol.pl describes the
+predicates of a puzzle's clues.pl, which say how.
 */
 
 %!  minimal_conflict(+Kind, +Puzzle, -Conflict:list, -Lesser) is det.
@@ -20,24 +16,32 @@ A puzzle's clues module answers:
 %   can when any one is lifted. It is [] when the layout alone is to blame.
 %   Lesser is the puzzle with those clues alone.
 %
-%   A first pass drops only what a short search can spare. That keeps the
-%   conflict easy to prove, and leaves few clues for the exact pass.
+%   A first pass drops a clue only if a short search shows that the rest is still
+%   impossible. That keeps the conflict easy to prove. If one of those searches
+%   gave up, a second pass goes over the clues that are left, with no limit.
 
 minimal_conflict(Kind, Puzzle, Conflict, Lesser) :-
     puzzle_part(Kind, clues, Module),
     puzzle_part(Kind, solver, Solver),
     Module:clues(Puzzle, Clues),
-    foldl(spare(Module, Solver, Puzzle), [20, unlimited], Clues, Conflict),
+    GaveUp = gave_up(false),
+    shrink(impossible(Module, Solver, Puzzle, 20, GaveUp), Clues, Fewer),
+    (   GaveUp = gave_up(true)
+    ->  shrink(impossible(Module, Solver, Puzzle, unlimited, GaveUp), Fewer, Conflict)
+    ;   Conflict = Fewer
+    ),
     Module:with_clues(Puzzle, Conflict, Lesser).
 
-spare(Module, Solver, Puzzle, Patience, Clues, Needed) :-
-    shrink(impossible(Module, Solver, Puzzle, Patience), Clues, Needed).
-
-impossible(Module, Solver, Puzzle, Patience, Clues) :-
+% A search that may fail so many times shows that Clues cannot hold together.
+impossible(Module, Solver, Puzzle, Failures, GaveUp, Clues) :-
     msort(Clues, InOrder),
     Module:with_clues(Puzzle, InOrder, Lesser),
-    bounded_count(Solver, Lesser, 1, Patience, Count),
-    Count == 0.
+    bounded_count(Solver, Lesser, 1, Failures, Count),
+    (   Count == unknown
+    ->  nb_setarg(1, GaveUp, true),
+        fail
+    ;   Count =:= 0
+    ).
 
 %!  clue_labels(+Kind, +Puzzle, +Clues:list, -Labels:list(pair)) is det.
 %

@@ -1,7 +1,10 @@
 :- module(search_shrink, [shrink/3]).
 :- use_module(library(lists)).
 
-/** <module> Dropping clues for as long as something stays true
+/** <module> QuickXplain: dropping items for as long as something stays true
+
+Junker's algorithm tries to drop half of the items at a time. To keep K of N
+items it makes about 2K log(N/K) + 2K tests, where one at a time would make N.
 */
 
 :- meta_predicate shrink(1, +, -).
@@ -9,11 +12,12 @@
 %!  shrink(:Holds, +Items:list, -Kept:list) is det.
 %
 %   call(Holds, Kept) is true, as it was of Items, and would not be with one
-%   item fewer. The earlier items are dropped first, in halves while that works.
+%   item fewer. The earlier items are dropped first.
 
 shrink(Holds, Items, Kept) :-
     shrink(Items, [], Holds, Kept).
 
+% Kept are those of Items that are needed, given that Others are kept anyway.
 shrink(Items, Others, Holds, Kept) :-
     (   ( Items == [] ; \+ \+ call(Holds, Others) )
     ->  Kept = []

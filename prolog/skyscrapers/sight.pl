@@ -6,10 +6,12 @@
 
 /** <module> A line too long for a table
 
-Walk along the line keeping, for each number of buildings seen so far, the
-mask of heights that the tallest may have. Walk back from the state that the
-clue asks for, and keep the heights that lie on some path. The walk forgets
-which lower heights are used up, so it prunes less than a table.
+This is dynamic programming along the line, as in the `regular` constraint. A
+forward pass keeps, for each number of buildings seen so far, the mask of the
+heights that the tallest of them may have. A backward pass starts from the state
+that the clue asks for, and keeps the heights that lie on some path to it. A
+state does not record which lower heights are used up, so this prunes less
+than a table does.
 */
 
 %!  sight_supports(+Size, +Front, +Back, +Key, -Supported) is semidet.
@@ -29,6 +31,7 @@ sight_supports(Size, Front, Back, Key, Supported) :-
     ;   sight_supports(Size, Front, Back, Narrowed, Supported)
     ).
 
+% Mask holds the heights that Key allows at Place.
 place_mask(Size, Key, Place, Mask) :-
     place_mask(Size, Size, Key, Place, 0, Mask).
 
@@ -47,7 +50,8 @@ add_place(Size, Place, Mask, Key0, Key) :-
 add_height(Size, Place, Height, Key0, Key) :-
     Key is Key0 \/ (1 << ((Height - 1) * (Size + 1) + Place - 1)).
 
-% A state lists the masks of the tallest for 0, 1 ... Clue buildings seen.
+% A state is a list of masks, for 0, 1 ... Clue buildings seen. At the start none is
+% seen and the tallest is 0. At the end Clue are seen and the tallest is Size.
 seen_from_front(0, _, Masks, Masks) :-
     !.
 seen_from_front(Clue, Size, Masks, Kept) :-
@@ -62,7 +66,9 @@ walk([], _, State, Goal, [], Useful) :-
 walk([Mask|Masks], Passed, State, Goal, [Kept|Rest], Useful) :-
     Mask =\= 0,
     Place is Passed + 1,
-    % To hide this building, the tallest must be above it, and above Place - 1 others.
+    % Hiding are the heights that can hide this building. Each is above its lowest
+    % candidate, and leaves room for the buildings already passed. Showing are its
+    % own heights that are tall enough to be seen over so many others.
     Hiding is -(2 << max(lsb(Mask), Passed)),
     Showing is Mask /\ -(1 << Place),
     forward(State, 0, Hiding, Showing, Next),
@@ -74,12 +80,14 @@ walk([Mask|Masks], Passed, State, Goal, [Kept|Rest], Useful) :-
 common(Mask1, Mask2, Mask) :-
     Mask is Mask1 /\ Mask2.
 
+% The next building is either hidden, which keeps the count, or is the new tallest.
 forward([], _, _, _, []).
 forward([Tallest|State], OneFewer, Hiding, Showing, [Next|Nexts]) :-
     above_lowest(OneFewer, Above),
     Next is (Tallest /\ Hiding) \/ (Showing /\ Above),
     forward(State, Tallest, Hiding, Showing, Nexts).
 
+% Heights are those that the building can have on a step from State into a useful state.
 backward([], [], _, _, [], 0).
 backward([Tallest|State], [Same|More], Hiding, Showing, [Useful|Usefuls], Heights) :-
     Hides is Tallest /\ Hiding /\ Same,
@@ -94,6 +102,7 @@ backward([Tallest|State], [Same|More], Hiding, Showing, [Useful|Usefuls], Height
     backward(State, More, Hiding, Showing, Usefuls, Others),
     Heights is Others \/ Shown \/ Hidden.
 
+% Above has every bit that is higher than the lowest bit of Mask.
 above_lowest(Mask, Above) :-
     Above is Mask xor -Mask.
 

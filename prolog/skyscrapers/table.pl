@@ -1,26 +1,39 @@
 :- module(skyscrapers_table, [table_filter/4, table_supports/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../core/parts').
+:- use_module(library(record)).
+:- use_module('../core/memo').
+:- use_module('../core/records').
 :- set_prolog_flag(optimise, true).
 
 /** <module> A line as a table of the orders that its clues allow
 
-Each order of the heights is one bit of a big integer. For every height and
-place, a column marks the orders that put that height there. The orders still
-alive are one more such integer, so striking out a candidate is one AND, and a
-candidate is supported while its column meets the live orders. Each column
-remembers the order that last supported it, which is tested first.
+This is the Compact-Table algorithm. The orders of the heights are numbered, and
+a set of orders is a big integer with one bit for each. For every candidate, a
+height in a place, we keep the set of the orders that use it. The orders that
+are still alive are one more such set. So removing a candidate is one AND, and
+a candidate is supported for as long as its set meets the live orders.
 
 A line's candidates are a key, laid out as in latin/cover_layout.pl: bit
 (Height - 1) * (Size + 1) + Place, with places from 0.
 */
 
+% Argument Bit + 1 of `columns` is the column of the candidate at that bit of a
+% key. `key` holds the candidates as they were at the last call, and `live` the orders.
+:- record compact(size, columns, key, live).
+
+% `orders` are those that use the candidate. `residue` is the one that last
+% supported it, which is tested first, or `none` if no order uses it.
+:- record column(orders, residue).
+
+goal_expansion(Goal, Inline) :-
+    inline_accessor(skyscrapers_table, Goal, Inline).
+
 %!  table_filter(+Size, +Front, +Back, -Filter) is det.
 %
 %   Filter is a new filter for a line with these clues, 0 for none.
 
-table_filter(Size, Front, Back, table(Size, Columns, Everything, Live)) :-
+table_filter(Size, Front, Back, compact(Size, Columns, Everything, Live)) :-
     remembered([line, Size, Front, Back], build_columns(Size, Front, Back), Live-Columns),
     Everything is ((1 << (Size * (Size + 1))) - 1) // ((2 << Size) - 1) * ((1 << Size) - 1).
 
@@ -30,18 +43,19 @@ build_columns(Size, Front, Back, Live-Columns) :-
     foldl(height_columns, ByHeight, List, []),
     Columns =.. [columns|List].
 
-height_columns(Marks, Columns, Rest) :-
-    foldl(new_column, Marks, Columns, [guard|Rest]).
+height_columns(Set, Columns, Rest) :-
+    foldl(new_column, Set, Columns, [guard|Rest]).
 
-new_column(Marks, [column(Marks, Witness)|Rest], Rest) :-
-    (   Marks =:= 0
-    ->  Witness = none
-    ;   Witness is lsb(Marks)
+new_column(Set, [column(Set, Residue)|Rest], Rest) :-
+    (   Set =:= 0
+    ->  Residue = none
+    ;   Residue is lsb(Set)
     ).
 
-% orders(Count, ByHeight): for each height, the marks of each place. An order
-% is the lowest building put into an order of the others. It is seen from an
-% end only when it stands at that end.
+% Orders is orders(Count, ByHeight): there are Count orders that fit the clues, and
+% ByHeight has, for each height and place, the set of those that put it there. We
+% never list the orders. Each is the lowest building put into an order of the
+% others, so we build the sets from those of the next smaller size.
 orders(Size, Front, Back, Orders) :-
     remembered([orders, Size, Front, Back], build_orders(Size, Front, Back), Orders).
 
@@ -59,6 +73,7 @@ build_orders(Size, Front, Back, Orders) :-
     numlist(1, Size, Places),
     foldl(with_lowest_at(Size, Front, Back), Places, orders(0, Nothing), Orders).
 
+% Add the orders that have the lowest building at Place, numbered after those so far.
 with_lowest_at(Size, Front, Back, Place, orders(Count0, ByHeight0), Orders) :-
     Smaller is Size - 1,
     (   others_clue(Front, Place =:= 1, OthersFront),
@@ -69,12 +84,14 @@ with_lowest_at(Size, Front, Back, Place, orders(Count0, ByHeight0), Orders) :-
         findall(0, between(1, Smaller, _), Zeros),
         nth1(Place, Lowest, All, Zeros),
         maplist(make_room(Place), Others, Taller),
-        maplist(maplist(append_marks(Count0)), ByHeight0, [Lowest|Taller], ByHeight),
+        maplist(maplist(append_set(Count0)), ByHeight0, [Lowest|Taller], ByHeight),
         Count is Count0 + Added,
         Orders = orders(Count, ByHeight)
     ;   Orders = orders(Count0, ByHeight0)
     ).
 
+% The lowest building is seen only from an end at which it stands. The others must
+% then show one fewer from there.
 others_clue(Clue, AtThisEnd, Others) :-
     (   Clue > 0,
         call(AtThisEnd)
@@ -83,11 +100,11 @@ others_clue(Clue, AtThisEnd, Others) :-
     ;   Others = Clue
     ).
 
-make_room(Place, Marks, WithGap) :-
-    nth1(Place, WithGap, 0, Marks).
+make_room(Place, Set, WithGap) :-
+    nth1(Place, WithGap, 0, Set).
 
-append_marks(Count, Before, Added, Marks) :-
-    Marks is Before \/ (Added << Count).
+append_set(Count, Before, Added, Set) :-
+    Set is Before \/ (Added << Count).
 
 %!  table_supports(+Filter, +Key:integer, -Supported:integer) is semidet.
 %
@@ -95,7 +112,10 @@ append_marks(Count, Before, Added, Marks) :-
 %   Fails if there is none. Key may only shrink from one call to the next.
 
 table_supports(Filter, Key, Supported) :-
-    Filter = table(Size, Columns, Seen, Live0),
+    compact_size(Filter, Size),
+    compact_columns(Filter, Columns),
+    compact_key(Filter, Seen),
+    compact_live(Filter, Live0),
     Any is (1 << Size) - 1,
     Width is Size + 1,
     Gone is Seen xor Key,
@@ -104,10 +124,12 @@ table_supports(Filter, Key, Supported) :-
     Live \== 0,
     unsupported(Key, 0, Width, Any, Columns, Live, 0, Unsupported),
     Supported is Key xor Unsupported,
-    setarg(3, Filter, Supported),
-    setarg(4, Filter, Live).
+    set_key_of_compact(Supported, Filter),
+    set_live_of_compact(Live, Filter).
 
-% For each height that lost places: strike those, or keep the rest if they are fewer.
+% For each height that has lost places, remove the orders that use those places. If
+% fewer places are left than were lost, it is cheaper to keep the orders that use them.
+% Live is an expression, so that no big integer is stored until it is evaluated.
 strike(Gone, Key, Width, Any, Columns, Live0, Live) :-
     (   Gone == 0
     ->  Live = Live0
@@ -128,15 +150,17 @@ strike(Gone, Key, Width, Any, Columns, Live0, Live) :-
 
 union(Places, Offset, Columns, Union) :-
     Slot is Offset + lsb(Places) + 1,
-    arg(Slot, Columns, column(Marks, _)),
+    arg(Slot, Columns, Column),
+    column_orders(Column, Set),
     Others is Places /\ (Places - 1),
     (   Others =:= 0
-    ->  Union = Marks
-    ;   Union = Marks \/ Rest,
+    ->  Union = Set
+    ;   Union = Set \/ Rest,
         union(Others, Offset, Columns, Rest)
     ).
 
-% A height with one place left needs no test: every live order puts it there.
+% Bits are the candidates of Key that no live order uses. A height with one place
+% left needs no test, because every live order puts it there.
 unsupported(Key, Offset, Width, Any, Columns, Live, Bits0, Bits) :-
     (   Key == 0
     ->  Bits = Bits0
@@ -164,11 +188,13 @@ unsupported_places(Places, Offset, Columns, Live, Bits0, Bits) :-
     ).
 
 supported(Column, Live) :-
-    Column = column(Marks, Witness),
-    Witness \== none,
-    (   getbit(Live, Witness) =:= 1
+    column_orders(Column, Set),
+    column_residue(Column, Residue),
+    Residue \== none,
+    (   getbit(Live, Residue) =:= 1
     ->  true
-    ;   Found is msb(((Live /\ Marks) << 1) \/ 1) - 1,
+    ;   % This is the highest live order of Set, or -1 if there is none.
+        Found is msb(((Live /\ Set) << 1) \/ 1) - 1,
         Found >= 0,
-        nb_setarg(2, Column, Found)
+        nb_set_residue_of_column(Found, Column)
     ).

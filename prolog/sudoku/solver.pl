@@ -12,7 +12,7 @@ core/protocol.pl describes these predicates.
 
 start(sudoku(Givens, Box), State) :-
     length(Givens, Size),
-    cover_layout(Size, Box, Layout),
+    square_layout(Size, Box, Layout),
     cover_start(Layout, Givens, State).
 
 restrict(State, Cell, Mask) :-

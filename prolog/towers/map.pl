@@ -9,7 +9,8 @@ A map is a list of strings: T tower, n attacker, # wall, . or _ empty. Towers ar
 numbered from 1 in reading order, and 0 stands for a wall or the edge.
 
 Walls and towers cut each row and column into stretches, ends(First, Last).
-One sweep finds them all: a stretch's far end is a variable until it is met.
+One sweep in reading order finds them all. The far end of a stretch stays an
+unbound variable until the sweep meets it, and unification then tells everyone.
 */
 
 %!  survey(+Map:list(string), -Towers:list, -Attackers:list) is det.
@@ -38,6 +39,8 @@ rows([Text|Texts], Row, Above, Count0, Towers, Attackers) :-
     Next is Row + 1,
     rows(Texts, Next, Below, Count, Towers1, Attackers1).
 
+% Above has the stretch of each column as it enters this row, and Below as it leaves.
+% Across is the stretch of the row. Ts and As are difference lists of towers and attackers.
 cells([], [], [], _, _, ends(_, 0), Count, Count, Ts, Ts, As, As).
 cells([Code|Codes], [Along|Above], [Along1|Below], Row, Column, Across, Count0, Count, Ts0, Ts, As0, As) :-
     Next is Column + 1,
