@@ -1,5 +1,6 @@
 """pysolve beside its peers, puzzle by puzzle. Every answer is checked."""
 
+import functools
 import shutil
 import subprocess
 import time
@@ -8,9 +9,7 @@ import cadical
 import cpsat
 from table import Row, timed
 
-from pybridge import Prolog, PrologResourceError, PrologTimeout, count, solve
-from pybridge.paths import PROLOG
-from pybridge.puzzles.kind import kind_named
+from pybridge import PrologResourceError, PrologTimeout, count, solve
 
 from oracles import ORACLES
 
@@ -43,18 +42,15 @@ def race(work, with_others):
 
 def plain(work):
     """Our plain CLP(FD) model, on the first few puzzles."""
-    record, seconds, stopped = kind_named(work.kind), [], 0
-    with Prolog(PLAIN_SECONDS) as prolog:
-        prolog.consult(PROLOG / "core/puzzles.pl")
-        for part in ("rules", "solver"):
-            prolog.call("core_parts:puzzle_part", work.kind, part)
-        for puzzle in work.puzzles[:PLAIN_PUZZLES]:
-            try:
-                answer, elapsed = timed(prolog.call, "plain_solution", work.kind, record.to_term(puzzle))
-                check(work, puzzle, answer, solve(work.kind, puzzle))
-            except (PrologTimeout, PrologResourceError):
-                stopped, elapsed = stopped + 1, PLAIN_SECONDS
-            seconds.append(elapsed)
+    seconds, stopped = [], 0
+    solve_plainly = functools.partial(solve, work.kind, model="plain", timeout=PLAIN_SECONDS)
+    for puzzle in work.puzzles[:PLAIN_PUZZLES]:
+        try:
+            answer, elapsed = timed(solve_plainly, puzzle)
+            check(work, puzzle, answer, solve(work.kind, puzzle))
+        except (PrologTimeout, PrologResourceError):
+            stopped, elapsed = stopped + 1, PLAIN_SECONDS
+        seconds.append(elapsed)
     return f"plain {'> ' * bool(stopped)}{1000 * sum(seconds) / len(seconds):,.0f}"
 
 

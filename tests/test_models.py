@@ -54,9 +54,7 @@ def test_a_missing_predicate_is_named(with_futoshiki, session):
 
 def test_a_prolog_error_is_not_a_timeout(installed_copy):
     file = installed_copy / "prolog/hashi/solver.pl"
-    file.write_text(
-        file.read_text().replace("\nbranch(State, Link, Mask) :-", "\nbranch(State, Link, Mask) :- nosuch(1),")
-    )
+    file.write_text(re.sub(r"^branch\(.*:-", r"\g<0> nosuch(1),", file.read_text(), flags=re.MULTILINE))
     (installed_copy / "none.pl").write_text("constraints(_).")
     for command in (["hashi"], ["count", "hashi", "--with", "none.pl"]):
         result = run_in(installed_copy, *command, "[[3,3],[3,3]]", "--json")

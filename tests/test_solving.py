@@ -43,8 +43,8 @@ def test_restarts_neither_lose_nor_repeat_a_solution(session):
     goal = """
         solver_state(hashi_solver, Grid, _State), search(hashi_solver, restarts(1), _State),
         state_values(hashi_solver, _State, Counts)"""
-    for first_row in ([2] * 6, [3, 3, 2, 2, 2, 2], [1, 2, 2, 3, 2, 2]):
-        grid = [first_row, *[[2] * 6] * 3]
+    for first_row in ([2] * 5, [3, 3, 2, 2, 2], [1, 2, 2, 1, 2], [3, 2, 2, 3, 2], [2, 4, 4, 2, 2], [2, 1, 3, 2, 2]):
+        grid = [first_row, *[[2] * 5] * 3]
         expected = [list(hashi.values(grid, answer).values()) for answer in hashi.all_solutions(grid)]
         assert sorted(answer["Counts"] for answer in session.query(goal, Grid=grid)) == sorted(expected)
     assert session.once("flag(restarts, N, N)")["N"] > 5

@@ -45,7 +45,7 @@ clues(Rows, Columns, line(Way, Number, Front, Back)) -->
 % orders, so a longer line is constrained by counting what is seen from each end.
 shows(Heights, Front, Back) :-
     length(Heights, Size),
-    (   Size =< 7,
+    (   Size =< 8,
         \+ ground(Heights)
     ->  findall(Order, ( order(Size, Order, Front0, Back0), fits(Front, Front0), fits(Back, Back0) ), Table),
         tuples_in([Heights], Table),
