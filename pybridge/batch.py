@@ -37,7 +37,7 @@ def in_order(
         from concurrent.futures import ThreadPoolExecutor
 
         # Threads are enough, because they spend their time waiting for Prolog processes.
-        cancellation = _Cancellation()
+        cancellation = Cancellation()
         with ThreadPoolExecutor(jobs, initializer=setattr, initargs=(_this_thread, "batch", cancellation)) as threads:
             try:
                 yield from _submit_ahead(task, items, jobs, threads)
@@ -51,16 +51,26 @@ def on_cancel(stop: Callable[[], object]) -> Iterator[None]:
 
     Ctrl-C reaches only the main thread, so a task must say how its slow work can be ended from there.
     """
-    cancellation: _Cancellation | None = getattr(_this_thread, "batch", None)
+    cancellation: Cancellation | None = getattr(_this_thread, "batch", None)
     with cancellation.calling(stop) if cancellation else contextlib.nullcontext():
         yield
 
 
-class _Cancellation:
+class Cancellation:
+    """Lets one thread end the slow work of others, such as a Prolog search."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._stops: list[Callable[[], object]] = []
         self._cancelled = False
+
+    def run(self, task: Callable[[], _Result]) -> _Result:
+        """Do `task` on this thread, in such a way that `cancel` ends it."""
+        _this_thread.batch = self
+        try:
+            return task()
+        finally:
+            del _this_thread.batch
 
     def cancel(self) -> None:
         with self._lock:
