@@ -10,6 +10,9 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from . import course
+    from .checker.assignment.definition import Assignment
+    from .checker.results import CheckError
+    from .checking import check
     from .engine.errors import (
         ConversionError,
         LoadError,
@@ -31,6 +34,8 @@ if TYPE_CHECKING:
     from .puzzles.solving import count, solutions, solve, verify
 
 __all__ = [
+    "Assignment",
+    "CheckError",
     "ConversionError",
     "LoadError",
     "LoadMessage",
@@ -44,6 +49,7 @@ __all__ = [
     "String",
     "Term",
     "Var",
+    "check",
     "count",
     "course",
     "explain",
@@ -58,8 +64,11 @@ __all__ = [
 
 # The module that defines each name, but for Prolog's errors.
 _HOMES = {
+    "Assignment": "checker.assignment.definition",
+    "CheckError": "checker.results",
     "Prolog": "engine.session",
     "PuzzleError": "formats.errors",
+    "check": "checking",
     "count": "puzzles.solving",
     "explain": "puzzles.explaining",
     "generate": "puzzles.generating",

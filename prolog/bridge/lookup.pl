@@ -7,7 +7,7 @@ Every way to load a file by name comes here: consult/1, use_module/1 and their
 kin, and the include directive. SWI-Prolog's own files are never redirected.
 For any other file, the first of these that applies decides:
 
-  1. meaning/2, a hook through which the checker chooses between a teacher's
+  1. meaning/3, a hook through which the checker chooses between a teacher's
      files and a student's;
   2. the file that Prolog finds by itself;
   3. a file of that name in a folder of the search path.
@@ -16,8 +16,8 @@ The search path starts with the folders of the course's two helper files, so
 a project loads even when its author has no copy of them.
 */
 
-:- dynamic search_path/1, meaning/2.
-:- multifile meaning/2, user:prolog_load_file/2, system:term_expansion/2.
+:- dynamic search_path/1, meaning/3.
+:- multifile meaning/3, user:prolog_load_file/2, system:term_expansion/2.
 
 %!  set_search_path(+Folders:list) is det.
 %
@@ -39,12 +39,13 @@ set_search_path(Folders) :-
 plain_meaning(Spec, Path) :-
     absolute_file_name(Spec, Path, [file_type(prolog), access(read), file_errors(fail)]).
 
-% redirected(+Spec, -Meaning): Meaning is file(Path), or nothing for a load that
-% is to be skipped. This fails where Prolog should go on as it always does.
-redirected(Spec, Meaning) :-
+% redirected(+Spec, +How, -Meaning): How is load or include. Meaning is file(Path),
+% or nothing for a load that is to be skipped. This fails where Prolog should go
+% on as it always does.
+redirected(Spec, How, Meaning) :-
     ground(Spec),
     \+ is_system_file(Spec),
-    (   meaning(Spec, Chosen)
+    (   meaning(Spec, How, Chosen)
     ->  Meaning = Chosen,
         \+ ( Chosen = file(Path), plain_meaning(Spec, Path) )
     ;   \+ plain_meaning(Spec, _),
@@ -70,14 +71,14 @@ on_search_path(Spec, Path) :-
     !.
 
 user:prolog_load_file(Module:Spec, Options) :-
-    redirected(Spec, Meaning),
+    redirected(Spec, load, Meaning),
     (   Meaning = file(Path)
     ->  load_files(Module:Path, Options)
     ;   true
     ).
 
 system:term_expansion((:- include(Spec)), Directives) :-
-    redirected(Spec, Meaning),
+    redirected(Spec, include, Meaning),
     (   Meaning = file(Path)
     ->  Directives = [(:- include(Path))]
     ;   Directives = []

@@ -1,112 +1,216 @@
-:- module(pysolve_units, [hold_back/1, unit_tests/1, run_unit_test/4]).
+:- module(pysolve_units, [unit_tests/1, run_unit/3, guess_operators/1]).
 :- set_module(base(system)).
 :- use_module(library(lists)).
-:- use_module(library(occurs)).
 :- use_module(library(plunit)).
 :- use_module(library(prolog_wrap)).
-:- use_module('../bridge/loader', [message_text/2]).
+:- use_module('../bridge/errors', [message_text/2, error_place/2]).
+:- use_module(program, [same_chance/0]).
 
-/** <module> Running plunit's tests one at a time
+/** <module> Running chosen plunit tests, and collecting a verdict on each
 
-plunit itself runs and judges each test; its messages carry the verdict.
+plunit itself runs and judges each test. It keeps a unit's tests as clauses of
+'unit test'/4 and 'unit body'/2, in every version. We wrap those two to choose
+the tests and to see which one is running, and listen to plunit's messages.
 */
 
-:- dynamic suite_file/1, listening/0, heard/2.
-:- multifile user:message_hook/3, system:term_expansion/2.
+:- dynamic chosen/2, running/1, event/2.
+:- multifile user:message_hook/3.
 
-%!  hold_back(+File) is det.
-%
-%   When File loads, skip its directives that would run the tests or halt.
-
-hold_back(File) :-
-    assertz(suite_file(File)).
-
-system:term_expansion((:- Directive), []) :-
-    prolog_load_context(source, File),
-    suite_file(File),
-    runs_tests(Directive).
-
-runs_tests(Goal) :-
-    callable(Goal),
-    Goal =.. [Name|Arguments],
-    (   memberchk(Name, [run_tests, halt])
-    ->  true
-    ;   memberchk(Name, [initialization, ',', ;, ->]),
-        member(Argument, Arguments),
-        runs_tests(Argument)
-    ->  true
-    ).
+% Many suites run their own tests as they load. We run them later, one by one.
+:- forall(( member(Head, [run_tests, run_tests(_), run_tests(_, _)]),
+            current_predicate(_, plunit:Head)
+          ),
+          initialization(wrap_predicate(plunit:Head, pysolve, Run,
+                                        ( pysolve_files:loading_suite -> true ; Run )))).
 
 %!  unit_tests(-Tests) is det.
 %
-%   Tests has [Unit, Label, Line, Blocked] for each test that is loaded.
+%   Tests has [Unit, Label, Line, Skipped] for each test that is loaded.
+%   Skipped is true for a test that is blocked or a fixme.
 
 unit_tests(Tests) :-
-    findall([Unit, Label, Line, Blocked],
+    findall([Unit, Label, Line, Skipped],
             (   current_test(Unit, Name, Line, _, Options),
                 label(Name, Label),
                 current_test_unit(Unit, UnitOptions),
-                (   ( memberchk(blocked(_), Options) ; memberchk(blocked(_), UnitOptions) )
-                ->  Blocked = true
-                ;   Blocked = false
+                (   (   memberchk(blocked(_), Options)
+                    ;   memberchk(fixme(_), Options)
+                    ;   memberchk(blocked(_), UnitOptions)
+                    )
+                ->  Skipped = true
+                ;   Skipped = false
                 )
             ),
             Tests).
 
 label(Name, Label) :-
-    format(atom(Label), '~w', [Name]).
+    copy_term(Name, Copy),
+    numbervars(Copy, 0, _),
+    format(atom(Label), '~w', [Copy]).
 
-%!  run_unit_test(+Unit, +Label, +Line, -Verdict) is semidet.
+%!  guess_operators(+Names) is det.
 %
-%   Verdict is passed, skipped or failed(Messages, Exceptions). Fails if there
-%   is no such test. The unit's other tests stay hidden afterwards, since
-%   plunit selects by name and names may repeat.
+%   Make each of Names an operator, unless it is one. A test that uses an
+%   operator of the project's can then be listed without any project.
 
-run_unit_test(Unit, Label, Line, Verdict) :-
-    current_test(Unit, Name, Line, Module:_, _),
-    label(Name, Label),
-    !,
-    wrap_predicate(Module:'unit test'(Other, At, _, _), pysolve, Wrapped,
-                   ( Other = Name, At = Line, Wrapped )),
-    % Newer versions would keep what a test prints in memory, without limit.
-    catch(set_test_options([output(always), format(log)]), error(_, _), true),
-    assertz(listening),
-    (   run_tests(Unit)
-    ->  Succeeded = true
-    ;   Succeeded = false
+guess_operators(Names) :-
+    forall(( member(Name, Names), \+ current_op(_, _, user:Name) ),
+           ( op(200, xfy, user:Name), op(200, fy, user:Name) )).
+
+%!  run_unit(+Unit, +Tests, -Verdicts) is det.
+%
+%   Run the Tests of Unit, each given as [Label, Line], in one go. Each verdict is
+%   passed(LeftChoicePoint), failed(Messages, Exceptions), not_run, or absent.
+%   The unit's other tests stay hidden afterwards.
+
+run_unit(Unit, Tests, Verdicts) :-
+    retractall(chosen(_, _)),
+    retractall(event(_, _)),
+    findall(Found, ( member(Test, Tests), loaded_test(Unit, Test, Found) ), Loaded),
+    (   memberchk(Module:_, Loaded)
+    ->  forall(member(_:test(Name, Line, _), Loaded), assertz(chosen(Name, Line))),
+        watch(Module),
+        % Newer versions would keep what a test prints in memory, without limit.
+        catch(set_test_options([output(always), format(log)]), error(_, _), true),
+        setup_call_cleanup(start(unit),
+                           ignore(catch(run_tests(Unit), Ball, escaped(Ball))),
+                           retractall(running(_)))
+    ;   true
     ),
-    retractall(listening),
-    verdict(Succeeded, Verdict).
+    findall(Verdict, ( member(Found, Loaded), verdict(Found, Verdict) ), Verdicts).
+
+loaded_test(Unit, [Label, Line], Found) :-
+    (   current_test(Unit, Name, Line, Module:Body, _),
+        label(Name, Label)
+    ->  arg(1, Body, Key),
+        Found = Module:test(Name, Line, Key)
+    ;   Found = absent
+    ).
+
+watch(Module) :-
+    wrap_predicate(Module:'unit test'(Name, Line, _, Goal), pysolve, Test,
+                   ( pysolve_units:chosen(Name, Line), Test,
+                     Goal = _:'unit body'(Key, _), pysolve_units:start(Key) )),
+    wrap_predicate(Module:'unit body'(BodyKey, _), pysolve, Body,
+                   pysolve_units:enter(BodyKey, Body)).
+
+:- public start/1, enter/2.
+
+start(Key) :-
+    retractall(running(_)),
+    assertz(running(Key)).
+
+enter(Key, Body) :-
+    start(Key),
+    (   event(Key, entered)
+    ->  true
+    ;   assertz(event(Key, entered)),
+        same_chance
+    ),
+    catch(Body, Ball, ( note_exception(Ball), throw(Ball) )).
+
+note_exception(Ball) :-
+    (   Ball = pybridge(_)
+    ->  true
+    ;   running(Key),
+        forall(error_place(Ball, Place), assertz(event(Key, Place))),
+        (   Ball = error(Formal, _),
+            acyclic_term(Formal)
+        ->  assertz(event(Key, raised(error(Formal, _))))
+        ;   assertz(event(Key, raised(other)))
+        )
+    ).
+
+% plunit lets the exception of a forall's generator through. After a set-up has
+% failed, some versions raise an error of their own, which would hide the cause.
+escaped(Ball) :-
+    (   Ball = pybridge(_)
+    ->  throw(Ball)
+    ;   event(_, setup_failed)
+    ->  true
+    ;   note_exception(Ball),
+        running(Key),
+        message_text(Ball, Text),
+        assertz(event(Key, complaint(Text)))
+    ).
 
 user:message_hook(Term, Kind, _) :-
-    listening,
+    running(Key),
     (   Term = plunit(_)
-    ;   Term = error(goal_failed(_), _)     % a setup goal
+    ;   Term = error(goal_failed(_), _)
     ),
     !,
-    assertz(heard(Kind, Term)).
+    heard(Kind, Term, Key).
 
-verdict(true, Verdict) :-
-    \+ heard(error, _),
+heard(_, plunit(Report), Key) :-
+    compound(Report),
+    compound_name_arity(Report, nondet, _),
     !,
-    (   heard(_, plunit(Summary)),
-        is_dict(Summary),
-        get_dict(passed, Summary, Passed),
-        Passed > 0
-    ->  Verdict = passed
-    ;   Verdict = skipped
+    assertz(event(Key, choice_point)).
+heard(error, Term, Running) :-
+    \+ is_count(Term),
+    !,
+    (   is_about_set_up(Term)
+    ->  (   ( Running == unit ; Term = plunit(error(_, unit(_), _)) ; \+ event(_, entered) )
+        ->  Key = unit
+        ;   Key = Running
+        ),
+        assertz(event(Key, setup_failed)),
+        forall(Term = plunit(error(_, _, Ball)), note_exception(Ball))
+    ;   Key = Running
+    ),
+    complaint_text(Term, Text),
+    assertz(event(Key, complaint(Text))).
+heard(_, _, _).
+
+% The counts that close a run are errors too, but say nothing about one test.
+is_count(plunit(Count)) :-
+    compound(Count),
+    arg(1, Count, N),
+    integer(N).
+
+is_about_set_up(plunit(error(_, _, _))).
+is_about_set_up(error(goal_failed(_), _)).
+
+complaint_text(error(goal_failed(Goal), _), Text) :-
+    !,
+    format(string(Text), 'the set-up fails: ~q', [Goal]).
+complaint_text(Term, Text) :-
+    cyclic_term(Term),
+    !,
+    Text = "wrong answer: it is a cyclic term".
+complaint_text(Term, Text) :-
+    message_text(Term, Text).
+
+verdict(absent, absent).
+verdict(_:test(_, _, Key), Verdict) :-
+    findall(Text, about(Key, complaint(Text)), Complaints),
+    (   Complaints \== []
+    ->  findall(Ball, ( about(Key, raised(Ball)), \+ is_wrong_error(Key, Ball) ), Exceptions),
+        findall(Text, ( Exceptions \== [], place_text(Key, Text) ), Places),
+        append(Complaints, Places, Messages),
+        Verdict = failed(Messages, Exceptions)
+    ;   \+ event(Key, entered)
+    ->  Verdict = not_run
+    ;   event(Key, choice_point)
+    ->  Verdict = passed(true)
+    ;   Verdict = passed(false)
     ).
-verdict(_, failed(Messages, Exceptions)) :-
-    findall(Message, ( complaint(Term), message_text(Term, Message) ), Messages),
-    findall(Exception, ( complaint(Term), exception(Term, Exception) ), Exceptions).
 
-% The counts that close a run are errors too, but say nothing about this test.
-complaint(Term) :-
-    heard(error, Term),
-    \+ ( Term = plunit(Count), arg(1, Count, N), integer(N) ).
+place_text(Key, Text) :-
+    once(about(Key, place(Predicate, File, Line))),
+    file_base_name(File, Name),
+    format(string(Text), 'the error arose in ~w at ~w:~d', [Predicate, Name, Line]).
 
-exception(plunit(Report), error(Formal, _)) :-
-    \+ ( sub_term(Wrong, Report), subsumes_term(wrong_error(_, _), Wrong) ),
-    sub_term(Term, Report),
-    subsumes_term(error(_, _), Term),
-    Term = error(Formal, _).
+% A test that expects one exception and gets another has a wrong answer, unless a predicate is undefined.
+is_wrong_error(Key, Ball) :-
+    current_test(_, _, _, _:'unit body'(Key, _), Options),
+    ( memberchk(throws(_), Options) ; memberchk(error(_), Options) ),
+    \+ subsumes_term(error(existence_error(procedure, _), _), Ball).
+
+% What befell the unit as a whole counts for each test that it kept from running.
+about(Key, Event) :-
+    event(Key, Event).
+about(Key, Event) :-
+    \+ event(Key, entered),
+    event(unit, Event).

@@ -1,138 +1,199 @@
-"""Loading the file to be checked, and accounting for all that happens meanwhile."""
+"""Loading the file to be checked, and accounting for all that happens meanwhile. Nothing else loads one."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Sequence
+import contextlib
+import dataclasses
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
 from ..engine.errors import LoadError, LoadMessage, PrologError
+from ..engine.forking import ForkingProlog
+from ..engine.link import Launcher
 from ..engine.sources import MAX_BYTES
 from ..engine.terms import Term
-from ..paths import PROLOG, SAMPLES
+from .confinement import Confinement
+from .layout import Layout, spelled, staged_path
 from .results import Remark, Report, clipped
 from .sandbox import Sandbox, fault
+from .scratch import Scratch
 from .source import SourceText
 
-# The two files that the course hands out, and our copies of them.
-COURSE_FILES = {
-    "codigo_comum": PROLOG / "course" / "codigo_comum.pl",
-    "puzzles_publicos": SAMPLES / "puzzles_publicos.pl",
-}
 _MOST_MESSAGES = 20
 
 
-class Setting(NamedTuple):
-    """What a suite needs around the project."""
+@dataclasses.dataclass(frozen=True)
+class Rules:
+    """What holds for every project of a run."""
 
     timeout: float
-    modules: tuple[str, ...] = ()  # of prolog/checker/
-    helpers: tuple[Path, ...] = ()  # loaded first; the project's own request for one does nothing
-    folder: Path | None = None  # searched for a file that the project asks for and lacks
+    modules: tuple[str, ...] = ()  # the files of prolog/checker/ that the suite needs
+    penalties: Mapping[str, Fraction] = dataclasses.field(default_factory=dict)
+    replace_damaged: bool = False  # whether a spare stands in for a helper of its name that does not load
+    announce_spares: bool = True
+    confinement: Confinement | None = None
 
 
 class Project(NamedTuple):
     """A file that has loaded, perhaps with errors."""
 
-    path: Path
+    layout: Layout
+    rules: Rules
     source: SourceText
     sandbox: Sandbox
     printed_while_loading: str
 
 
-def load_project(report: Report, setting: Setting, new_sandbox: Callable[[float], Sandbox]) -> Project | None:
-    """Load `report.file` and add its errors and penalties to the report. None if no test can run."""
-    path = Path(os.path.abspath(report.file))
+@contextlib.contextmanager
+def open_project(
+    layout: Layout, rules: Rules, report: Report, session: type[ForkingProlog] = ForkingProlog
+) -> Iterator[Project | None]:
+    """Load a project, and add its errors, penalties and notes to the report. None if no test can run."""
     try:
-        source = SourceText(_read(path))
+        source = SourceText(read_project(layout.project) if layout.text is None else layout.text.encode())
     except OSError as error:
         report.found = False
         report.errors.append(Remark("file", error.strerror or str(error)))
-        return None
-    helpers = [helper for helper in setting.helpers if helper != path]
-    while True:
-        sandbox = new_sandbox(setting.timeout)
-        messages, finished = _load(sandbox, path, setting, helpers)
-        damage = _course_file_damage(messages, path, helpers)
+        yield None
+        return
+
+    def confine(scratch: Scratch) -> Launcher:
+        assert rules.confinement
+        return rules.confinement.launcher(scratch, layout.readable, layout.hidden)
+
+    with Sandbox(rules.timeout, confine if rules.confinement else None, session) as sandbox:
+        sandbox.folders_to_omit.append(layout.project.parent)
+        messages, finished = _load(sandbox, layout, rules)
+        damage = _damaged_helper(messages, layout) if rules.replace_damaged else None
         if damage is None:
-            break
-        sandbox.close()
-        helpers.append(COURSE_FILES[Path(damage.file).stem])
-        words = f"{_placed(damage, path)}. That file is damaged, so pysolve's own copy was used"
-        report.notes.append(Remark("helper", words))
-
-    errors = [message for message in messages if message.severity == "error"]
-    report.errors += [_load_error(error, path, source) for error in errors[:_MOST_MESSAGES]]
-    if len(errors) > _MOST_MESSAGES:
-        report.errors.append(Remark("load", f"and {len(errors) - _MOST_MESSAGES} more errors"))
-    given = {*COURSE_FILES, *(helper.stem for helper in helpers)} - {path.stem}
-    warnings = [one for one in messages if one.severity == "warning" and Path(one.file).stem not in given]
-    report.penalties += filter(None, [source.non_ascii(), _warnings_penalty(warnings, path)])
-    return Project(path, source, sandbox, sandbox.printed_while_loading) if finished else None
+            _account_for(messages, layout, rules, source, sandbox, report)
+            yield Project(layout, rules, source, sandbox, sandbox.printed_while_loading) if finished else None
+            return
+        words = f"{_placed(damage, layout, sandbox)}. That file is damaged, so pysolve's own copy was used"
+    report.notes.append(Remark("helper", words))
+    with open_project(_with_spare(layout, Path(damage.file).stem), rules, report, session) as project:
+        yield project
 
 
-def _read(path: Path) -> bytes:
+def read_project(path: Path) -> bytes:
     if path.exists() and not path.is_file():  # a pipe could be read only once, and might never end
         raise OSError("not a regular file")
     with open(path, "rb") as file:
         return file.read(MAX_BYTES)
 
 
-def _load(sandbox: Sandbox, path: Path, setting: Setting, helpers: Sequence[Path]) -> tuple[list[LoadMessage], bool]:
+def _load(sandbox: Sandbox, layout: Layout, rules: Rules) -> tuple[list[LoadMessage], bool]:
     """What Prolog said, and whether it got to the end."""
-    sandbox.use("harness", "includes", *setting.modules)
+    facts = layout.stage(sandbox.scratch)
+    sandbox.use("files", "program", *rules.modules)
     messages: list[LoadMessage] = []
-    current = path
     try:
-        if setting.folder:
-            sandbox.set_up("pysolve_includes", "search_folder", setting.folder.as_posix())
-        for current in helpers:
-            messages += sandbox.load(current)
-            sandbox.set_up("pysolve_includes", "provide", current.stem)
-        current = path
-        return messages + sandbox.load(path), True
+        sandbox.load(text=f":- pysolve_files:{Term('know', facts)}, pysolve_program:start_checking.")
+        for name in layout.first:
+            messages += sandbox.set_up("user", "consult", spelled(staged_path(name, sandbox.scratch)))
+        for file in layout.earlier:
+            messages += sandbox.load(file)
+        if layout.text is None:
+            return messages + sandbox.load(layout.project), True
+        return messages + sandbox.set_up("pysolve_files", "load_text", spelled(layout.project), layout.text), True
     except LoadError as error:
         return messages + error.messages, False
     except PrologError as error:
         cause = f"loading did not finish: {fault(error)[1]}"
-        return [*messages, LoadMessage("error", str(current), None, cause)], False
+        return [*messages, LoadMessage("error", spelled(layout.project), None, cause)], False
 
 
-def _course_file_damage(messages: list[LoadMessage], path: Path, helpers: Sequence[Path]) -> LoadMessage | None:
-    """The first error in a copy of a course file that ours could replace."""
-    replaceable = set(COURSE_FILES) - {path.stem, *(helper.stem for helper in helpers)}
+def _damaged_helper(messages: list[LoadMessage], layout: Layout) -> LoadMessage | None:
+    """The first error in a copy of a helper that a spare could replace."""
     errors = (message for message in messages if message.severity == "error")
+    replaceable = set(layout.spares) - {layout.project.stem}
     return next((error for error in errors if Path(error.file).stem in replaceable), None)
 
 
-def _load_error(error: LoadMessage, path: Path, source: SourceText) -> Remark:
-    if Path(error.file) != path:
-        return Remark("load", _placed(error, path))
+def _with_spare(layout: Layout, stem: str) -> Layout:
+    """The layout in which the spare of this name is the teacher's helper."""
+    name = next((name for name in layout.helpers if Path(name).stem == stem), f"{stem}.pl")
+    spares = {other: path for other, path in layout.spares.items() if other != stem}
+    return dataclasses.replace(layout, helpers={**layout.helpers, name: layout.spares[stem]}, spares=spares)
+
+
+def _account_for(
+    messages: list[LoadMessage], layout: Layout, rules: Rules, source: SourceText, sandbox: Sandbox, report: Report
+) -> None:
+    """A fault in one of the teacher's files, or a warning in a copy of one, is not the student's."""
+    handed_out = {*layout.spares, *(Path(name).stem for name in layout.helpers)} - {layout.project.stem}
+    errors, warnings = [], []
+    for message in messages:
+        is_teachers = sandbox.scratch.root in Path(message.file).parents
+        if message.severity == "error" and is_teachers:
+            report.notes.append(Remark("suite", f"in a helper: {_placed(message, layout, sandbox)}"))
+        elif message.severity == "error":
+            errors.append(message)
+        elif not is_teachers and Path(message.file).stem not in handed_out and not _replaces_first(message, layout):
+            warnings.append(message)
+
+    report.errors += [_load_error(error, layout, source, sandbox) for error in errors[:_MOST_MESSAGES]]
+    if len(errors) > _MOST_MESSAGES:
+        report.errors.append(Remark("load", f"and {len(errors) - _MOST_MESSAGES} more errors"))
+    for remark in filter(None, [source.non_ascii(), _warnings_remark(warnings, layout, sandbox)]):
+        if marks := rules.penalties.get(remark.kind):
+            report.penalties.append(dataclasses.replace(remark, marks=marks))
+        else:
+            report.notes.append(remark)
+    report.notes += layout.notes
+
+
+def _replaces_first(warning: LoadMessage, layout: Layout) -> bool:
+    """Whether it says only that the project redefines a predicate of a helper that it never asked for."""
+    is_redefinition = isinstance(warning.term, Term) and warning.term.name == "redefined_procedure"
+    return is_redefinition and any(f"/{name}:" in warning.text for name in layout.first)
+
+
+def _load_error(error: LoadMessage, layout: Layout, source: SourceText, sandbox: Sandbox) -> Remark:
+    if error.file != spelled(layout.project):
+        return Remark("load", _placed(error, layout, sandbox))
     lines: tuple[int, ...] = (error.line,) if error.line else ()
     if not lines and isinstance(error.term, Term) and error.term.name == "halt":
         lines = source.halting_lines()  # an initialization goal runs when no line is being read
-    return Remark("load", clipped(error.text, 500), lines)
+    return Remark("load", clipped(sandbox.tidy(error.text), 500), lines)
 
 
-def _warnings_penalty(warnings: list[LoadMessage], path: Path) -> Remark | None:
+def _warnings_remark(warnings: list[LoadMessage], layout: Layout, sandbox: Sandbox) -> Remark | None:
     if not warnings:
         return None
-    lines = sorted({warning.line for warning in warnings if warning.line and Path(warning.file) == path})
-    listed = [_placed(warning, path) for warning in warnings[:_MOST_MESSAGES]]
+    lines = sorted({warning.line for warning in warnings if warning.line and warning.file == spelled(layout.project)})
+    listed = [_placed(warning, layout, sandbox) for warning in warnings[:_MOST_MESSAGES]]
     if len(warnings) > _MOST_MESSAGES:
         listed.append(f"and {len(warnings) - _MOST_MESSAGES} more")
-    return Remark("warnings", "\n".join(["the file loads with warnings", *listed]), tuple(lines), marks=Fraction(2))
+    return Remark("warnings", "\n".join(["the file loads with warnings", *listed]), tuple(lines))
 
 
-def _placed(message: LoadMessage, path: Path) -> str:
-    file = "" if Path(message.file) == path else Path(message.file).name
+def _placed(message: LoadMessage, layout: Layout, sandbox: Sandbox) -> str:
+    file = "" if message.file == spelled(layout.project) else Path(message.file).name
     place = ", ".join(filter(None, [file, f"line {message.line}" if message.line else ""]))
-    return ": ".join(filter(None, [place, clipped(message.text, 500)]))
+    return ": ".join(filter(None, [place, clipped(sandbox.tidy(message.text), 500)]))
 
 
 def printing_note(project: Project, when: str, sample: str) -> Remark:
-    first_line = clipped(sample.strip().partition("\n")[0], 60) or "blank space"
-    message = f"it prints {when} ({first_line}); the course warns that extra printing can fail every test"
+    first_line = clipped(project.sandbox.tidy(sample).strip().partition("\n")[0], 60) or "blank space"
+    message = f"it prints {when} ({first_line}); extra printing fails any test that compares the output"
     return Remark("printing", message, project.source.printing_lines())
+
+
+def loading_notes(project: Project) -> Iterator[Remark]:
+    """What the student should know about the way that their file loaded. Ask once the suite has loaded too."""
+    prolog, layout = project.sandbox.prolog, project.layout
+    if project.printed_while_loading:
+        yield printing_note(project, "while it loads", project.printed_while_loading)
+    if prolog.holds("pysolve_program:output_is_diverted"):
+        message = "after loading, its output still goes to a file, so no test sees it; look for tell/1 without told/0"
+        yield Remark("output", message, project.source.diverting_lines())
+    for kind, stem in dict.fromkeys(map(tuple, prolog.call("pysolve_files:used_files"))):
+        if kind == "spare" and project.rules.announce_spares:
+            yield Remark("helper", f"neither the teacher nor the project has {stem}.pl, so pysolve's copy was used")
+        elif kind == "stand_in":
+            yield Remark("suite", f"the suite loads {stem}, which is not there, so it got the project instead")
+        elif kind == "helper" and stem in layout.differing:
+            yield Remark("helper", f"your {stem}.pl differs from the teacher's, and the teacher's was used")

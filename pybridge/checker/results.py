@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -126,9 +128,26 @@ class Group:
     def failure(self) -> Failure | None:
         """The smallest failure that is this predicate's own fault, or else the smallest of all."""
         failures = [test.failure for test in self.tests if test.failure]
-        return min(failures, key=lambda one: (bool(one.caused_by), len(one.goal)), default=None)
+        return min(failures, key=lambda one: (bool(one.caused_by), len(one.goal), one.goal), default=None)
 
 
 def clipped(text: str, most: int = 2000) -> str:
     """`text`, cut short if it is long."""
     return text if len(text) <= most else f"{text[:most]} ... ({len(text) - most:,} more characters)"
+
+
+def read_penalties(declared: Mapping[str, float | Fraction], place: str = "") -> dict[str, Fraction]:
+    for kind, marks in declared.items():
+        if kind not in PENALTY_KINDS:
+            raise CheckError(f"{place}a penalty is for {' or '.join(PENALTY_KINDS)}, not {kind!r}")
+        if not isinstance(marks, int | float | Fraction) or not 0 <= marks < 1e9:
+            raise CheckError(f"{place}the penalty for {kind} is a number of marks, 0 or more, not {marks!r}")
+    return {kind: Fraction(str(marks)) for kind, marks in declared.items()}
+
+
+def read_marks(text: str, place: str) -> Fraction:
+    """The first figure of `text`, with a decimal point or comma."""
+    figure = re.match(r"\s*(\d+(?:[.,]\d+)?|[.,]\d+)", text)
+    if figure is None:
+        raise CheckError(f"{place}: the marks should be a number, not {clipped(text.strip(), 40)!r}")
+    return Fraction(figure[1].replace(",", "."))

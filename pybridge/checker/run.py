@@ -1,87 +1,132 @@
-"""Checking files against a suite, several at a time."""
+"""One run of the checker: a suite, made ready once, and any number of projects checked against it."""
 
 from __future__ import annotations
 
-import abc
 import contextlib
-import threading
-from collections.abc import Generator, Iterable, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+import dataclasses
+import os
+import tempfile
+import weakref
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
+from pathlib import Path
 
 from ..engine.errors import PrologError
-from .project import Project, Setting, load_project
-from .results import Remark, Report
-from .sandbox import Sandbox, fault
+from .confinement import set_up_confinement
+from .handouts import Handouts
+from .layout import Layout
+from .project import Project, Rules, open_project
+from .results import CheckError, Remark, Report
+from .sandbox import Sandbox, contained, fault
+from .suite import Openers, Outcome, Suite
 
 
-class Suite(abc.ABC):
-    """Tests that can be run on any number of projects, from several threads."""
+class Checker:
+    """Threads may share one. Making it raises `CheckError` for a fault of the teacher's.
 
-    setting: Setting
-    max_score: Fraction
+    `helpers` is the folder of handed-out files, and `spares` are pysolve's copies of some, by their stem.
+    `projects` are those known in advance, which are never taken for a teacher's files.
+    """
 
-    def preparation(self) -> Iterable[object]:
-        """Work that `run` would otherwise have to do, in steps that another thread can take meanwhile."""
-        return ()
-
-    @abc.abstractmethod
-    def run(self, project: Project, report: Report) -> None:
-        """Add the results and notes to the report."""
-
-
-def check_files(
-    files: Sequence[str], suite: Suite, *, jobs: int = 1, strict: bool = False, timeout: float | None = None
-) -> Generator[Report, None, None]:
-    """A report on each file, in order. Closing the generator stops all the work at once."""
-    batch = _Batch(suite, strict, timeout)
-    # The threads mostly wait: each file's Prolog is a process of its own.
-    with ThreadPoolExecutor(jobs) as threads, ThreadPoolExecutor(1) as helper:
+    def __init__(
+        self,
+        suite: Suite,
+        rules: Rules,
+        *,
+        only: Sequence[str] = (),
+        helpers: Path | None = None,
+        spares: Mapping[str, Path] | None = None,
+        projects: Collection[Path] = (),
+        strict: bool = False,
+        confine: bool = False,
+    ) -> None:
+        self.suite, self.rules, self.strict = suite, rules, strict
+        cleanup = contextlib.ExitStack()
+        self._finalizer = weakref.finalize(self, cleanup.close)
         try:
-            helper.submit(batch.prepare)  # if this fails, the checks will meet the same error and raise it
-            yield from threads.map(batch.check, files)
-        finally:
-            batch.stop()
-            threads.shutdown(cancel_futures=True)
+            cleanup.callback(suite.close)
+            if confine:
+                self._confine(Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="pysolve-"))))
+            self._handouts = Handouts(suite, helpers, spares or {}, projects, self._trial)
+            suite.settle(Openers(self._open_empty, self._open_file), only)
+        except BaseException:
+            self.close()
+            raise
 
+    def close(self) -> None:
+        """End its processes and remove its files, as garbage collection and the end of Python also do."""
+        self._finalizer()
 
-class _Batch:
-    def __init__(self, suite: Suite, strict: bool, timeout: float | None) -> None:
-        self._suite = suite
-        self._strict = strict
-        self._setting = suite.setting._replace(timeout=timeout or suite.setting.timeout)
-        self._lock = threading.Lock()
-        self._open: set[Sandbox] = set()
-        self._stopped = False
+    @property
+    def warnings(self) -> list[str]:
+        """What the teacher should know about the suite."""
+        return list(dict.fromkeys(self.suite.warnings))
 
-    def prepare(self) -> None:
-        for _ in self._suite.preparation():
-            if self._stopped:
-                return
+    @property
+    def max_score(self) -> Fraction:
+        return self.suite.max_score
 
-    def check(self, file: str) -> Report:
-        report = Report(file, self._suite.max_score, self._strict)
-        with contextlib.ExitStack() as stack:
-            try:
-                if project := load_project(report, self._setting, lambda limit: self._sandbox(limit, stack)):
-                    self._suite.run(project, report)
-            except PrologError as error:
-                report.errors.append(Remark("check", f"the tests could not go on: {fault(error)[1]}"))
+    def tested_in(self, path: Path) -> int:
+        """How many of the tested predicates a file defines. It is read, and never run."""
+        return self._handouts.tested_in(path)
+
+    def is_handout(self, path: Path) -> bool:
+        """Whether a file among the students' work is a copy of the suite or of a helper."""
+        return self._handouts.is_handout(Path(os.path.abspath(path)))
+
+    def check(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        name: str | None = None,
+        home: Path | None = None,
+        hidden: Sequence[Path] = (),
+        others: Collection[Path] = (),
+    ) -> Report:
+        """The report on a project, which calls it `name`. No fault of the project's is raised.
+
+        `home` is the student's own folder, by default the project's. `others` are the run's projects, and
+        `hidden` the places that hold other people's work.
+        """
+        report = Report(os.fsdecode(path) if name is None else name, self.max_score, self.strict)
+        try:
+            with open_project(self.layout(Path(path), home, hidden, others), self.rules, report) as project:
+                if project:
+                    self.suite.run(project, report)
+        except PrologError as error:
+            report.errors.append(Remark("check", f"the tests could not go on: {fault(error)[1]}"))
         if not report.tests and not report.errors:
             report.errors.append(Remark("check", "no test ran"))
         return report
 
-    def _sandbox(self, timeout: float, stack: contextlib.ExitStack) -> Sandbox:
-        with self._lock:
-            if self._stopped:
-                raise CancelledError
-            sandbox = stack.enter_context(Sandbox(timeout))
-            self._open.add(sandbox)
-        stack.callback(self._open.discard, sandbox)
-        return sandbox
+    def layout(
+        self, path: Path, home: Path | None = None, hidden: Sequence[Path] = (), others: Collection[Path] = ()
+    ) -> Layout:
+        """The files that a project may have around it."""
+        path, home = Path(os.path.abspath(path)), Path(os.path.abspath(home or path.parent))
+        hidden = [Path(os.path.abspath(place)) for place in hidden]
+        return self._handouts.for_project(path, home, others, hidden, self.rules.confinement is not None)
 
-    def stop(self) -> None:
-        with self._lock:
-            self._stopped = True
-        for sandbox in self._open.copy():
-            sandbox.prolog.close()
+    def _open_file(self, path: Path, report: Report) -> contextlib.AbstractContextManager[Project | None]:
+        return open_project(self.layout(path), self.rules, report)
+
+    def _confine(self, folder: Path) -> None:
+        # A confined worker cannot add to the cache, so one that is not confined compiles our own files first.
+        with Sandbox(self.rules.timeout) as sandbox:
+            sandbox.use("files", "program", *self.rules.modules)
+        self.rules = dataclasses.replace(self.rules, confinement=set_up_confinement(folder))
+
+    @contextlib.contextmanager
+    def _open_empty(self) -> Iterator[Project]:
+        report = Report("", Fraction(0))
+        with open_project(self._handouts.for_empty_project(), self.rules, report) as project:
+            faults = [remark.message for remark in report.errors + report.notes]
+            if project is None:
+                raise CheckError(f"{self.suite.path}: its helpers do not load: {faults[0]}")
+            self.suite.warnings += faults
+            yield project
+
+    def _trial(self, layout: Layout) -> Iterator[tuple[str, Outcome]]:
+        with contained(), open_project(layout, self.rules, Report("", Fraction(0))) as project:
+            if project:
+                yield from self.suite.trial(project)

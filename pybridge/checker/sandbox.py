@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import difflib
-import os
-import shutil
-import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any
 
+from ..batch import on_cancel
 from ..engine.errors import LoadError, LoadMessage, PrologError, PrologNotFound, PrologTimeout
 from ..engine.forking import ForkingProlog
+from ..engine.link import Launcher
+from ..engine.modules import load_module
 from ..engine.output import Output
 from ..engine.terms import Term
-from ..paths import PROLOG
+from .confinement import end_strays
 from .results import Failure, Status, clipped
+from .scratch import Scratch, Snapshot
 
 _STACK_LIMIT = 512 * 2**20
 _MEMORY_LIMIT = 2 * 2**30
@@ -24,21 +25,37 @@ _OUTPUT_LIMIT = 8_000_000
 
 
 class Sandbox:
-    """It contains accidents, not code that sets out to do harm. `timeout` is the limit for a test's goals."""
+    """Use it in a `with` block. `timeout` is the limit for a test's goals, in seconds of processor time.
 
-    def __init__(self, timeout: float) -> None:
+    By itself it contains only accidents. `confine` gives the launcher that also contains deliberate harm.
+    """
+
+    def __init__(
+        self,
+        timeout: float,
+        confine: Callable[[Scratch], Launcher] | None = None,
+        session: type[ForkingProlog] = ForkingProlog,
+    ) -> None:
         self.timeout = timeout
-        # The session's own limit is for loading and housekeeping, which a short `timeout` should not cut off.
-        patience = max(2 * timeout, 5)
         self.printed_while_loading = ""
-        self._scratch = tempfile.TemporaryDirectory(prefix="pysolve-", ignore_cleanup_errors=True)
-        try:
-            self.prolog = ForkingProlog(
-                patience, stack_limit=_STACK_LIMIT, memory_limit=_MEMORY_LIMIT, folder=self._scratch.name
+        self.folders_to_omit: list[Path] = []  # from messages, which should name a file and not where it lay
+        self._confined = confine is not None
+        self._before_loading: Snapshot | None = None
+        self._after_loading: Snapshot | None = None
+        with contextlib.ExitStack() as cleanup:
+            self.scratch = Scratch()
+            cleanup.callback(self.scratch.close)
+            # The session's own limit is for loading and housekeeping, which a short `timeout` should not cut off.
+            self.prolog = session(
+                max(2 * timeout, 5),
+                stack_limit=_STACK_LIMIT,
+                memory_limit=_MEMORY_LIMIT,
+                folder=str(self.scratch.work),
+                launcher=confine(self.scratch) if confine else None,
             )
-        except BaseException:
-            self._scratch.cleanup()
-            raise
+            cleanup.callback(self.prolog.close)
+            cleanup.enter_context(on_cancel(self.prolog.close))
+            self._cleanup = cleanup.pop_all()
 
     def __enter__(self) -> Sandbox:
         return self
@@ -47,24 +64,24 @@ class Sandbox:
         self.close()
 
     def close(self) -> None:
-        """Any thread may call this; a running goal then raises."""
-        self.prolog.close()
-        self._scratch.cleanup()
+        self._cleanup.close()
 
     def use(self, *modules: str) -> None:
         """Load these files of `prolog/checker/`, importing nothing. Do it before any other loading."""
         for module in modules:
-            self.prolog._load(f"{PROLOG}/checker/{module}.pl", "pybridge_loader:load_module", timeout=60)
+            load_module(self.prolog, f"checker/{module}")
 
-    def set_up(self, module: str, predicate: str, argument: str) -> None:
+    def set_up(self, module: str, predicate: str, *arguments: Any) -> list[LoadMessage]:
         """Call one of our own predicates, as a directive so that a replaced worker calls it too."""
-        self.load(text=f":- {module}:{Term(predicate, argument)}.")
+        return self.load(text=f":- {module}:{Term(predicate, *arguments) if arguments else predicate}.")
 
     def load(self, path: Path | None = None, *, text: str | None = None) -> list[LoadMessage]:
         """The warnings and errors of a file. Raises `PrologError` if loading did not reach its end."""
+        self._before_loading = self._before_loading or self.scratch.snapshot()
+        self._after_loading = None
         with self.capture() as output:
             try:
-                return self.prolog.consult(path, text=text)
+                return ForkingProlog.consult(self.prolog, path, text=text)
             except LoadError as error:
                 if isinstance(error.term, Term) and error.term.name in ("halt", "exit", "existence_error"):
                     raise
@@ -76,56 +93,56 @@ class Sandbox:
         return self.prolog.capture(_OUTPUT_LIMIT)
 
     @contextlib.contextmanager
-    def fresh(self) -> Iterator[None]:
-        """What the block does to the database is undone, and the files that it makes are removed."""
-        folder = Path(self._scratch.name)
-        before = _entries(folder)
+    def fresh(self, *, copy: bool = True) -> Iterator[None]:
+        """The block sees the database and the scratch folder as they were after loading.
+
+        `copy=False` saves the cost of copying the process, for goals that are known to change nothing.
+        """
+        if self._before_loading and self.prolog.pid is None:
+            # A new worker loads the files again, and their directives must find the folder as they first did.
+            self.scratch.restore(self._before_loading)
+            self.prolog.holds("true")
+        loaded = self._after_loading = self._after_loading or self.scratch.snapshot()
         try:
-            with self.prolog.isolated():
+            with self.prolog.isolated() if copy else contextlib.nullcontext():
                 yield
         finally:
-            for entry in _entries(folder) - before:
-                shutil.rmtree(entry, ignore_errors=True)
-                with contextlib.suppress(OSError):
-                    os.remove(entry)
+            if self._confined and (pid := self.prolog.pid) and end_strays(pid):
+                self.prolog.end_worker()
+            self.scratch.restore(loaded)
+
+    def tidy(self, text: str) -> str:
+        """`text` without the names of folders, which differ from one run to the next."""
+        for folder in (self.scratch.work, self.scratch.root, *self.folders_to_omit):
+            text = text.replace(f"{folder.as_posix()}/", "")
+        return text
+
+    def failure(self, error: PrologError, goal: str, output: Output) -> Failure:
+        status, message = fault(error)
+        return Failure(status, self.tidy(message), goal, output=self.printed(output))
+
+    def printed(self, output: Output) -> str:
+        return self.tidy(clipped(output.stdout + output.stderr))
 
     def absence(self, name: str, arity: int, taken: Collection[str] = ()) -> str:
         """Say that a predicate is missing, and what may have been meant. Names in `taken` were not."""
         written = []
-        with contained(), self.fresh(), self.capture():
-            written = self.prolog.call("pysolve_harness:written")
+        with contained(), self.capture():
+            written = self.prolog.call("pysolve_program:written")
         for module, *indicator in written:
-            if indicator == [name, arity]:
+            if indicator == [name, arity] and module != "user":
                 return f"{name}/{arity} is defined in the module {module}, which does not export it"
-        arities = {other: count for _, other, count in written if other == name or other not in taken}
+        arities = {other: count for _, other, count in sorted(written) if other == name or other not in taken}
         nearest = difflib.get_close_matches(name, arities, n=1, cutoff=0.7)
         hint = f"; the nearest name is {nearest[0]}/{arities[nearest[0]]}" if nearest else ""
         return f"{name}/{arity} is not defined{hint}"
-
-
-def _entries(folder: Path) -> set[Path]:
-    try:
-        return set(folder.iterdir())
-    except OSError:  # the checked code removed it
-        folder.mkdir(exist_ok=True)
-        return set()
 
 
 def fault(error: PrologError) -> tuple[Status, str]:
     """The status and the message for what checked code did. An error that is not its doing is raised."""
     if isinstance(error, PrologNotFound) or error.term == "closed":
         raise error
-    # What a restart costs a session is of no concern to a test, which starts afresh.
-    message = str(error).partition("; it would not stop")[0].partition("; files are loaded again")[0]
-    return "timeout" if isinstance(error, PrologTimeout) else "error", clipped(message, 500)
-
-
-def failure_of(error: PrologError, goal: str, output: Output) -> Failure:
-    return Failure(*fault(error), goal, output=printed(output))
-
-
-def printed(output: Output) -> str:
-    return clipped(output.stdout + output.stderr)
+    return "timeout" if isinstance(error, PrologTimeout) else "error", clipped(error.reason, 500)
 
 
 @contextlib.contextmanager

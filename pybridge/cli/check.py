@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
-import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 import click
 
-from ..checker.hashi.cases import DEFAULT_SEED, Cases
-from ..checker.hashi.suite import HashiSuite
+from ..batch import cores, in_order
 from ..checker.reports import data, page, text
 from ..checker.reports.wording import visible
 from ..checker.results import CheckError, Report
-from ..checker.run import Suite, check_files
+from ..checker.run import Checker
 from ..checker.submissions import find_submissions
-from ..checker.suites import read_suite
+from ..checking import Options, new_checker
 from ..files import write_atomically
-from . import options
+from . import options as shared
+from .progress import Progress
 from .status import BAD_INPUT, DONE, FAILED, complain
 
 _WRITERS: dict[str, Callable[[Sequence[Report]], str]] = {
@@ -30,16 +32,59 @@ _OUTPUT_FILE = click.Path(dir_okay=False, writable=True)
 _MOST_LEFT_OUT = 10
 
 
+def _penalties(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> dict[str, float]:
+    try:
+        return {kind.strip(): float(marks.replace(",", ".")) for kind, marks in (one.split("=") for one in values)}
+    except ValueError:
+        raise click.BadParameter("write it as KIND=MARKS, as in warnings=2") from None
+
+
+_TEST_OPTIONS = {
+    "suite": click.option(
+        "--suite", metavar="PATH", help="Run this annotated .pl, Mooshak folder, .plt or pytest file."
+    ),
+    "assignment": click.option("--assignment", metavar="FILE", help="Test against this assignment.  [default: hashi]"),
+    "helpers": click.option("--helpers", metavar="FOLDER", help="The handed-out files, if not beside the suite."),
+    "suite_args": click.option(
+        "--suite-arg", "suite_args", metavar="ARG", multiple=True, help="Add this to the suite's argv; may be repeated."
+    ),
+    "penalties": click.option(
+        "--penalty",
+        "penalties",
+        metavar="KIND=MARKS",
+        multiple=True,
+        callback=_penalties,
+        help="Declare a penalty for non_ascii or warnings; may be repeated.",
+    ),
+    "only": click.option(
+        "--only", metavar="PREDICATE", multiple=True, help="Test only this predicate; may be repeated."
+    ),
+    "seed": click.option("--seed", type=int, metavar="N", help="Generate other cases.  [default: 1]"),
+    "strict": click.option("--strict", is_flag=True, help="Also fail on advisory tests, warnings and non-ASCII text."),
+    "timeout": shared.timeout,
+}
+
+
+def test_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options that choose and limit tests. The command gets them as `options`, the keywords of `Options`."""
+
+    @functools.wraps(command)
+    def gathered(*arguments: Any, **given: Any) -> None:
+        chosen = {name: given.pop(name) for name in _TEST_OPTIONS}
+        command(*arguments, options=chosen, **given)
+
+    for option in reversed(_TEST_OPTIONS.values()):
+        option(gathered)
+    return gathered
+
+
 @click.command()
 @click.argument("paths", metavar="FILE...", nargs=-1, required=True)
-@click.option("--suite", metavar="PATH", help="Run this annotated .pl file, Mooshak folder or plunit .plt instead.")
-@click.option("--only", metavar="PREDICATE", multiple=True, help="Test only this predicate; may be repeated.")
-@click.option("--seed", type=int, metavar="N", help=f"Generate other cases.  [default: {DEFAULT_SEED}]")
-@click.option("--strict", is_flag=True, help="Also fail on touching islands, backtracking and penalties.")
-@options.timeout
-@options.jobs
+@test_options
+@click.option("--confine", is_flag=True, help="Run the projects in bubblewrap, as `mark` does.")
+@shared.jobs
 @click.option("--verbose", "-v", is_flag=True, help="With several files, print each one's full report too.")
-@options.as_json
+@shared.as_json
 @click.option("--junit", type=_OUTPUT_FILE, help="Also write JUnit XML.")
 @click.option("--csv", type=_OUTPUT_FILE, help="Also write a gradebook.")
 @click.option("--html", type=_OUTPUT_FILE, help="Also write one self-contained page.")
@@ -48,11 +93,8 @@ def check(
     context: click.Context,
     /,
     paths: tuple[str, ...],
-    suite: str | None,
-    only: tuple[str, ...],
-    seed: int | None,
-    strict: bool,
-    timeout: float | None,
+    options: dict[str, Any],
+    confine: bool,
     jobs: int | None,
     verbose: bool,
     as_json: bool,
@@ -61,50 +103,56 @@ def check(
     """Test Prolog projects, and say what is wrong with them.
 
     Each FILE is a project, or a folder of them. The built-in tests are for the sixteen predicates of the
-    Hashi project. Each goal has 5 seconds, or 10 with --suite. The checked code runs with your permissions:
-    this is no security sandbox.
+    Hashi project. Each goal has 5 seconds of processor time, or 10 with --suite. Without --confine, the
+    checked code runs with your permissions.
 
     \b
     Examples:
       pysolve check projeto.pl
       pysolve check projeto.pl --suite testesPublicos.pl
-      pysolve check submissions/ --csv marks.csv --html report.html
+      pysolve check submissions/ --assignment lists.py --csv marks.csv
     """
-    if suite is not None and seed is not None:
-        raise click.UsageError("--seed is for the built-in tests, and --suite replaces those")
     wanted = {kind: path for kind, path in outputs.items() if path is not None}
-    try:
-        tests, files = _prepare(paths, suite, only, seed)
-        _check_outputs(list(wanted.values()), [*files, suite or ""])
-    except CheckError as error:
-        complain(visible(str(error)))
-        context.exit(BAD_INPUT)
+    named = [path for path in paths if not os.path.isdir(path)]
+    with contextlib.ExitStack() as cleanup:
+        progress = cleanup.enter_context(Progress("checking"))
+        try:
+            _check_outputs(list(wanted.values()), [*named, options["suite"] or "", options["assignment"] or ""])
+            checker = new_checker(Options(**options, confine=confine, projects=named))
+            cleanup.callback(checker.close)
+            with progress.aside():
+                files = _projects(paths, checker)
+        except CheckError as error:
+            with progress.aside():
+                complain(visible(str(error)))
+            context.exit(BAD_INPUT)
 
-    is_class = len(files) > 1 or os.path.isdir(paths[0])
-    reports = []
-    results = check_files(files, tests, jobs=jobs or _cores(), strict=strict, timeout=timeout)
-    with contextlib.closing(results), _progress(len(files), is_class, as_json or verbose) as advance:
+        is_class = len(files) > 1 or os.path.isdir(paths[0])
+        task = functools.partial(checker.check, others={Path(os.path.abspath(file)) for file in files})
+        results = cleanup.enter_context(contextlib.closing(in_order(task, files, min(jobs or cores(), len(files)))))
+        reports = []
         for report in results:
             reports.append(report)
-            if as_json:
-                click.echo(data.json_line(report))
-            elif report.found and (verbose or not is_class):
-                click.echo(text.full_report(report, _paint) + "\n" * is_class)
-            advance(1)
+            with progress.aside():
+                if as_json:
+                    click.echo(data.json_line(report))
+                elif report.found and (verbose or not is_class):
+                    click.echo(text.full_report(report, text.coloured) + ("\n" if is_class else ""))
+            progress.advance(len(reports), len(reports) / len(files))
     if is_class and not as_json:
-        click.echo(text.class_table(reports, _paint))
-    for kind, path in wanted.items():
-        write_atomically(path, _WRITERS[kind](reports))
-    context.exit(max(map(_status, reports)))
+        click.echo(text.class_table(reports, text.coloured))
+    context.exit(max(_write(wanted, reports), *map(_status, reports)))
 
 
-def _prepare(paths: Sequence[str], suite: str | None, only: Sequence[str], seed: int | None) -> tuple[Suite, list[str]]:
-    theirs = None if suite is None else read_suite(suite, only, paths)
-    files, left_out = find_submissions(paths, theirs.files if theirs else ())
+def _projects(paths: Sequence[str], checker: Checker) -> list[str]:
+    """The files to check. What the teacher should know goes to stderr."""
+    for warning in checker.warnings:
+        complain(visible(warning))
+    files, left_out = find_submissions(paths, checker.is_handout)
     for reason, names in left_out.items():
         more = f" and {len(names) - _MOST_LEFT_OUT} more" if len(names) > _MOST_LEFT_OUT else ""
         complain(visible(f"left out ({reason}): {', '.join(names[:_MOST_LEFT_OUT])}{more}"))
-    return theirs or HashiSuite(Cases(seed), only), files
+    return files
 
 
 def _check_outputs(outputs: Sequence[str], inputs: Sequence[str]) -> None:
@@ -114,24 +162,26 @@ def _check_outputs(outputs: Sequence[str], inputs: Sequence[str]) -> None:
         target = os.path.realpath(path)
         if target in taken or target.lower().endswith((".pl", ".plt")):
             raise CheckError(f"{path}: a report needs a file of its own, and not a Prolog one")
-        if not os.path.exists(path) and not os.access(os.path.dirname(target), os.W_OK):
+        if os.path.isfile(path):
+            try:
+                open(path, "ab").close()  # on Windows, a file that is open in Excel refuses this
+            except OSError as error:
+                raise CheckError(f"{path}: {error.strerror}; if another program has it open, close it there") from None
+        elif not os.path.exists(path) and not os.access(os.path.dirname(target), os.W_OK):
             raise CheckError(f"{path}: its folder does not exist or cannot be written to")
         taken.add(target)
 
 
-@contextlib.contextmanager
-def _progress(length: int, is_class: bool, streaming: bool) -> Iterator[Callable[[int], None]]:
-    hidden = not is_class or not sys.stderr.isatty() or (streaming and sys.stdout.isatty())
-    with click.progressbar(length=length, label="Checking", show_pos=True, file=sys.stderr, hidden=hidden) as bar:
-        yield bar.update
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _paint(words: str, good: bool) -> str:
-    return words if os.environ.get("NO_COLOR") else click.style(words, fg="green" if good else "red")
+def _write(wanted: Mapping[str, str], reports: Sequence[Report]) -> int:
+    """Write every report that can be written, and give the exit status for that."""
+    status = DONE
+    for kind, path in wanted.items():
+        try:
+            write_atomically(path, _WRITERS[kind](reports))
+        except OSError as error:
+            complain(error)
+            status = BAD_INPUT
+    return status
 
 
 def _status(report: Report) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import threading
 import time
 
 
@@ -64,7 +65,8 @@ def _sample(root: int) -> tuple[dict[int, float], bool]:
                 spent = process.cpu_times()
                 times[process.pid] = spent.user + spent.system + spent.children_user + spent.children_system
                 for thread in process.threads() if psutil.LINUX else ():
-                    wants_to_run |= psutil.Process(thread.id).status() == psutil.STATUS_RUNNING
+                    if thread.id != threading.get_native_id():  # a process may time itself
+                        wants_to_run |= psutil.Process(thread.id).status() == psutil.STATUS_RUNNING
     return times, wants_to_run
 
 

@@ -28,10 +28,31 @@ class ForkingProlog(Prolog):
     ) -> None:
         self._options = {"memory_limit": memory_limit, "folder": folder, "launcher": launcher}
         super().__init__(timeout, stack_limit=stack_limit)
-        self._connection.new_clock = CpuClock
+        self._connection.new_clock = self._new_clock
+        self._clocks: list[CpuClock] = []
 
     def _link_options(self) -> dict[str, Any]:
         return self._options
+
+    def _new_clock(self, limit: float, pid: int) -> CpuClock:
+        # Only the latest clock can still be running, and the earlier ones matter only if they were busy.
+        self._clocks = [clock for clock in self._clocks if clock.used] + [CpuClock(limit, pid)]
+        return self._clocks[-1]
+
+    def largest_share(self) -> float:
+        """The largest share of its time limit that a call has used since this was last asked."""
+        clocks, self._clocks = self._clocks, []
+        return max((clock.used / clock.limit for clock in clocks), default=0.0)
+
+    @property
+    def pid(self) -> int | None:
+        """The number of the process that was started. None once it has gone; the next call starts another."""
+        conversation = self._connection._conversation
+        return conversation.link.pid if conversation else None
+
+    def end_worker(self) -> None:
+        with self._connection.lock:
+            self._connection.drop()
 
     @contextlib.contextmanager
     def isolated(self) -> Iterator[None]:

@@ -1,1 +1,1 @@
-"""Python tests for Prolog. `plugin` is the pytest plugin, and `course` has the Hashi project's tests."""
+"""Python tests for Prolog. `plugin` is the pytest plugin, and `course` has an assignment's tests."""

@@ -10,39 +10,55 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from .settings import MARKERS, option_files
+from .settings import DEFAULT_TIMEOUT, MARKERS, option_files, refuse_students_settings
 
 if TYPE_CHECKING:
     from ..engine.session import Prolog
     from .sandboxes import Sandboxes
 
 _ENGINE = Path(__file__).parent.parent / "engine"
+_COURSE = "pybridge.testing.course"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     option = parser.getgroup("prolog", "testing Prolog").addoption
     option("--prolog-file", action="append", default=[], metavar="FILE", help="Prolog to test; may be repeated")
-    option("--prolog-timeout", type=float, default=10.0, metavar="SECONDS", help="limit for each goal (10)")
+    option("--prolog-timeout", type=float, default=DEFAULT_TIMEOUT, metavar="SECONDS", help="limit for each goal (10)")
     option("--prolog-plunit", action="store_true", help="collect the .plt files in folders as plunit tests")
-    option("--prolog-seed", type=int, metavar="N", help="seed for the Hashi project's generated cases")
-    option("--prolog-strict", action="store_true", help="fail the Hashi project on what would be a warning")
+    option("--prolog-assignment", metavar="FILE", help="also run this assignment's tests; hashi is built in")
+    option("--prolog-seed", type=int, metavar="N", help="seed for an assignment's generated cases")
+    option("--prolog-strict", action="store_true", help="fail an assignment's tests on what would be a warning")
 
 
 def pytest_configure(config: pytest.Config) -> None:
     for marker in MARKERS:
         config.addinivalue_line("markers", f"{marker}(*files, timeout=None): load files for the prolog fixture")
+    config.addinivalue_line("markers", "marks(N): what the test is worth when pysolve marks with this file")
+    config.addinivalue_line("markers", "prolog_assignment(which): repeat for an assignment's marked or advisory tests")
     if not 0 < config.getoption("prolog_timeout") < math.inf:
         raise pytest.UsageError("--prolog-timeout must be a positive number of seconds")
     for path in option_files(config):
         if not path.is_file():
             raise pytest.UsageError(f"--prolog-file {path}: no such file")
+    refuse_students_settings(config)
+    if config.getoption("prolog_assignment") and _COURSE not in config.args:
+        # With no other tests named, it is the assignment's alone that are wanted.
+        others = config.args if config.args_source == pytest.Config.ArgsSource.ARGS else []
+        config.args = [*others, str(Path(__file__).with_name("course.py"))]
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if marker := metafunc.definition.get_closest_marker("prolog_assignment"):
+        from .assignments import test_names
+
+        metafunc.parametrize(("predicate", "test"), test_names(metafunc.config, advisory=marker.args[0] == "advisory"))
 
 
 @pytest.fixture(scope="session")
-def _prolog_sandboxes() -> Iterator[Sandboxes]:
-    from .sandboxes import Sandboxes
+def _prolog_sandboxes(pytestconfig: pytest.Config) -> Iterator[Sandboxes]:
+    from .sandboxes import SANDBOXES, Sandboxes
 
-    sandboxes = Sandboxes()
+    sandboxes = pytestconfig.stash.get(SANDBOXES, None) or Sandboxes()
     yield sandboxes
     sandboxes.close()
 

@@ -46,6 +46,10 @@ class Sandboxes:
             self._kept.popitem()[1].close()
 
 
+# Where `grading.py` leaves sandboxes of its own for the `prolog` fixture.
+SANDBOXES = pytest.StashKey[Sandboxes]()
+
+
 def open_sandbox(timeout: float, load: Callable[[Sandbox], list[LoadMessage]]) -> Sandbox:
     """A sandbox that `load` has filled. An error fails the test, with Prolog's words and no traceback."""
     with contextlib.ExitStack() as cleanup:

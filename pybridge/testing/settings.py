@@ -8,18 +8,47 @@ from pathlib import Path
 import pytest
 
 MARKERS = ("prolog", "prolog_file")
+DEFAULT_TIMEOUT = 10.0
 
 
 def option_files(config: pytest.Config) -> list[Path]:
     return [_absolute(config.invocation_params.dir, name) for name in config.getoption("prolog_file")]
 
 
+def refuse_students_settings(config: pytest.Config) -> None:
+    """pytest looks for its settings before it knows our options, so it takes the file after one for a test's path.
+
+    It may then find settings of the student's beside that file, which could drop any test.
+    """
+    settings = config.inipath
+    if settings is None or config.getoption("inifilename") or not _configures_pytest(settings):
+        return
+    start = config.invocation_params.dir
+    tests = [_absolute(start, argument.partition("::")[0]) for argument in config.getoption("file_or_dir")]
+    if not any(path.is_relative_to(settings.parent) for path in [start, *tests]):
+        for path in option_files(config):
+            if path.is_relative_to(settings.parent):
+                raise pytest.UsageError(
+                    f"pytest took its settings from {settings}, which lies with the file to test."
+                    f" Write the option with an equals sign: --prolog-file={path}"
+                )
+
+
+def _configures_pytest(path: Path) -> bool:
+    """pytest also settles on a `pyproject.toml` that says nothing about it."""
+    return "pytest" in path.name or b"pytest" in path.read_bytes()
+
+
+def marked_names(item: pytest.Item) -> list[str]:
+    """The files that a test's markers name, outermost first."""
+    return [_checked(name) for marker in _markers(item) for name in marker.args]
+
+
 def files_for(item: pytest.Item) -> tuple[Path, ...]:
     """The markers' files, outermost first, and then the options'. An option replaces a file of its name."""
     chosen = option_files(item.config)
     replaced = {path.stem for path in chosen}
-    names = [name for marker in _markers(item) for name in marker.args]
-    marked = [_find(name, item) for name in names if Path(_checked(name)).stem not in replaced]
+    marked = [_find(name, item) for name in marked_names(item) if Path(name).stem not in replaced]
     return tuple(dict.fromkeys(marked + chosen))
 
 

@@ -2,9 +2,7 @@
 
 import functools
 
-from pybridge.checker.hashi.cases import Cases
-from pybridge.checker.hashi.suite import HashiSuite
-from pybridge.checker.run import check_files
+from pybridge.checking import Options, new_checker
 
 SOUND = {
     "extrai_ilhas_linha": """
@@ -84,11 +82,14 @@ def write(folder, text, name="projeto.pl"):
     return path
 
 
-_cases = functools.cache(Cases)
+@functools.cache
+def _hashi_checker(seed, timeout):
+    return new_checker(Options(seed=seed, timeout=timeout), validate=False)
 
 
 def hashi(*only, seed=1):
-    return HashiSuite(_cases(seed), only)
+    """The options for these predicates of the built-in assignment, or for all."""
+    return {"only": only, "seed": seed}
 
 
 def with_callers(predicate):
@@ -100,9 +101,23 @@ def with_callers(predicate):
     return found
 
 
-def check(folder, text, suite=None, **options):
-    [report] = check_files([str(write(folder, text))], suite or hashi(), **options)
-    return report
+def check(folder, text, tests=None, name="projeto.pl", **options):
+    """The report on a project with this text. `tests` and `options` are keywords of `Options`."""
+    options = {**(hashi() if tests is None else tests), **options}
+    path = write(folder, text, name)
+    if "seed" not in options:
+        checker = new_checker(Options(**options, projects=[path]))
+        try:
+            return checker.check(path)
+        finally:
+            checker.close()
+    # Making the built-in cases takes longer than checking a project, so all tests share them.
+    checker = _hashi_checker(options["seed"], options.get("timeout"))
+    known = checker.suite.assignment.predicates.values()
+    checker.suite.predicates = [one for one in known if one.name in options["only"] or not options["only"]]
+    checker.suite.max_score = sum(one.marks for one in checker.suite.predicates)
+    checker.strict = options.get("strict", False)
+    return checker.check(path)
 
 
 def blamed(report):

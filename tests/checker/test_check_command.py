@@ -150,13 +150,13 @@ def test_the_page_in_a_browser(marked_class, page):
 
 @posix_only
 def test_a_progress_bar_shows_on_a_terminal(tmp_path):
-    path = write(tmp_path, source())
+    path = write(tmp_path, source(":- sleep(2).\n"))
     ours, theirs = os.openpty()
     command = [PYSOLVE, "check", path, path, *ONLY, "--json"]
     printed = subprocess.run(command, stdout=subprocess.PIPE, stderr=theirs, timeout=120).stdout
     shown = os.read(ours, 65536)
     os.close(ours), os.close(theirs)
-    assert b"2/2" in shown
+    assert b"checking: " in shown
     assert [json.loads(line)["passed"] for line in printed.splitlines()] == [True, True]
 
 

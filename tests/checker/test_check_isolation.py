@@ -39,7 +39,7 @@ def test_an_accident_costs_one_test(tmp_path, name):
     assert failed == {"caminho_livre: a shared island": status}
 
 
-def test_a_looping_predicate_waits_for_the_clock_once(tmp_path):
+def test_a_looping_predicate_waits_for_the_clock_twice(tmp_path):
     report = check(
         tmp_path,
         source(posicoes_entre="\nposicoes_entre(A, B, C) :- posicoes_entre(B, A, C)."),
@@ -48,7 +48,7 @@ def test_a_looping_predicate_waits_for_the_clock_once(tmp_path):
     )
     messages = [test.failure.message for test in report.tests if test.failure]
     assert len(messages) == 9
-    assert sum("probably loops" in message for message in messages) >= 7
+    assert sum("probably loops" in message for message in messages) == 5
     assert blamed(report) == {"posicoes_entre"}
 
 
@@ -60,15 +60,11 @@ def test_a_slow_predicate_keeps_its_marks(tmp_path):
 
 
 def test_tests_leave_no_facts_and_no_files(tmp_path):
-    litter = """caminho_livre((2,1), (2,3), _, _, _) :-
-        ( exists_file(lixo) -> ( nb_current(meu, _) -> true ; halt ) ; true ),
-        nb_setval(meu, 1), tell(lixo), told, fail."""
-    report = check(
-        tmp_path,
-        source(":- tell(ao_carregar), told.\n", **changed("caminho_livre", "", litter)),
-        hashi("caminho_livre"),
-    )
-    assert report.passed
+    """Every test of the predicate would fail if it saw what an earlier one left."""
+    litter = """cria_ponte(_, _, _) :- ( exists_file(lixo) ; nb_current(meu, _) ), !, fail.
+        cria_ponte(_, _, _) :- nb_setval(meu, 1), tell(lixo), told, fail."""
+    text = source(":- tell(ao_carregar), told.\n", **changed("cria_ponte", "", litter))
+    assert check(tmp_path, text, hashi("cria_ponte")).passed
     assert [path.name for path in tmp_path.iterdir()] == ["projeto.pl"]
 
 

@@ -6,7 +6,6 @@ import pytest
 from check_faults import PLAUSIBLE, SEEN, UNMARKED
 from check_projects import SOUND, blamed, changed, check, hashi, kinds, source, with_callers
 
-from pybridge.checker.hashi.predicates import PREDICATES
 from pybridge.paths import PROLOG
 
 STYLES = {
@@ -34,7 +33,7 @@ vizinhas(Ilhas, ilha(_,P), Vs) :-
 
 def test_each_predicate_has_two_further_faults():
     counts = collections.Counter(predicate for _, predicate, _, _ in PLAUSIBLE)
-    assert all(counts[name] >= 2 for name in PREDICATES)
+    assert all(counts[name] >= 2 for name in SOUND)
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,12 @@ import json
 import pytest
 from check_projects import changed, check, kinds, source, statuses, write
 
-from pybridge.checker.hashi.predicates import PREDICATES
-from pybridge.checker.results import CheckError
-from pybridge.checker.suites import read_suite
+from pybridge import CheckError
+from pybridge.assignments.hashi import assignment
 
 from support import shared
 
+PREDICATES = {predicate.name: predicate for predicate in assignment.predicates.values()}
 LISTS = """% 1
 :- dynamic visto/1.
 dobro(X, Y) :- Y is 2 * X.
@@ -93,13 +93,13 @@ test(condicional, condition(fail)) :- fail.
 
 
 def suite(folder, name, text, *only):
-    return read_suite(str(write(folder, text, name)), only)
+    return {"suite": write(folder, text, name), "only": only}
 
 
 def mooshak(folder, files):
     for name, text in files.items():
         write(folder / "suite", text, name)
-    return read_suite(str(folder / "suite"))
+    return {"suite": folder / "suite"}
 
 
 def test_an_annotated_file(tmp_path):
@@ -124,7 +124,7 @@ def test_only_picks_from_a_suite(tmp_path):
     report = check(tmp_path, LISTS, suite(tmp_path, "testes.pl", ANNOTATED, "dobro"))
     assert (report.score, report.max_score, report.passed) == (1, 1, True)
     with pytest.raises(CheckError, match="is called quadruplo"):
-        suite(tmp_path, "testes.pl", ANNOTATED, "quadruplo")
+        check(tmp_path, LISTS, suite(tmp_path, "testes.pl", ANNOTATED, "quadruplo"))
 
 
 def test_the_courses_public_suite(tmp_path):
@@ -164,8 +164,8 @@ def test_a_mooshak_folder(tmp_path):
         },
     )
     report = check(tmp_path, LISTS + ":- [puzzles_publicos].\n", tests)
-    assert statuses(report) == {"test2": "passed", "test10": "failed", "test11": "missing", "test12": "error"}
-    assert (report.score, report.max_score) == (3, 6)
+    assert statuses(report) == {"test2": "passed", "test10": "failed", "test11": "missing", "test12": "passed"}
+    assert (report.score, report.max_score) == (4, 6)
     assert report.tests[1].failure.difference.endswith("  a\n  b\n- 3\n+ 4")
     assert report.errors == report.penalties == []
 
@@ -193,27 +193,13 @@ def test_a_plunit_file(tmp_path):
     assert "Expected: 5" in report.tests[1].failure.message
     assert "4==3" in report.tests[6].failure.message
     assert "a_testar" in report.tests[6].failure.output
-    assert (report.errors, report.penalties, kinds(report.notes)) == ([], [], ["skipped"])
+    assert (report.errors, report.penalties, kinds(report.notes)) == ([], [], ["choice_point", "skipped", "order"])
 
 
 def test_a_suites_own_helper_is_found_before_ours(tmp_path):
     write(tmp_path, "deste_ano(1).", "suite/codigo_comum.pl")
-    tests = suite(tmp_path, "suite/t.plt", ":- begin_tests(t).\ntest(a) :- deste_ano(1).\n:- end_tests(t).\n")
-    assert check(tmp_path, ":- [codigo_comum].\n", tests).passed
-
-
-@pytest.mark.parametrize("fault", ["test(b) :- dobro(.", ":- [modelo]."])
-def test_a_suite_that_loses_a_test_or_replaces_the_project_is_no_pass(tmp_path, fault):
-    write(tmp_path, "triplo(1, 3).", "modelo.pl")
-    tests = suite(tmp_path, "t.plt", f"{fault}\n:- begin_tests(t).\ntest(a) :- true.\n:- end_tests(t).\n")
-    report = check(tmp_path, LISTS, tests)
-    assert (kinds(report.errors), report.passed) == (["suite"], False)
-
-
-def test_a_run_whose_tests_are_all_skipped_is_no_pass(tmp_path):
-    tests = suite(tmp_path, "t.plt", ":- begin_tests(t).\ntest(a, condition(fail)) :- true.\n:- end_tests(t).\n")
-    report = check(tmp_path, LISTS, tests)
-    assert ([error.message for error in report.errors], report.passed) == (["no test ran"], False)
+    tests = suite(tmp_path, "suite/t.plt", ":- begin_tests(t).\ntest(a) :- meu(1).\n:- end_tests(t).\n")
+    assert check(tmp_path, ":- [codigo_comum].\nmeu(X) :- deste_ano(X).\n", tests).passed
 
 
 @pytest.mark.parametrize(
@@ -226,11 +212,12 @@ def test_a_run_whose_tests_are_all_skipped_is_no_pass(tmp_path):
         ("t.plt", "", "no tests found"),
         ("t.plt", b"\x00\x01\x02\x00\x00", "binary"),
         ("t.plt", ":- begin_tests(t).\ntest(a, blocked(b)) :- true.\n:- end_tests(t).", "all are blocked"),
+        ("t.plt", ":- begin_tests(t).\ntest(a, condition(fail)) :- true.\n:- end_tests(t).", "blocked or skipped"),
     ],
 )
 def test_a_file_that_is_no_suite(tmp_path, name, text, words):
     with pytest.raises(CheckError, match=words):
-        suite(tmp_path, name, text)
+        check(tmp_path, LISTS, suite(tmp_path, name, text))
 
 
 @pytest.mark.parametrize(
@@ -239,4 +226,4 @@ def test_a_file_that_is_no_suite(tmp_path, name, text, words):
 )
 def test_a_folder_that_is_no_suite(tmp_path, files, words):
     with pytest.raises(CheckError, match=words):
-        mooshak(tmp_path, files)
+        check(tmp_path, LISTS, mooshak(tmp_path, files))

@@ -3,42 +3,61 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
-from ..results import CheckError
-from ..submissions import natural_order
-from .common import PROJECT_NAMES, read_marks, read_text
-from .scripts import Script, ScriptSuite, Step
+from natsort import natsorted
 
-_POINTS = re.compile(r"^\s*set\s+Points\s+[{\"]?([^}\"\n]*)", re.MULTILINE)
+from ..outline import has_tests, read_text
+from ..results import CheckError, read_marks
+from .listed import Test
+from .scripts import ScriptSuite, Step
+
+# A line of .data.tcl. Tcl puts braces round a value that is empty or has spaces.
+_SETTING = re.compile(r'^[ \t]*set[ \t]+(\w+)[ \t]+[{"]?(.*?)[}"]?[ \t]*$', re.MULTILINE)
 
 
-def read_mooshak(folder: Path, only: Sequence[str], projects: Collection[Path]) -> ScriptSuite:
-    entries = sorted(folder.iterdir(), key=lambda entry: natural_order(entry.name))
-    entries = [entry for entry in entries if not entry.name.startswith(".")]
-    scripts = list(filter(None, [_script(entry) for entry in entries if entry.is_dir()]))
-    if not scripts:
+def read_mooshak(folder: Path, arguments: Sequence[str]) -> ScriptSuite:
+    entries = natsorted((entry for entry in folder.iterdir() if not entry.name.startswith(".")), key=str)
+    steps, points, files = {}, {}, []
+    for entry in filter(Path.is_dir, entries):
+        settings = _settings(entry)
+        goals, output = (_file(entry, role, settings or {}) for role in ("input", "output"))
+        if goals is None and output is None:
+            continue
+        if goals is None or output is None:
+            raise CheckError(f"{entry}: this test has no {'input' if goals is None else 'output'} file")
+        step = Step(read_text(goals), read_text(output))
+        if not step.goals.strip():
+            raise CheckError(f"{entry}: this test's input is empty")
+        steps[entry.name] = step
+        files += [goals, output]
+        if settings is not None:
+            points[entry.name] = read_marks(settings.get("Points") or "0", str(entry / ".data.tcl"))
+    if not steps:
         raise CheckError(f"{folder}: no tests found; expected subfolders that each hold an input and an output")
+    if not any(points.values()):
+        points = {}
+    scripts = [(Test(name, "", points.get(name, Fraction(1))), [step]) for name, step in steps.items()]
+    suite = ScriptSuite(folder, scripts, arguments)
+    suite.files = files
+    suite.folders = [folder, folder.parent]
     sources = [entry for entry in entries if entry.suffix == ".pl" and entry.is_file()]
-    # A project that lies here, the teacher's perhaps, would supply what the checked one lacks.
-    helpers = [source for source in sources if source not in projects and source.stem not in PROJECT_NAMES]
-    return ScriptSuite(folder, scripts, only, helpers=helpers)
+    suite.first = {source.name: source for source in sources if not has_tests(read_text(source))}
+    return suite
 
 
-def _script(folder: Path) -> Script | None:
-    goals, output = _text(folder, "input"), _text(folder, "output")
-    if goals is None and output is None:
-        return None
-    if goals is None or output is None:
-        raise CheckError(f"{folder}: this test has no {'input' if goals is None else 'output'} file")
-    if not goals.strip():
-        raise CheckError(f"{folder}: this test's input is empty")
-    points = _POINTS.search(_text(folder, ".data.tcl") or "")
-    marks = read_marks(points[1], str(folder / ".data.tcl")) if points and points[1].strip() else Fraction(1)
-    return Script(folder.name, "", marks, [Step(goals, output)])
+def _settings(folder: Path) -> dict[str, str] | None:
+    file = folder / ".data.tcl"
+    return dict(_SETTING.findall(read_text(file))) if file.is_file() else None
 
 
-def _text(folder: Path, name: str) -> str | None:
-    return next((read_text(file) for file in (folder / name, folder / f"{name}.txt") if file.is_file()), None)
+def _file(folder: Path, role: str, settings: dict[str, str]) -> Path | None:
+    """The input or the output. Folders are often renamed after an export, so the usual names are tried too."""
+    stated = settings.get(role)
+    names = [stated, role, f"{role}.txt"] if stated else [role, f"{role}.txt"]
+    found = next((folder / name for name in names if (folder / name).is_file()), None)
+    if stated and found is None:
+        raise CheckError(f"{folder / '.data.tcl'}: the {role} file that it names, {stated}, is not there")
+    return found

@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
+import collections
+import functools
+import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from ...engine.errors import LoadMessage, PrologError
-from ..project import Project, Setting, printing_note
-from ..results import CheckError, Failure, Remark, Report, Result, Status, clipped
-from ..run import Suite
-from ..sandbox import Sandbox, failure_of, fault, printed
-from .common import TIMEOUT, as_missing, read_text, selected, stand_in, suite_errors
+from ...engine.sources import from_file
+from ...engine.terms import Term
+from ..outline import names_in, outline
+from ..project import Project
+from ..results import Failure, Remark, clipped
+from ..sandbox import Sandbox
+from ..suite import Openers, Outcome
+from .listed import ListedSuite, Test, load_code, suite_faults, timed
 
 _BEGIN_TESTS = re.compile(r"^\s*:-\s*begin_tests\(", re.MULTILINE)
+# A name or a run of symbols that is not followed by a bracket could be an operator.
+_POSSIBLE_OPERATOR = re.compile(r"(?<!\w)[a-z]\w*\b(?!\()|[-+*/\\^<>=~:?@#&$]+")
 
 
 class UnitTest(NamedTuple):
     unit: str
     label: str
     line: int
-    name: str  # "unit:label", and the line if that is not enough
     blocked: bool
 
 
@@ -30,90 +37,101 @@ def uses_plunit(text: str) -> bool:
     return bool(_BEGIN_TESTS.search(text))
 
 
-class UnitFile:
-    """The sandboxes given to its methods must have the module `units`."""
+class PlunitSuite(ListedSuite):
+    modules = ("units",)
+    no_tests = "expected begin_tests and test/1"
+    not_run = "the test did not run: its condition fails, or its forall finds no case"
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._text = read_text(path)
+    def __init__(self, path: Path, arguments: Sequence[str] = ()) -> None:
+        super().__init__(path)
+        self.text = from_file(path).text
+        self._arguments = arguments
+        self._outline = outline(self.text)
+        self.names = names_in(self.text)
+        self.called = self._outline.called - set(self._outline.defined)
+        self.solution_names = {path.stem}
+        self.units: dict[str, UnitTest] = {}  # by the test's name
 
-    def load(self, sandbox: Sandbox) -> list[LoadMessage]:
-        sandbox.set_up("pysolve_units", "hold_back", self.path.as_posix())
-        return sandbox.load(self.path)
+    def load(self, project: Project) -> list[LoadMessage]:
+        return self.load_as(project.sandbox.scratch.work / self.path.name, project.sandbox)
 
-    def tests(self, sandbox: Sandbox) -> list[UnitTest]:
-        """The tests of this file, and of any file that it loads."""
-        found = dict.fromkeys(map(tuple, sandbox.prolog.call("pysolve_units:unit_tests")))
-        names = [f"{unit}:{label}" for unit, label, _, _ in found]
-        return [
-            UnitTest(unit, label, line, name if names.count(name) == 1 else f"{name}@{line}", blocked == "true")
-            for (unit, label, line, blocked), name in zip(found, names)
-        ]
+    def load_as(self, path: Path, sandbox: Sandbox) -> list[LoadMessage]:
+        return load_code(sandbox, path, self.text, self._outline.defined, self._arguments)
 
-    def run(self, test: UnitTest, sandbox: Sandbox) -> Failure | Literal["passed", "skipped"]:
+    def find_tests(self, sandbox: Sandbox) -> dict[str, UnitTest]:
+        """The tests that are loaded, each under `unit:label`, and its line too where that is not enough."""
+        rows = dict.fromkeys(map(tuple, sandbox.prolog.call("pysolve_units:unit_tests")))
+        uses = collections.Counter((unit, label) for unit, label, _, _ in rows)
+        tests = {}
+        for unit, label, line, blocked in rows:
+            name = f"{unit}:{label}" if uses[unit, label] == 1 else f"{unit}:{label}@{line}"
+            tests[name] = UnitTest(unit, label, line, blocked == "true")
+        return tests
+
+    def survey(self, project: Project) -> Iterator[tuple[Test, Outcome]]:
+        for name, unit_test in self.find_tests(project.sandbox).items():
+            test = Test(name, "", Fraction(1), (unit_test.unit, unit_test.label))
+            yield test, self.run_alone(name, unit_test, project.sandbox)
+
+    def _survey_empty(self, openers: Openers) -> list[tuple[Test, Outcome]]:
+        """A test that uses an operator of the project's cannot be read without it, so such operators are guessed."""
+        operators: list[str] = []
+        while True:
+            with openers.empty() as project:
+                project.sandbox.set_up("pysolve_units", "guess_operators", operators)
+                messages = self.load(project)
+                if operators or not (operators := self._possible_operators(messages)):
+                    self.warnings += suite_faults(messages, project.sandbox)
+                    self.units = self.find_tests(project.sandbox)
+                    return list(self.survey(project))
+
+    def _possible_operators(self, messages: Sequence[LoadMessage]) -> list[str]:
+        lines, names = self.text.split("\n"), set()
+        for message in messages:
+            match message.term:
+                case Term("error", (Term("syntax_error", _), _)) if message.line:
+                    if Path(message.file).name == self.path.name:
+                        # The error is reported at the clause's start or at its faulty token.
+                        start = "\n".join(lines[message.line - 1 :])
+                        names.update(_POSSIBLE_OPERATOR.findall(re.split(r"\.\s", start, maxsplit=1)[0]))
+        return sorted(names)
+
+    def attempt(self, project: Project, tests: Sequence[Test]) -> Iterator[Outcome]:
+        sandbox = project.sandbox
+        for test in tests:
+            yield timed(test, sandbox, functools.partial(self.run_alone, test.name, self.units[test.name], sandbox))
+
+    def attempt_in_order(self, project: Project, tests: Sequence[Test]) -> list[bool]:
+        sandbox, verdicts = project.sandbox, []
+        with sandbox.fresh(), sandbox.capture():
+            for _, group in itertools.groupby((self.units[test.name] for test in tests), lambda test: test.unit):
+                verdicts += _run_unit(list(group), sandbox, 3 * sandbox.timeout)
+        return [isinstance(verdict, Term) and verdict.name == "passed" for verdict in verdicts]
+
+    def run_alone(self, name: str, test: UnitTest, sandbox: Sandbox) -> Outcome:
+        if test.blocked:
+            return Outcome(skipped=True)
         goal = f"run_tests({test.unit}:{test.label})."
         with sandbox.fresh(), sandbox.capture() as output:
             try:
-                verdict = sandbox.prolog.call(
-                    "pysolve_units:run_unit_test", test.unit, test.label, test.line, timeout=sandbox.timeout
-                )
+                [verdict] = _run_unit([test], sandbox, sandbox.timeout)
             except PrologError as error:
-                return failure_of(error, goal, output)
-        if verdict is None:
-            return Failure("error", "this test did not load", goal)
-        if isinstance(verdict, str):
-            return "passed" if verdict == "passed" else "skipped"
-        messages, exceptions = verdict.args
-        words = "\n".join(dict.fromkeys(messages)).replace(f"{self.path.parent.as_posix()}/", "")
-        status: Status = "error" if exceptions else "failed"
-        failure = Failure(status, clipped(words) or "the test fails", goal, output=printed(output))
-        return as_missing(failure, exceptions, self._text, sandbox)
+                return Outcome(sandbox.failure(error, goal, output), stopped=True)
+        match verdict:
+            case "not_run":
+                return Outcome(skipped=True)
+            case Term("passed", ("true",)):
+                message = f"{name} passes, but leaves a choice point, and the test is not marked nondet"
+                return Outcome(notes=(Remark("choice_point", message),))
+            case Term("passed", _):
+                return Outcome()
+            case Term("failed", (complaints, exceptions)):
+                words = clipped(sandbox.tidy("\n".join(dict.fromkeys(complaints))))
+                failure = Failure("error" if exceptions else "failed", words, goal, output=sandbox.printed(output))
+                return self.as_missing(failure, exceptions, sandbox)
+        return Outcome(Failure("error", "this test did not load; it may need an operator of the project's", goal))
 
 
-class PlunitSuite(Suite):
-    def __init__(self, path: Path, only: Sequence[str]) -> None:
-        self._file = UnitFile(path)
-        self._tests = selected(self._list(), only, lambda test: (test.name, test.unit, test.label), path)
-        self._whole = not only
-        self.files = [path]
-        self.setting = Setting(TIMEOUT, ("units",), folder=path.parent)
-        self.max_score = Fraction(sum(not test.blocked for test in self._tests))
-
-    def _list(self) -> list[UnitTest]:
-        """The tests are listed with no project, so that no project can change the list."""
-        path = self._file.path
-        with Sandbox(TIMEOUT) as sandbox:
-            sandbox.use("units")
-            try:
-                errors = suite_errors(self._file.load(sandbox))
-                tests = self._file.tests(sandbox)
-            except PrologError as error:
-                raise CheckError(f"{path}: the suite does not load: {fault(error)[1]}") from None
-        if all(test.blocked for test in tests):
-            cause = "all are blocked" if tests else errors[0].message if errors else "expected begin_tests and test/1"
-            raise CheckError(f"{path}: no tests found; {cause}")
-        return tests
-
-    def run(self, project: Project, report: Report) -> None:
-        sandbox = project.sandbox
-        if project.printed_while_loading:
-            report.notes.append(printing_note(project, "while it loads", project.printed_while_loading))
-        own_tests = self._file.tests(sandbox)
-        stand_in(project.path, self._file.path, sandbox)
-        report.errors += suite_errors(self._file.load(sandbox))
-        # A test that uses the project's operators can be read only now.
-        known = {test[:3] for test in (*self._tests, *own_tests)}
-        late = [test for test in self._file.tests(sandbox) if self._whole and test[:3] not in known]
-        skipped = []
-        for test in [*self._tests, *late]:
-            outcome = "skipped" if test.blocked else self._file.run(test, sandbox)
-            if outcome == "skipped":
-                skipped.append(test.name)
-            else:
-                failure = outcome if isinstance(outcome, Failure) else None
-                report.tests.append(Result(test.name, "", "suite", Fraction(1), failure))
-        report.max_score = Fraction(len(report.tests)) or report.max_score
-        if skipped:
-            report.notes.append(
-                Remark("skipped", f"the suite skips {', '.join(skipped)} (blocked, fixme or condition)")
-            )
+def _run_unit(tests: Sequence[UnitTest], sandbox: Sandbox, timeout: float) -> list[Any]:
+    chosen = [[test.label, test.line] for test in tests]
+    return sandbox.prolog.call("pysolve_units:run_unit", tests[0].unit, chosen, timeout=timeout) or []

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from fractions import Fraction
+import functools
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ...engine.errors import PrologError
+from ...engine.errors import LoadMessage, PrologError
 from ...engine.terms import String, Term
 from ..differences import output_difference, output_lines
-from ..project import Project, Setting, printing_note
-from ..results import Failure, Report, Result, clipped
-from ..run import Suite
-from ..sandbox import Sandbox, failure_of
-from .common import TIMEOUT, as_missing, selected, stand_in, suite_errors
+from ..outline import names_in, outline
+from ..project import Project
+from ..results import Failure, clipped
+from ..sandbox import Sandbox
+from ..suite import Outcome
+from .listed import ListedSuite, Test, load_code, timed
 
 
 class Step(NamedTuple):
@@ -22,80 +25,113 @@ class Step(NamedTuple):
     output: str | None  # with none, the goals only have to succeed
 
 
-class Script(NamedTuple):
-    name: str
-    predicate: str
-    marks: Fraction
-    steps: list[Step]
+class ScriptSuite(ListedSuite):
+    """`preamble` is code that all the tests need. With `typed`, the expected text is forgiven a typist's slips."""
 
-
-class ScriptSuite(Suite):
-    """`preamble` is code that all the tests need. `stray_dots` forgives a final dot in expected text."""
+    modules = ("scripts",)
 
     def __init__(
         self,
         path: Path,
-        scripts: Sequence[Script],
-        only: Sequence[str],
+        scripts: Sequence[tuple[Test, Sequence[Step]]],
+        arguments: Sequence[str],
         *,
-        helpers: Sequence[Path] = (),
         preamble: str = "",
-        stray_dots: bool = False,
+        typed: bool = False,
     ) -> None:
-        self._path = path
-        self._scripts = selected(scripts, only, lambda script: (script.name, script.predicate), path)
-        self._text = "\n".join(step.goals for script in scripts for step in script.steps)
-        self._preamble = preamble
-        self._stray_dots = stray_dots
-        self.files = [path, *helpers]
-        self.setting = Setting(TIMEOUT, helpers=tuple(helpers), folder=path if path.is_dir() else path.parent)
-        self.max_score = sum((script.marks for script in self._scripts), Fraction(0))
+        super().__init__(path)
+        self._scripts = dict(scripts)
+        self._arguments, self._preamble, self._typed = arguments, preamble, typed
+        self._defined = outline(preamble).defined
+        code = "\n".join([preamble, *(step.goals for _, steps in scripts for step in steps)])
+        self.names = names_in(code)
+        self.called = outline(code).called - set(self._defined)
 
-    def run(self, project: Project, report: Report) -> None:
-        if project.printed_while_loading:
-            report.notes.append(printing_note(project, "while it loads", project.printed_while_loading))
-        stand_in(project.path, self._path, project.sandbox)
-        if self._preamble:
-            messages = project.sandbox.load(text=self._preamble)
-            report.errors += suite_errors(
-                one._replace(file=str(self._path)) if one.file.startswith("<text") else one for one in messages
-            )
-        for script in self._scripts:
-            failure = self._first_failure(script, project.sandbox)
-            report.tests.append(Result(script.name, script.predicate, "suite", script.marks, failure))
+    def load(self, project: Project) -> list[LoadMessage]:
+        sandbox = project.sandbox
+        return load_code(sandbox, sandbox.scratch.work / self.path.name, self._preamble, self._defined, self._arguments)
 
-    def _first_failure(self, script: Script, sandbox: Sandbox) -> Failure | None:
-        with sandbox.fresh():
-            for step in script.steps:
-                failure, exceptions = self._take(step, sandbox)
-                if failure:
+    def survey(self, project: Project) -> Iterator[tuple[Test, Outcome]]:
+        return zip(self._scripts, self.attempt(project, list(self._scripts)))
+
+    def attempt(self, project: Project, tests: Sequence[Test]) -> Iterator[Outcome]:
+        for test in tests:
+            yield timed(test, project.sandbox, functools.partial(self._run_alone, test, project.sandbox))
+
+    def attempt_in_order(self, project: Project, tests: Sequence[Test]) -> list[bool]:
+        if self.path.is_dir():  # Mooshak, too, starts afresh for each test
+            return []
+        passed = []
+        with project.sandbox.fresh():
+            for test in tests:
+                outcome = self._take_steps(test, project.sandbox)
+                passed.append(outcome.passed)
+                if outcome.stopped:
                     break
-        return failure and as_missing(failure, exceptions, self._text, sandbox)
+        return passed
 
-    def _take(self, step: Step, sandbox: Sandbox) -> tuple[Failure | None, list[Any]]:
-        """How a step fails, and the exceptions that its goals raised."""
+    def _run_alone(self, test: Test, sandbox: Sandbox) -> Outcome:
+        with sandbox.fresh():
+            return self._take_steps(test, sandbox)
+
+    def _take_steps(self, test: Test, sandbox: Sandbox) -> Outcome:
+        """The outcome of the first step that does not pass, or else of the last."""
+        for index, step in enumerate(self._scripts[test]):
+            outcome = self._take(step, sandbox, is_first=index == 0)
+            if outcome.failure:
+                break
+        return outcome
+
+    def _take(self, step: Step, sandbox: Sandbox, is_first: bool) -> Outcome:
         goal = step.goals.strip().removeprefix(":-").strip()
         with sandbox.capture() as output:
             try:
                 problems = sandbox.prolog.call(
-                    "pysolve_harness:run_script", String(step.goals), timeout=sandbox.timeout
+                    "pysolve_scripts:run_script", String(step.goals), is_first, timeout=sandbox.timeout
                 )
             except PrologError as error:
-                return failure_of(error, goal, output), []
-        errors = [problem.args for problem in problems if isinstance(problem, Term)]
-        expected, actual = output_lines(step.output or ""), output_lines(output.stdout)
-        if self._stray_dots and expected and expected[-1].endswith(".") and expected != actual:
-            without_dot = output_lines("\n".join(expected).removesuffix("."))
-            expected = without_dot if without_dot == actual else expected
+                # In swipl a halt only ends the test, and what was printed before it still decides.
+                halted = isinstance(error.term, Term) and error.term.name == "halt"
+                if halted and step.output and self._expected(step.output, output.stdout) == output_lines(output.stdout):
+                    return Outcome(stopped=True)
+                return Outcome(sandbox.failure(error, goal, output), stopped=True)
+        errors = [problem.args for problem in problems or [] if isinstance(problem, Term)]
+        expected, actual = self._expected(step.output or "", output.stdout), output_lines(output.stdout)
+        if step.output is None and not problems:
+            return Outcome()
         # As in the course, the output alone decides; but printing nothing is no proof of success.
-        if not problems if step.output is None else expected == actual and (expected or not errors):
-            return None, []
+        if step.output is not None and expected == actual and (expected or not errors):
+            return Outcome()
+        actual = output_lines(sandbox.tidy(output.stdout))
         shown = clipped("\n".join(expected)), clipped("\n".join(actual))
         if errors:
-            message = clipped(str(errors[0][1]), 500)
-            return Failure("error", message, goal, *shown), [ball for ball, _ in errors]
+            message = clipped(sandbox.tidy(errors[0][1]), 500)
+            return self.as_missing(Failure("error", message, goal, *shown), [ball for ball, _ in errors], sandbox)
         if step.output is None:
-            return Failure("failed", "the goal fails", goal, output=clipped(output.stdout)), []
-        message = "wrong output" + "; a goal fails" * bool(problems)
+            return Outcome(Failure("failed", "the goal fails", goal, output=sandbox.printed(output)))
+        message = "wrong output; a goal fails" if problems else "wrong output"
         difference = output_difference(expected, actual)
-        return Failure("failed", message, goal, *shown, difference, clipped(output.stderr)), []
+        return Outcome(Failure("failed", message, goal, *shown, difference, clipped(sandbox.tidy(output.stderr))))
+
+    def _expected(self, text: str, printed: str) -> list[str]:
+        """The expected lines. Of the readings that a typed text allows, this is the one that fits, if any does."""
+        actual = output_lines(printed)
+        if self._typed:
+            for indented in (text, text.lstrip(" \t"), textwrap.dedent(text)):
+                for reading in (indented, indented.rstrip().removesuffix(".")):
+                    lines = output_lines(reading)
+                    if len(lines) == len(actual) and all(map(_same_but_for_spaces, lines, actual)):
+                        return actual
+        return output_lines(text.lstrip(" \t") if self._typed else text)
+
+
+def _same_but_for_spaces(expected: str, actual: str) -> bool:
+    """Whether the lines are the same, once some of the spaces that follow a comma in `expected` are left out."""
+    wanted, found = expected.split(","), actual.split(",")
+    return (
+        len(wanted) == len(found)
+        and wanted[0] == found[0]
+        and all(
+            one.endswith(other) and re.fullmatch(" *", one.removesuffix(other)) for one, other in zip(wanted, found)
+        )
+    )

@@ -1,12 +1,12 @@
-"""Random grids, and random play on them through the reference."""
+"""Random grids, and random play on them through the model answer."""
 
 from __future__ import annotations
 
 import random
 from typing import NamedTuple
 
-from ... import course
-from ...course import Island, Position, State
+from pybridge import course
+from pybridge.course import Island, Position, State
 
 Grid = list[list[int]]
 _DIRECTIONS = ((0, 1), (1, 0), (0, -1), (-1, 0))
@@ -70,6 +70,25 @@ def random_grid(shape: Shape, chance: random.Random) -> Grid:
     for row, column in _places(shape, chance):
         grid[row][column] = chance.choice(numbers)
     return grid
+
+
+def small_grid(islands: int, touching: bool, chance: random.Random) -> Grid:
+    """A grid just large enough for its islands, made of few choices so that it shrinks well.
+
+    Unless islands may touch, one that would is left out. Each is mostly in line with an earlier one.
+    """
+    cells: dict[Position, int] = {}
+    step = 1 if touching else 2
+    for _ in range(islands):
+        row, column = chance.choice(list(cells)) if cells else (0, 0)
+        down, across = chance.choice([*_DIRECTIONS, (1, 1), (1, -1)])
+        reach = chance.choice([step, step, step, step + 1, step + 2, 1])
+        place = (row + down * reach, column + across * reach) if cells else (0, 0)
+        number = chance.choice([1, 2, 1, 2, 3, 2, 4, 5, 6, 7, 8])
+        if all(abs(place[0] - other[0]) + abs(place[1] - other[1]) >= step for other in cells):
+            cells[place] = number
+    rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*cells))
+    return [[cells.get((row, column), 0) for column in columns] for row in rows]
 
 
 def hub_grid(number: int, reach: int, chance: random.Random) -> Grid:

@@ -12,13 +12,12 @@ import random
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
-from ... import course
-from ...course import Entry, Island, Position, State
-from ...engine.terms import Term, Var
+from pybridge import Term, Var, course
+from pybridge.course import Entry, Island, Position, State
+
 from .games import Game, Move, position
 
 Situations = Iterator[tuple[Hashable, tuple[Any, ...]]]
-_ANY = Var()
 _between = functools.cache(course.posicoes_entre)
 
 
@@ -35,7 +34,7 @@ def _ends(move: Move) -> tuple[Position, Position]:
 
 
 def _cut_off(move: Move, old: Entry, new: Entry) -> list[Island]:
-    """The neighbours that the reference took from an entry, other than the move's own islands."""
+    """The neighbours that the model answer took from an entry, other than the move's own islands."""
     if len(old[1]) == len(new[1]):
         return []
     return [other for other in old[1] if other not in new[1] and other not in (move.first, move.second)]
@@ -93,7 +92,7 @@ def _paths(game: Game, chance: random.Random, *, crossing: bool) -> Situations:
                     sides = _direction(start, here), _direction(end, there)
                     if crossing:  # how far along the bridge, and how far from the island
                         sides = _distances(start, here), _distances(end, there)
-                    pair = [Term("ilha", _ANY, here), Term("ilha", _ANY, there)]
+                    pair = [Term("ilha", Var(), here), Term("ilha", Var(), there)]
                     yield (heading, sides), (start, end, cells, *chance.choice([pair, [old[0], neighbour]]))
 
 
@@ -142,7 +141,7 @@ def _untreated(game: Game, chance: random.Random) -> Iterator[tuple[Hashable, St
         earlier = game.moves[chance.choice([index, chance.randint(0, index)])].before
         placeholders = chance.random() < 0.3
         pairs = list(zip(earlier, move.after))
-        state = [[old[0], old[1], [_ANY] * len(new[2]) if placeholders else new[2]] for old, new in pairs]
+        state = [[old[0], old[1], [Var() for _ in new[2]] if placeholders else new[2]] for old, new in pairs]
         finished = [old[0] for old, new in pairs if _marked(new) and not _marked(old)]
         largest = max([4, *(island.args[0] for island in finished)])
         at_the_edges = state[0][0] in finished, state[-1][0] in finished

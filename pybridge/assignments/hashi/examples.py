@@ -1,4 +1,4 @@
-"""The worked examples: for each predicate, named inputs. The reference supplies the answers."""
+"""The worked examples: for each predicate, named inputs. The model supplies the answers."""
 
 from __future__ import annotations
 

@@ -1,0 +1,104 @@
+:- module(pysolve_program,
+          [ start_checking/0,
+            same_chance/0,
+            students_clause/4,
+            visible/2,
+            written/1,
+            output_is_diverted/0
+          ]).
+:- set_module(base(system)).
+:- use_module(library(lists)).
+:- use_module(library(prolog_wrap)).
+:- use_module(files, [is_students/1, loading_suite/0]).
+
+/** <module> The student's program, as it is read
+
+A project's own plunit tests are dropped as they are read. They are no part of
+the work to mark, and they could clash with the suite's.
+*/
+
+:- dynamic students_clause/4, in_students_unit/1.
+:- multifile system:term_expansion/2.
+
+%!  start_checking is det.
+%
+%   Call this before the project loads. From now on a leftover trace/0 does
+%   nothing, and neither does a suite's halt while the suite loads.
+
+start_checking :-
+    wrap_predicate(system:trace, pysolve, _, true),
+    wrap_predicate(system:halt(_), pysolve, Halt, ( pysolve_files:loading_suite -> true ; Halt )),
+    same_chance.
+
+%!  same_chance is det.
+%
+%   Seed the random generator, so that a mark never depends on luck.
+
+same_chance :-
+    set_random(seed(1)).
+
+%!  students_clause(?File, ?Line, ?Module, ?Clause) is nondet.
+%
+%   Clause starts on that Line of a file of the student's. It is as written,
+%   before any library has expanded it.
+
+system:term_expansion(Term, []) :-
+    prolog_load_context(file, File),
+    is_students(File),
+    nonvar(Term),
+    \+ memberchk(Term, [begin_of_file, end_of_file]),
+    (   is_own_testing(Term, File)
+    ->  true
+    ;   Term \= (:- _),
+        Term \= (?- _),
+        source_location(_, Line),
+        prolog_load_context(module, Module),
+        assertz(students_clause(File, Line, Module, Term)),
+        fail
+    ).
+
+is_own_testing((:- Directive), File) :-
+    nonvar(Directive),
+    (   ( Directive = begin_tests(_) ; Directive = begin_tests(_, _) )
+    ->  assertz(in_students_unit(File))
+    ;   Directive = end_tests(_)
+    ->  retract(in_students_unit(File))
+    ;   memberchk(Directive, [run_tests, run_tests(_), initialization(run_tests)])
+    ),
+    !.
+is_own_testing(_, File) :-
+    in_students_unit(File).
+
+%!  visible(+Name, +Arity) is semidet.
+%
+%   A goal typed at the top level would find this predicate, and not in a library.
+
+visible(Name, Arity) :-
+    current_predicate(user:Name/Arity),
+    functor(Head, Name, Arity),
+    predicate_property(user:Head, defined),
+    predicate_property(user:Head, implementation_module(Module)),
+    module_property(Module, class(user)).
+
+%!  written(-Predicates) is det.
+%
+%   Predicates has [Module, Name, Arity] for all that the student's files define.
+
+written(Predicates) :-
+    findall([Module, Name, Arity],
+            (   source_file(File),
+                is_students(File),
+                source_file(Module:Head, File),
+                module_property(Module, class(user)),
+                \+ predicate_property(Module:Head, multifile),
+                functor(Head, Name, Arity)
+            ),
+            Predicates).
+
+%!  output_is_diverted is semidet.
+%
+%   What write/1 prints no longer goes to the screen.
+
+output_is_diverted :-
+    current_output(Stream),
+    \+ stream_property(Stream, alias(user_output)).

@@ -1,0 +1,1 @@
+"""The assignments that come with pysolve. Each is written as a teacher would write one."""

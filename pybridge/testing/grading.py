@@ -1,0 +1,217 @@
+"""The pytest side of `pysolve check --suite test_x.py`, which starts a pytest with this plugin for each project.
+
+Whatever files a test asks for, the `prolog` fixture holds the project and the teacher's helpers, and never a
+solution. Each test's outcome is appended to the job's file.
+"""
+
+from __future__ import annotations
+
+import _thread
+import contextlib
+import dataclasses
+import os
+import pickle
+import random
+import re
+import signal
+import tempfile
+import threading
+import time
+from collections.abc import Generator, Iterator
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from ..checker.layout import Layout, spelled, staged_path
+from ..checker.project import Project, open_project
+from ..checker.reports.wording import remark_text
+from ..checker.results import Failure, Report, Status, clipped
+from ..checker.sandbox import unknown_procedure
+from ..checker.suite import Outcome, slow_note
+from ..checker.suites.listed import Test
+from ..checker.suites.python import JOB_VARIABLE, Job
+from ..engine.clocks import CpuClock
+from ..engine.errors import LoadMessage, PrologError, PrologTimeout
+from ..engine.forking import ForkingProlog
+from ..engine.session import Prolog
+from .assignments import JOB
+from .sandboxes import SANDBOXES, Sandboxes, fail
+from .settings import marked_names, timeout_for
+
+# A whole test, with its Python, may take this many times the limit for one goal.
+_GOALS_PER_TEST = 6
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    job: Job = pickle.loads(Path(os.environ.pop(JOB_VARIABLE)).read_bytes())
+    config.option.prolog_timeout = job.rules.timeout
+    config.stash[JOB] = job
+    sandboxes = config.stash[SANDBOXES] = _ProjectSandboxes(job)
+    config.pluginmanager.register(_Grader(job, sandboxes))
+
+
+class _ProjectSession(ForkingProlog):
+    """A session in which a test's own `consult` of a solution loads nothing, since the project is there."""
+
+    project: Project
+
+    def consult(self, path: str | os.PathLike[str] | None = None, **options: Any) -> list[LoadMessage]:
+        if path is None:
+            return super().consult(**options)
+        layout, file = self.project.layout, Path(os.path.abspath(path))
+        if helper := _helper_named(file, layout):
+            self.holds("consult", spelled(staged_path(helper, self.project.sandbox.scratch)))
+            return []
+        is_tests_own = file.resolve().is_relative_to(Path(tempfile.gettempdir()).resolve())
+        return super().consult(path, **options) if is_tests_own else []
+
+
+def _helper_named(file: Path, layout: Layout) -> str | None:
+    return next((name for name in layout.helpers if Path(name).stem == file.stem), None)
+
+
+class _ProjectSandboxes(Sandboxes):
+    def __init__(self, job: Job) -> None:
+        super().__init__()
+        self.latest: Project | None = None
+        self._job = job
+        self._projects: dict[tuple[str, ...], Project] = {}
+        self._cleanup = contextlib.ExitStack()
+
+    @contextlib.contextmanager
+    def session_for(self, item: pytest.Item) -> Iterator[Prolog]:
+        helpers = tuple(filter(None, (_helper_named(Path(name), self._job.layout) for name in marked_names(item))))
+        project = self.latest = self._projects.pop(helpers, None) or self._open(helpers)
+        prolog = project.sandbox.prolog
+        prolog.timeout = timeout_for(item)
+        with project.sandbox.fresh():
+            prolog.holds("pysolve_program:same_chance")
+            yield prolog
+        with contextlib.suppress(PrologError):  # the test may have closed it
+            prolog.holds("true", timeout=60)
+            self._projects[helpers] = project
+
+    def _open(self, helpers: tuple[str, ...]) -> Project:
+        layout, report = self._job.layout, Report("", Fraction(0))
+        layout = dataclasses.replace(layout, first=list(dict.fromkeys([*layout.first, *helpers])))
+        project = self._cleanup.enter_context(open_project(layout, self._job.rules, report, _ProjectSession))
+        if project is None:
+            fail("\n".join(map(remark_text, report.errors)))
+        assert isinstance(project.sandbox.prolog, _ProjectSession)
+        project.sandbox.prolog.project = project
+        return project
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+
+class _TestTooLong(BaseException):
+    """It is no `Exception`, so that a test's own `except` does not swallow it."""
+
+
+class _Grader:
+    def __init__(self, job: Job, sandboxes: _ProjectSandboxes) -> None:
+        self._job, self._sandboxes = job, sandboxes
+        self._outcome = Outcome()
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        for item in items:
+            _marks(item)
+        if self._job.only is not None:
+            items[:] = [item for item in items if _name(item) in self._job.only]
+
+    def pytest_collectstart(self) -> None:
+        random.seed(1)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        random.seed(1)
+        self._outcome, self._sandboxes.latest = Outcome(), None
+        started = time.perf_counter()
+        result = yield
+        outcome, name, project = self._outcome, _name(item), self._sandboxes.latest
+        note = slow_note(name, project.sandbox.prolog.largest_share()) if project else None
+        outcome = outcome._replace(
+            seconds=time.perf_counter() - started, notes=(note,) if note and outcome.passed else ()
+        )
+        with open(self._job.results, "ab") as file:
+            file.write(pickle.dumps((Test(name, "", _marks(item), (name.partition("[")[0],)), outcome)))
+        return result
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
+        if "loaded_project" in getattr(item, "fixturenames", ()):  # an assignment's tests have their own limits
+            return (yield)
+        with _time_limit(_GOALS_PER_TEST * timeout_for(item)):
+            return (yield)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, pytest.TestReport]:
+        report: pytest.TestReport = yield
+        if self._outcome.passed and report.skipped:
+            self._outcome = Outcome(skipped=True)
+        elif self._outcome.passed and report.failed:
+            self._outcome = self._failed(call.excinfo.value if call.excinfo else None, report)
+        return report
+
+    def _failed(self, error: BaseException | None, report: pytest.TestReport) -> Outcome:
+        project = self._sandboxes.latest
+        status: Status = "error"
+        message = error.reason if isinstance(error, PrologError) else f"{type(error).__name__}: {error}"
+        lacks = unknown_procedure(error.term) if isinstance(error, PrologError) else None
+        if isinstance(error, PrologTimeout | _TestTooLong):
+            status, message = "timeout", message.removeprefix("_TestTooLong: ")
+        elif isinstance(error, AssertionError | pytest.fail.Exception | None):
+            status, message = "failed", str(error or report.longrepr) or "an assertion fails"
+        elif lacks and project and lacks[0] in self._job.names:
+            status, message = "missing", project.sandbox.absence(*lacks, self._job.names)
+        output = report.capstdout
+        if project:
+            message, output = project.sandbox.tidy(message), project.sandbox.tidy(output)
+        # An explanation may show the session itself, with an address that differs from run to run.
+        message = re.sub(r"<[\w.]+ object at 0x\w+>", "prolog", message)
+        return Outcome(Failure(status, clipped(message), output=clipped(output)), lacks=lacks)
+
+
+def _name(item: pytest.Item) -> str:
+    return item.nodeid.partition("::")[2]
+
+
+def _marks(item: pytest.Item) -> Fraction:
+    marker = item.get_closest_marker("marks")
+    match marker.args if marker else (1,):
+        case (int() | float() | Fraction() as marks,) if 0 <= marks < 1e9:
+            return Fraction(str(marks))
+    raise pytest.UsageError(f"{_name(item)}: the marks marker takes one number, 0 or more")
+
+
+@contextlib.contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Interrupt the main thread once this process and Prolog have together used that much processor time."""
+    clock, finished, ran_out = CpuClock(seconds, os.getpid()), threading.Event(), threading.Event()
+
+    def watch() -> None:
+        while not finished.wait(max(clock.next_check() - time.monotonic(), 0.2)):
+            if clock.has_run_out():
+                ran_out.set()
+                _thread.interrupt_main()
+                return
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
+    try:
+        try:
+            watcher.start()
+            yield
+        finally:
+            finished.set()
+            watcher.join()
+    except KeyboardInterrupt:
+        if not ran_out.is_set():
+            raise
+        raise _TestTooLong(f"the whole test took over {seconds:g} s") from None
+    finally:
+        signal.signal(signal.SIGINT, earlier)
