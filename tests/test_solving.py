@@ -181,6 +181,14 @@ def test_hashi_that_needs_an_argument_and_not_a_search(session, grid, number):
     assert answer["N"] == number
 
 
+def test_a_conflict_is_found_by_counting_too(session):
+    """With one colour's numbers lifted, the other's still allow only 62 bridges."""
+    session.consult(ROOT / "prolog/search/conflict.pl")
+    goal = "call_with_inference_limit(minimal_conflict(hashi, Grid, Clues, _), 30_000_000, _)"
+    clues = session.once(goal, Grid=twos(8, dict.fromkeys([(0, 0), (0, 7), (7, 0), (7, 7)], 1)))["Clues"]
+    assert len(clues) == 32 and len({sum(clue.args[0]) % 2 for clue in clues}) == 1
+
+
 def test_all_rush01_clue_lists():
     squares = skyscrapers.all_solutions(skyscrapers.bordered([0] * 16))
     expected = Counter(tuple(skyscrapers.clues_of(square)) for square in squares)

@@ -20,6 +20,8 @@ Search would take exponential time to refute these. An island whose number is
 %     - unequal_sides(Side, Needs, OtherHas): every link joins an island of Side,
 %       a list of their numbers in Graph, to one that is not. So both sides have
 %       as many bridge ends. But Side Needs more than the other has at most.
+%     - small_side(Side, Most, Islands): every bridge has one end on such a Side,
+%       which allows at Most so many. That is too few to join the Islands.
 
 counting_fault(Graph, Why) :-
     graph_islands(Graph, Islands),
@@ -33,11 +35,15 @@ counting_fault(Graph, Why) :-
     ->  Why = too_few_bridges(Bridges, Count)
     ;   two_colouring(Graph, Colours),
         member(Colour, [1, -1]),
-        side(Graph, Colours, Colour, Side, Needs, _),
+        side(Graph, Colours, Colour, Side, Needs, Has),
         Opposite is -Colour,
         side(Graph, Colours, Opposite, _, _, OtherHas),
-        Needs > OtherHas
-    ->  Why = unequal_sides(Side, Needs, OtherHas)
+        (   Needs > OtherHas
+        ->  Why = unequal_sides(Side, Needs, OtherHas)
+        ;   Has < Count - 1,
+            Why = small_side(Side, Has, Count)
+        )
+    ->  true
     ).
 
 % These islands have from Least to Most bridge ends in all.
