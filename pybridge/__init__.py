@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .engine.session import Prolog
     from .engine.terms import String, Term, Var
     from .formats.errors import PuzzleError
+    from .marking.api import mark
     from .puzzles.batch import solve_many
     from .puzzles.explaining import explain
     from .puzzles.generating import generate
@@ -55,6 +56,7 @@ __all__ = [
     "explain",
     "generate",
     "hint",
+    "mark",
     "read_puzzles",
     "solutions",
     "solve",
@@ -73,6 +75,7 @@ _HOMES = {
     "explain": "puzzles.explaining",
     "generate": "puzzles.generating",
     "hint": "puzzles.hinting",
+    "mark": "marking.api",
     "read_puzzles": "puzzles.reading",
     "solutions": "puzzles.solving",
     "solve": "puzzles.solving",
