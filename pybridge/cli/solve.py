@@ -19,7 +19,7 @@ from ..formats.errors import PuzzleError
 from ..paths import SAMPLES
 from ..puzzles.calls import has_part
 from ..puzzles.kind import Kind, kind_named
-from ..puzzles.reading import entries, read_file
+from ..puzzles.reading import entries
 from ..puzzles.solving import Solver, clashes
 from ..puzzles.values import Puzzle, Solution
 from ..render.terminal import look_for
@@ -110,7 +110,7 @@ def command_for(kind: Kind) -> click.Command:
 def _sources(kind: Kind, arguments: tuple[str, ...], sample: bool, public: int | None) -> list[str | Source]:
     sources: list[str | Source] = list(arguments)
     if public is not None:
-        known = [entry.puzzle for entry in entries(kind, read_file(SAMPLES / str(kind.public)), {})]
+        known = [entry.puzzle for entry in entries(kind, _bundled(str(kind.public)), {})]
         if not 1 <= public <= len(known):
             raise PuzzleError(f"there is no public puzzle {public}; they are 1 to {len(known)}")
         sources.append(Source(f"public puzzle {public}", json.dumps(known[public - 1])))
@@ -120,8 +120,12 @@ def _sources(kind: Kind, arguments: tuple[str, ...], sample: bool, public: int |
         if kind.sample is None:
             raise click.UsageError(f"give a PUZZLE; {kind.title} has no sample")
         complain(f"solving the bundled sample, puzzles_publicos/{kind.sample}")
-        sources.append(Source(kind.sample, read_file(SAMPLES / kind.sample)))
+        sources.append(Source(kind.sample, _bundled(kind.sample)))
     return sources
+
+
+def _bundled(name: str) -> str:
+    return (SAMPLES / name).read_text(encoding="utf-8")
 
 
 def _solutions(solver: Solver, every: bool, reading: Options, puzzle: Puzzle) -> Generator[Solution, None, None]:
