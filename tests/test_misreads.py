@@ -52,6 +52,7 @@ def the_entry(kind, text, **options):
         ("hashi", "[problem] / 2 - 3 / - - - / - - 1 / [solution] / 2 a 3 / - - 1 / - - 1 / [moves] / 1,1;", HASHI),
         ("hashi", "2 0 3 / 0 0 0 / 0 0 1 / [solution] / 2=3 / ..| / ..1", HASHI),
         ("sudoku", "[Puzzle] / .1.. / ...2 / 3... / ..3. / [State] / 21.. / ...2 / 3... / ..3.", SMALL),
+        ("sudoku", "Put 1 2 3 4 in each row / . 1 . . / . . . 2 / 3 . . . / . . 3 .", SMALL),
         ("sudoku", "Sudoku 4 x 4 / . 1 . . / . . . 2 / # lower half / 3 . . . / . . 3 .", SMALL),
         ("sudoku", "   1 2   3 4 /  / 1  . 1 | . . / 2  . . | . 2 /    ----+---- / 3  3 . | . . / 4  . . | 3 .", SMALL),
         ("skyscrapers", "left = [3,0,0] / right = [0,1,0] / top = [2,0,0] / bottom = [0,0,0]", SIDES),
@@ -78,6 +79,8 @@ def test_it_is_read_with_no_doubt(kind, text, puzzle):
         ("hashi", "2;0;3 / 0;0;0 / #NOME?;#NOME?;#NOME?", 3, 1, "'#NOME?'"),
         ("hashi", "2,,# / ,, / 1,,1", 1, 4, "'#'"),
         ("hashi", "two 0 3 / 0 0 0 / 1 0 1", 1, 1, "'two'"),
+        ("hashi", "about 2,0,3 / 0,0,0 / 1,0,1", 1, 1, "'about 2'"),
+        ("hashi", "2 0 3 / 0 0 0 / 1 0 1 is the last row", 3, 7, "'is'"),
         ("hashi", "two 0 3 / one 0 0 / 1 0 1", 1, 1, "'two'"),
         ("hashi", "# 0 3 / 0 0 0 / 1 0 1", 1, 1, "'#'"),
         ("hashi", "2,,3 / ,, / ,one,", 3, 2, "'one'"),
@@ -121,6 +124,11 @@ def test_it_is_one_error_that_names_the_place(kind, text, line, column, words):
 def test_a_doubt_gets_a_note(kind, text, puzzle, words):
     entry = the_entry(kind, text)
     assert entry.puzzle == puzzle and words in entry.note
+
+
+def test_an_empty_line_that_may_cut_a_wide_map_gets_a_note():
+    top, bottom = found("towers", ".n..T..n. / .T..n.... /  / .n..#..n. / ....n..T.")
+    assert (len(top.puzzle), len(bottom.puzzle)) == (2, 2) and "--empty-lines ignore" in top.note
 
 
 def test_the_labels_option_settles_the_doubt():
@@ -199,6 +207,7 @@ DAMAGE = [
     "1.5",
     "-1",
     "3a",
+    "or so",
     "99",
     "??",
 ]
@@ -231,6 +240,8 @@ def damaged_texts(kind, layout, rng):
         return  # three lines may as well be three puzzles
     # A closing bracket in a list is no damaged cell: it ends the list.
     damage = [text for text in DAMAGE if not (layout == "list" and text == "]")]
+    if layout not in ("commas", "tabs", "quoted"):
+        damage.remove("or so")  # elsewhere two words are not one cell
     for row in range(len(cells)):
         damaged = [list(written) for written in cells]
         damaged[row][rng.choice([0, -1, rng.randrange(len(cells[0]))])] = rng.choice(damage)

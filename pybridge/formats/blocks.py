@@ -20,7 +20,8 @@ def take_rectangle(rows: Sequence[Row], alphabet: Alphabet, options: Options) ->
     if sized := _take_sized(rows, alphabet, options):
         return sized
     if options.get("empty_lines") == "ignore":
-        return len(rows), _grid(rows, alphabet)
+        used = next((at for at in range(1, len(rows)) if rows[at].gap == "comment"), len(rows))
+        return used, _grid(rows[:used], alphabet)
     first = block_length(rows)
     while first < len(rows) and rows[first].gap == "rule" and rows[first].text.lstrip().startswith(("|", "│")):
         first += block_length(rows, first)  # the rules of a table are inside its grid
@@ -40,10 +41,11 @@ def take_rectangle(rows: Sequence[Row], alphabet: Alphabet, options: Options) ->
         used += length
     double_spaced = used == len(pieces) >= 4
     fragment = any(_filled(piece.rows, alphabet) < 2 for piece in pieces)
-    if len(pieces) == 1 or not (double_spaced or used == width or (fragment and alphabet.numeric)):
-        return first, whole
-    if any(row.gap == "comment" for row in rows[1:used]) and not used == width >= 5:
+    if len(pieces) == 1 or (any(row.gap == "comment" for row in rows[1:used]) and not used == width >= 5):
         return first, whole  # comments part grids, unless they cut up a large square
+    if not (double_spaced or used == width or (fragment and alphabet.numeric)):
+        note = "the rows after the gap are read as another grid; --empty-lines ignore joins them"
+        return first, whole._replace(note=note) if used < width or used == len(pieces) else whole
     if double_spaced or fragment or (width >= 5 and len({len(piece.cells) for piece in pieces}) > 1):
         note = "rows with gaps between them are read as one grid; --empty-lines split parts them"
         return used, _grid(rows[:used], alphabet, note)

@@ -49,7 +49,7 @@ class _List(NamedTuple):
     offset: int
 
 
-def read_object(cursor: Cursor, _layout: Layout, options: Options) -> list[Piece] | None:
+def read_object(cursor: Cursor, layout: Layout, options: Options) -> list[Piece] | None:
     """A JSON object with the puzzle under "puzzle"."""
     start = _OBJECT_START.match(cursor.text, cursor.offset)
     if not start:
@@ -59,6 +59,8 @@ def read_object(cursor: Cursor, _layout: Layout, options: Options) -> list[Piece
     try:
         if record.get(key) is None:
             raise PuzzleError(f'this JSON object has no "{key}"')
+        if isinstance(record[key], list) and len(record[key]) > _MOST_CELLS:
+            raise layout.too_large(f"this list has {len(record[key]):,} items", line)
         return [from_data(record[key])]
     except PuzzleError as error:
         raise PuzzleError(error.cause, line, 1) from None

@@ -16,7 +16,8 @@ from .grid import Grid
 from .labels import remove_labels
 from .layout import Layout as Layout
 from .layout import Piece
-from .lines import Line, classify, ends_the_grid, runs_of_rows
+from .lines import Line, classify
+from .neighbours import ends_the_grid, runs_of_rows
 from .rows import Gap, Row
 
 MAX_LINE = 100_000

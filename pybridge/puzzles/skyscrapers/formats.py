@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -27,11 +28,12 @@ _HEADER = re.compile(r"([1-9]\d?) ([1-9]\d?) ([1-9]\d?)( [dD])?")
 
 def _take(rows: Sequence[Row], alphabet: Alphabet, _options: Options) -> Taken:
     """A bordered grid, four lines of clues, or one clue list."""
-    rows = rows[: 10 * MAX_SIZE]  # thousands of clue lists may follow
+    everything, rows = rows, rows[: 10 * MAX_SIZE]  # thousands of clue lists may follow
     if taken := _take_published(rows, alphabet) or _take_bordered(rows, alphabet):
         return taken
     if rows[0].is_empty:
-        return 1, None
+        narrow = itertools.takewhile(lambda row: row.is_empty and len(row.cells) < 3, rows)
+        return max(1, len(list(narrow))), None
     block = block_length(rows)
     kept = [row for row in rows[:block] if not row.is_empty]
     grid = from_rows(kept, alphabet)
@@ -40,7 +42,7 @@ def _take(rows: Sequence[Row], alphabet: Alphabet, _options: Options) -> Taken:
     four_sides = len(kept) == 4 and (width == 4 or sum(_has_clue_over(row, width // 4) for row in kept) >= 3)
     if (width % 4 == 0 and not four_sides) or width > MAX_SIZE + 2 or len(kept) < 3:
         return (block, grid) if four_sides else (1, from_rows(rows[:1], alphabet))
-    return block, grid
+    return block_length(everything), grid
 
 
 def _has_clue_over(row: Row, highest: int) -> bool:
