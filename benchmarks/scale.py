@@ -15,12 +15,13 @@ from table import milliseconds, timed
 
 from pybridge import explain, generate, read_puzzles, solve, solve_many
 from pybridge.engine import pool
+from pybridge.puzzles.generating import DIFFICULTIES
 from pybridge.puzzles.kind import kind_named
 
 from oracles import skyscrapers, sudoku, towers
 
 USUAL_SIZES = {"hashi": 15, "sudoku": 9, "skyscrapers": 6, "towers": 10}
-SEEDS = range(15)
+SEEDS = range(10)
 
 
 def row(*cells):
@@ -37,7 +38,7 @@ def explaining_and_generating():
     header("Puzzle", "generate: mean", "worst", "explain: mean", "worst")
     for kind, size in USUAL_SIZES.items():
         explain(kind, generate(kind, size, seed=0))
-        for level in ("easy", "medium", "hard"):
+        for level in ("easy", "medium", "hard") if kind == "towers" else DIFFICULTIES:
             made = [timed(lambda k=kind, n=size, d=level, s=s: generate(k, n, difficulty=d, seed=s)) for s in SEEDS]
             times = [[seconds for _, seconds in made], [timed(explain, kind, puzzle)[1] for puzzle, _ in made]]
             row(f"{kind} {size}, {level}", *(milliseconds(f(t)) for t in times for f in (statistics.mean, max)))

@@ -1,5 +1,6 @@
 """Steps and conflicts, judged by the Python oracles."""
 
+import itertools
 import random
 
 import pytest
@@ -81,3 +82,12 @@ def test_unequal_colours_are_a_proof_and_a_long_conflict_has_a_short_reason():
     assert len(found.headline().split()) <= 70 < len(" ".join(clue.text for clue in found.conflict).split())
     printed = " ".join(pysolve("explain", "hashi", twos).stdout.split())
     assert all(clue.text in printed for clue in found.conflict)
+
+
+def test_the_next_step_of_a_large_comb_needs_no_long_search():
+    """Each row is a chain of single bridges, and the first column joins the rows."""
+    comb = [[0] * 40 for _ in range(40)]
+    for row, column in itertools.product(range(0, 40, 2), repeat=2):
+        comb[row][column] = (column > 0) + (column < 38) + (column == 0) * ((row > 0) + (row < 38))
+    found = explain("hashi", comb, limit=1, timeout=10)
+    assert len(found.steps) == 1 and found.differences == []

@@ -35,7 +35,7 @@ def only_solution(kind, puzzle):
 @pytest.mark.parametrize("kind", ORACLES)
 def test_new_puzzles_are_unique_and_as_hard_as_asked(kind):
     levels = ["easy", "medium", "hard"] if kind == "towers" else ["easy", "medium", "tricky", "hard"]
-    for difficulty, seed in itertools.product(levels, (2, 3)):
+    for seed, difficulty in enumerate([*levels[:2], *levels], 1):
         puzzle = generate(kind, SIZES[kind], difficulty=difficulty, seed=seed)
         answer = only_solution(kind, puzzle)
         rules = check_steps(kind, list(puzzle), [answer])

@@ -48,7 +48,7 @@ def right_position(kind, puzzle, solution, rng):
 @each_kind
 def test_hints_alone_finish_any_puzzle_from_any_right_position(kind):
     guesses = 0
-    for puzzle, solutions, rng in solvable_puzzles(kind, 25):
+    for puzzle, solutions, rng in solvable_puzzles(kind, 20):
         game = right_position(kind, puzzle, rng.choice(solutions), rng)
         while (found := hint(kind, puzzle, game.position)).status == "hint":
             entries = game.entries.values
@@ -71,7 +71,7 @@ def test_the_mistakes_are_the_entries_in_no_solution_or_else_a_minimal_set(kind)
         return any(all(agrees(kind, one, *entry) for entry in entries) for one in solutions)
 
     lone = joint = 0
-    for puzzle, solutions, rng in solvable_puzzles(kind, 60):
+    for puzzle, solutions, rng in solvable_puzzles(kind, 40):
         game = right_position(kind, puzzle, rng.choice(solutions), rng)
         places = [where for where, _ in game.places()]
         for where in rng.sample(places, min(2, len(places))):

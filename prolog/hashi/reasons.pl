@@ -104,8 +104,9 @@ words(parity(Link, Side, Need, Count), Board, Text, Figure) :-
 words(chessboard(Link, Blacks, BlackNeed, Whites, WhiteNeed, Count), Board, Text, Figure) :-
     ends(Board, Link, A, B),
     exactly(Count, Amount),
-    sentence('paint the unfinished islands that lead on from ~w like a chessboard. Each open way joins black to \c
-              white, but ~w and ~w are both black. Black needs ~w more bridge ends and white ~w, so those two have ~w',
+    sentence('mark the unfinished islands that lead on from ~w with circles and squares, like a chessboard. \c
+              Each open way joins a circle to a square, but ~w and ~w are both circles. \c
+              The circles lack ~w bridge ends and the squares ~w, so those two have ~w',
              [A, A, B, BlackNeed, WhiteNeed, Amount], Text),
     painted(Board, Blacks, 1, BlackMarks),
     painted(Board, Whites, 2, WhiteMarks),

@@ -72,6 +72,8 @@ deduction(Name, Place, Board, Changes, Because) :-
 edge_clue(Side-Line, Board, Changes, edge(View, Changes)) :-
     grid_size(Board, Size),
     grid_extra(Board, city(Views, _)),
+    % A supposition is made only once every edge clue has been used, and it cannot make one apply again.
+    \+ focus(Board, _),
     View = view(Side, Line, Clue, Cells),
     member(View, Views),
     findall(Change, ( edge_change(Size, Clue, Cells, Change), is_news(Board, Change) ), Changes),
@@ -97,10 +99,11 @@ line_clues(Line, Board, Changes, line(Clued, Changes)) :-
     clued_line(Board, Line, Clued),
     supported(Board, Clued, Key),
     Clued = line(_, _, _, Cells),
-    findall(Cell-Mask,
+    findall(Cell-Kept,
             (   nth0(Place, Cells, Cell),
-                key_mask(Size, Key, Place, Mask),
-                is_news(Board, Cell-Mask)
+                board_mask(Board, Cell, Mask),
+                kept_heights(Size, Key, Place, Mask, Kept),
+                Kept =\= Mask
             ),
             Changes),
     Changes \== [].
@@ -118,24 +121,38 @@ clued_line(Board, Line, Clued) :-
 % Key holds those candidates of the line that its clues allow. table.pl describes the bits of a key.
 supported(Board, line(_, Front, Back, Cells), Key) :-
     grid_size(Board, Size),
-    findall(Bit,
-            (   nth0(Place, Cells, Cell),
-                board_mask(Board, Cell, Mask),
-                mask_value(Mask, Height),
-                Bit is 1 << ((Height - 1) * (Size + 1) + Place)
-            ),
-            Bits),
-    sum_list(Bits, Candidates),
+    board_masks(Board, Masks),
+    Stride is Size + 1,
+    line_key(Cells, Masks, Stride, 0, 0, Candidates),
     line_filter(Size, Front, Back, Filter),
     line_supports(Filter, Candidates, Key).
 
-key_mask(Size, Key, Place, Mask) :-
-    findall(Bit,
-            (   between(1, Size, Height),
-                Bit is getbit(Key, (Height - 1) * (Size + 1) + Place) << Height
-            ),
-            Bits),
-    sum_list(Bits, Mask).
+line_key([], _, _, _, Key, Key).
+line_key([Cell|Cells], Masks, Stride, Place, Key0, Key) :-
+    arg(Cell, Masks, Mask),
+    spread(Mask, Stride, 0, Bits),
+    Key1 is Key0 \/ (Bits << Place),
+    Next is Place + 1,
+    line_key(Cells, Masks, Stride, Next, Key1, Key).
+
+% Bits has a bit for each height of Mask, at a distance of Stride from each other.
+spread(Mask, Stride, Bits0, Bits) :-
+    (   Mask =:= 0
+    ->  Bits = Bits0
+    ;   Bits1 is Bits0 \/ (1 << ((lsb(Mask) - 1) * Stride)),
+        Others is Mask /\ (Mask - 1),
+        spread(Others, Stride, Bits1, Bits)
+    ).
+
+% Kept has the heights that Key allows at Place, of those in Mask.
+kept_heights(Size, Key, Place, Mask, Kept) :-
+    (   Mask =:= 0
+    ->  Kept = 0
+    ;   Height is lsb(Mask),
+        Others is Mask /\ (Mask - 1),
+        kept_heights(Size, Key, Place, Others, Taller),
+        Kept is Taller \/ (getbit(Key, (Height - 1) * (Size + 1) + Place) << Height)
+    ).
 
 contradiction(Place, Board, Because) :-
     latin_contradiction(Place, Board, Because).

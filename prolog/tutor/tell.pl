@@ -97,7 +97,10 @@ reason_fields(refutation(Supposed, Moves, Place), Board, [reason(Reason), cells(
     step_reason(Last, Ending),
     length(Chain, Length),
     Between is Length - 2,
-    counted(Between, step, Distance),
+    (   Between =:= 0
+    ->  Distance = that
+    ;   counted(Between, step, Distance)
+    ),
     short_sentence([ 'suppose ~w. After ~w, ~w. So ~w'-[Claim, Distance, Ending, Conclusion],
                      'suppose ~w. After ~w, a rule is broken. So ~w'-[Claim, Distance, Conclusion]
                    ], Reason),

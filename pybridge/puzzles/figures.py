@@ -116,9 +116,9 @@ def _chain_numbers(step: Step) -> Iterator[Shape]:
             numbers.setdefault(link.changes[0].where, []).append(str(number))
     for where, texts in numbers.items():
         if len(where) == 1:
-            centre = (where[0][0] - 0.5, where[0][1] - 0.5)
+            centre = (where[0][0] - 0.44, where[0][1] - 0.44)
         else:
             centre = ((where[0][0] + where[1][0]) / 2, (where[0][1] + where[1][1]) / 2)
         text = ",".join(texts)
-        yield Disc(centre, 0.1 + 0.045 * len(text), "badge")
-        yield Label(centre, text, "badge number", 0.2)
+        yield Disc(centre, 0.07 + 0.045 * len(text), "badge")
+        yield Label(centre, text, "badge number", 0.17)

@@ -59,7 +59,9 @@ def marks(_grid: Data, fact: Fact) -> list[Shape]:
     (row1, column1), (row2, column2) = fact.where
     least, most = min(fact.values, default=0), max(fact.values, default=0)
     if most == 0:
-        row, column = (row1 + row2) / 2, (column1 + column2) / 2
+        # The cross stands on an edge between two cells, where no other bridge can pass through it.
+        row = row1 if row1 == row2 else (row1 + row2 + 1) // 2 - 0.5
+        column = column1 if column1 == column2 else (column1 + column2 + 1) // 2 - 0.5
         return [Line((row - 0.1, column - side), (row + 0.1, column + side), "barred") for side in (-0.1, 0.1)]
     shapes: list[Shape] = []
     for index, offset in enumerate((0.0,) if most == 1 else (-0.1, 0.1)):
