@@ -166,7 +166,7 @@ def _judge_text(row: Row, above: Sequence[Row], below: Sequence[Row], alphabet: 
 
     touches = [bool(above) and not row.gap, bool(below) and not below[0].gap]
     if len(cells) == 2 and cells[0] in ("#", "%") and cells[1].strip(alphabet.blanks):  # as in `# 1`
-        return "row" if all(touches) else "either"
+        return "row" if all(touches) and len(above[0].cells) == len(below[0].cells) else "either"
     if len(bad[0]) == 1 or (len(cells) > 1 and not has_words):
         return "row"
     if not any(touches):

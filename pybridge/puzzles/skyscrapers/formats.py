@@ -76,6 +76,8 @@ def _take_bordered(rows: Sequence[Row], alphabet: Alphabet) -> Taken | None:
             continue
         if rows[0].is_empty and (taken := _take_from_sheet(rows, size, alphabet)):
             return taken
+        if any(row.gap == "comment" and len(row.cells) != size for row in rows[1:size]):
+            continue  # another puzzle starts there
         grid = from_rows(rows[:size], alphabet)
         corners = _blank_corners(grid)
         # Rows of 4, 8, 12 or 16 cells could each be a clue list.
