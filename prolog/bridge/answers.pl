@@ -2,6 +2,7 @@
 :- set_module(base(system)).
 :- set_prolog_flag(generate_debug_info, false).
 :- use_module(library(prolog_wrap)).
+:- use_module(channel).
 :- use_module(codec).
 :- use_module(errors).
 :- use_module(goals).
@@ -20,7 +21,7 @@ Python has names for. A reply is one of these lists:
     [halt, Status, File, Line]
 */
 
-:- meta_predicate iterate(+, 2, -).
+:- meta_predicate iterate(+, 1, -).
 :- dynamic halted/3.
 
 %!  catch_halt is det.
@@ -105,9 +106,9 @@ reached(Limit, Found) :-
 
 %!  iterate(+Query, :Pause, -LastReply:string) is det.
 %
-%   Find the answers to Query one by one. After each that may not be the last,
-%   call(Pause, Reply, Command) sends it, and waits until Command is next or
-%   close. The goal is cut before LastReply is made.
+%   Send the answers to Query one by one, but for the last. When Python asks for
+%   anything but the next one, call(Pause, Command) takes over until Command is
+%   next or close. The goal is cut before LastReply is made.
 
 iterate(Query, Pause, LastReply) :-
     catch(each_reply(Query, Pause, Reply), Ball, true),
@@ -116,8 +117,9 @@ iterate(Query, Pause, LastReply) :-
 each_reply(Query, Pause, LastReply) :-
     guarded(Query, next_reply(Query), Step),
     (   Step = more(Reply)
-    ->  call(Pause, Reply, Command),
-        Command == close,               % for next, this fails back into the goal
+    ->  \+ reply_and_go_on(Reply),      % to fail here is to look for the next answer
+        call(Pause, Command),
+        Command == close,
         encode([true, 0], [], LastReply)
     ;   Step = last(LastReply)
     ),
@@ -206,6 +208,9 @@ solve(Goal, Truth) :-
 
 % The stack limit is for the user's goal. An answer that fits it needs several
 % times as much room while it is encoded.
+answer_reply(Term, _, Reply) :-
+    encode_flat(Term, Reply),
+    !.
 answer_reply(Term, Known, Reply) :-
     current_prolog_flag(stack_limit, Limit),
     Cells is Limit // 128,

@@ -1,7 +1,6 @@
 :- module(pybridge_calls, [add_facts/2, parse/2, feed/1, change_folder/1]).
 :- set_module(base(system)).
 :- set_prolog_flag(generate_debug_info, false).
-:- set_prolog_flag(optimise, true).
 :- use_module(answers, [set_up/1]).
 :- use_module(channel, [request_term/2]).
 :- use_module(codec).
@@ -9,6 +8,8 @@
 
 /** <module> The Prolog halves of a session's smaller methods
 */
+
+:- dynamic first_row/3.
 
 %!  add_facts(+Predicate, +Batches:list(string)) is det.
 %
@@ -22,28 +23,23 @@ add_facts(Module:Name/Arity, Batches) :-
     ->  true
     ;   dynamic(Module:Name/Arity)
     ),
-    transaction(forall('$member'(Batch, Batches), add_batch(Batch, Module, Name, Arity))).
+    % For edge/2 this is first_row([A, B|Rest], user:edge(A, B), Rest), which splits off a row in one step.
+    Head =.. [Name|Row],
+    '$append'(Row, Rest, Cells),
+    setup_call_cleanup(asserta(first_row(Cells, Module:Head, Rest), Reference),
+                       transaction(forall('$member'(Batch, Batches), add_batch(Batch))),
+                       erase(Reference)).
 
-add_batch(Text, Module, Name, Arity) :-
+add_batch(Text) :-
     request_term(Text, batch(Cells, Setup)),
     set_up(Setup),
-    add_rows(Cells, Module, Name, Arity).
+    add_rows(Cells).
 
-add_rows([], _, _, _).
-add_rows([Cell|Cells], Module, Name, Arity) :-
-    take(Arity, [Cell|Cells], Row, Rest),
-    Fact =.. [Name|Row],
-    assertz(Module:Fact),
-    add_rows(Rest, Module, Name, Arity).
-
-take(Count, Cells, Row, Rest) :-
-    (   Count == 0
-    ->  Row = [],
-        Rest = Cells
-    ;   Cells = [Cell|Others],
-        Row = [Cell|Taken],
-        Fewer is Count - 1,
-        take(Fewer, Others, Taken, Rest)
+add_rows(Cells) :-
+    (   first_row(Cells, Fact, Rest)
+    ->  assertz(Fact),
+        add_rows(Rest)
+    ;   true
     ).
 
 %!  parse(+Text:string, -Parsed:list) is det.

@@ -1,4 +1,4 @@
-:- module(pybridge_channel, [receive/1, put_back/1, request_term/2, reply/1, send_callback/1]).
+:- module(pybridge_channel, [receive/1, request_term/2, reply/1, reply_and_go_on/1, send_callback/1]).
 :- set_module(base(system)).
 :- set_prolog_flag(generate_debug_info, false).
 
@@ -15,27 +15,15 @@ pybridge/engine/worker.py.
 
 % Outside a worker they do not exist, and this file still has to load.
 :- if(\+ current_predicate(pybridge_worker:receive/1)).
-:- dynamic pybridge_worker:(receive/1, reply/1, callback/1, interrupted/0).
+:- dynamic pybridge_worker:(receive/1, reply/1, reply_and_go_on/1, callback/1, interrupted/0).
 :- endif.
-
-:- dynamic unread/1.
 
 %!  receive(-Text:string) is det.
 %
 %   Wait for the next request.
 
 receive(Text) :-
-    (   retract(unread(Unread))
-    ->  Text = Unread
-    ;   pybridge_worker:receive(Text)
-    ).
-
-%!  put_back(+Text:string) is det.
-%
-%   Leave a request for the next call of receive/1.
-
-put_back(Text) :-
-    assertz(unread(Text)).
+    pybridge_worker:receive(Text).
 
 %!  request_term(+Text:string, -Term) is det.
 %
@@ -51,6 +39,15 @@ request_term(Text, Term) :-
 reply(Reply) :-
     flush_printed,
     pybridge_worker:reply(Reply).
+
+%!  reply_and_go_on(+Reply:string) is semidet.
+%
+%   Reply with an iterator's answer, and succeed if Python's very next request
+%   is for another. Any other request is left for receive/1.
+
+reply_and_go_on(Reply) :-
+    flush_printed,
+    pybridge_worker:reply_and_go_on(Reply).
 
 %!  send_callback(+Message:string) is semidet.
 %

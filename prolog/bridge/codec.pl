@@ -1,4 +1,4 @@
-:- module(pybridge_codec, [encode/3, build/2]).
+:- module(pybridge_codec, [encode/3, encode_flat/2, build/2]).
 :- set_module(base(system)).
 :- set_prolog_flag(optimise, true).
 :- set_prolog_flag(generate_debug_info, false).
@@ -38,6 +38,28 @@ encode(Term0, Known0, Reply) :-
     term(Constraints, Tokens1, [], Texts1, []),
     format(string(Json), '~w', [Tokens]),
     atomics_to_string([Json|Texts], Reply).
+
+%!  encode_flat(+List, -Reply:string) is semidet.
+%
+%   As encode/3, but quicker, if List holds only atoms and small integers.
+
+encode_flat(List, Reply) :-
+    flat_tokens(List, 3, Parts, Texts, Texts),
+    atomics_to_string(['['|Parts], Reply).
+
+% The tokens are followed by that of the list, no constraints, and then Texts.
+flat_tokens([], Token, [Token, ',[]]'|Texts], Texts, []).
+flat_tokens([Term|Terms], ListToken0, [Token, ','|Parts], Texts, Ts0) :-
+    (   atom(Term)
+    ->  atom_length(Term, Length),
+        Token is Length<<4 + 1,
+        Ts0 = [Term|Ts]
+    ;   integer(Term), Term < 0x4000000000000, Term > -0x4000000000000
+    ->  Token is Term * 16,
+        Ts0 = Ts
+    ),
+    ListToken is ListToken0 + 16,
+    flat_tokens(Terms, ListToken, Parts, Texts, Ts).
 
 plain(Term, Term, []) :-
     term_attvars(Term, []),

@@ -14,8 +14,8 @@ engine: a coroutine with its own stacks. An engine also has its own global
 variables, flags and tables, which the user should not notice. So:
 
   - Whenever control passes between an engine and its host, which is the engine
-    that called it, the state goes along (see state.pl). The engine reads
-    Python's requests itself for as long as they ask for its next answer, so a
+    that called it, the state goes along (see state.pl). The engine keeps
+    control for as long as Python asks only for its next answer, so a
     plain loop over its answers copies nothing.
   - The engine hands every tabled goal to its host, and gets back the answers.
     A table is complete before its first answer is used, so this computes
@@ -38,7 +38,7 @@ open_engine(Id, Query) :-
         engine_create(Message, ( repeat, run(Message) ), Engine, [stack_limit(Limit)])
     ),
     assertz(iterator(Id, Engine)),
-    resume_engine(Id, open(Id, Query)).
+    resume_engine(Id, open(Query)).
 
 %!  resume_engine(+Id, +Command) is semidet.
 %
@@ -48,8 +48,8 @@ resume_engine(Id, Command) :-
     iterator(Id, Engine),
     !,
     setup_call_cleanup(assertz(busy(Id)), host(Engine, Command, Message), retractall(busy(Id))),
-    (   Message = request(Text)
-    ->  put_back(Text)
+    (   Message == paused
+    ->  true
     ;   Message = done(Reply),
         retractall(iterator(Id, _)),
         retire(Engine),
@@ -103,21 +103,15 @@ answers(Template, Goal, Answers) :-
 
 run(said(done(Reply), State, Changes)) :-
     current_state(Initial),
-    take_turn(Initial, open(Id, Query)),
+    take_turn(Initial, open(Query)),
     nb_setval('$pybridge_forwarding', true),
     forget_answers,
-    format(string(Next), 'next(~d)', [Id]),
-    iterate(Query, pause(Next), Reply),
+    iterate(Query, pause, Reply),
     leaving(State, Changes).
 
-pause(Next, Reply, Command) :-
-    reply(Reply),
-    receive(Text),
-    (   Text == Next
-    ->  Command = next
-    ;   forget_answers,
-        tell_host(request(Text), Command)
-    ).
+pause(Command) :-
+    forget_answers,
+    tell_host(paused, Command).
 
 tell_host(Message, Response) :-
     leaving(State, Changes),

@@ -102,8 +102,7 @@ carry_out(Request, _) :-
     only_reply(Request, Reply),
     reply(Reply).
 
-hold(Id, Reply, Command) :-
-    reply(Reply),
+hold(Id, Command) :-
     serve_until(holding(Id), Request),
     (   Request = next(_)
     ->  Command = next

@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import Any
 
-from .connection import Connection
+from .connection import Connection, Reply
 from .decoder import decode
 from .replies import query_lost
 from .requests import Query
@@ -44,13 +44,12 @@ def answer_of(truth: str, pairs: Iterable[tuple[str, Any]], open_inputs: Sequenc
 
 def answers_of(names: list[str], rows: list[Any], query: Query) -> list[Answer]:
     """The answers in the reply to `all`. A row is a list of values, or a reply of its own."""
+    if not query.open_inputs and set(map(type, rows)) == {list}:
+        return [Answer(zip(names, row)) for row in rows]
     answers = []
     for row in rows:
-        if type(row) is list and not query.open_inputs:
-            answers.append(Answer(zip(names, row)))
-        else:
-            truth, *values = ["true", *row] if type(row) is list else decode(row, query.known)
-            answers.append(answer_of(truth, zip(names, values), query.open_inputs))
+        truth, *values = ["true", *row] if type(row) is list else decode(row, query.known)
+        answers.append(answer_of(truth, zip(names, values), query.open_inputs))
     return answers
 
 
@@ -99,16 +98,14 @@ class Answers(Generator[Answer, None, None]):
             self._abandon()
             self._connection.close_abandoned(self._limit())
 
-    def _advance(self, limit: float | None, waited: float) -> list[Any] | None:
-        connection = self._connection
+    def _advance(self, limit: float | None, waited: float) -> Reply:
+        connection, opening = self._connection, ""
         if self._generation is None:
             connection.iterators[self._reference] = self._number
-            request = f"open({self._number},{self._query.text})"
-        elif self._generation == connection.generation or connection.closed:
-            request = f"next({self._number})"
-        else:
+            opening = self._query.text
+        elif self._generation != connection.generation and not connection.closed:
             raise query_lost()
-        reply = connection.exchange(limit, waited, request, self._query.known)
+        reply = connection.advance(limit, waited, self._number, opening, self._query.known)
         self._generation = connection.generation
         return reply
 

@@ -19,13 +19,15 @@ from .clocks import WallClock
 from .conversation import Conversation, OutOfTime
 from .decoder import decode
 from .errors import ConversionError, PrologError, PrologExit, PrologTimeout
-from .link import QUIT_SECONDS, Link, Message, WorkerGone, current_folder
+from .link import QUIT_SECONDS, Link, WorkerGone, current_folder
 from .output import Sink, discard, sink_for
 from .replies import error_of
 from .sources import spelled
 from .terms import Term, Var
 
 _Result = TypeVar("_Result")
+# An answer, as `prolog/bridge/answers.pl` describes it, or None if the goal failed.
+Reply = list[Any] | None
 
 _LOST = "files are loaded again, but asserted facts and open queries are lost"
 _WOULD_NOT_STOP = f"it would not stop, so Prolog was restarted: {_LOST}"
@@ -71,7 +73,7 @@ class Connection:
         """Call `action(limit, seconds waited, arguments...)` when no other thread is using the session."""
         # The lock is taken inside the `try`, so that Ctrl-C cannot leave it held.
         try:
-            waited = 0.0 if self.lock.acquire(blocking=False) else self._wait_for_lock(limit)
+            waited = 0.0 if self.lock.acquire(False) else self._wait_for_lock(limit)
             return action(limit, waited, *arguments)
         finally:
             try:  # noqa: SIM105, since Ctrl-C could strike inside `suppress`
@@ -79,17 +81,28 @@ class Connection:
             except RuntimeError:  # it was never taken
                 pass
 
-    def ask(self, request: str, limit: float | None, known: Sequence[Var] = ()) -> list[Any] | None:
+    def ask(self, request: str, limit: float | None, known: Sequence[Var] = ()) -> Reply:
         """The reply to a request, or None if its goal failed."""
         return self.in_turn(limit, self.exchange, request, known)
 
-    def remember(self, name: str, request: str, limit: float | None) -> list[Any] | None:
+    def remember(self, name: str, request: str, limit: float | None) -> Reply:
         """Ask now, and again in every new worker."""
         return self.in_turn(limit, self._remember, name, request)
 
-    def exchange(self, limit: float | None, waited: float, request: str, known: Sequence[Var] = ()) -> list[Any] | None:
+    def exchange(self, limit: float | None, waited: float, request: str, known: Sequence[Var] = ()) -> Reply:
         conversation = self._prepare(limit)
         return self._call(conversation, request, limit, waited, sink_for(self), known)
+
+    def advance(self, limit: float | None, waited: float, number: int, opening: str, known: Sequence[Var]) -> Reply:
+        """The next reply of an iterator. For the first, `opening` is the text of its query."""
+        conversation = self._prepare(limit)
+        if conversation.paused_query == number:
+            reply = self._send(conversation, worker.AGAIN, b"", limit, waited, sink_for(self), known)
+        else:
+            request = f"open({number},{opening})" if opening else f"next({number})"
+            reply = self._call(conversation, request, limit, waited, sink_for(self), known)
+        conversation.paused_query = number
+        return reply
 
     def close_abandoned(self, limit: float | None) -> None:
         """Close those iterators now if the worker is free. Otherwise the next call does."""
@@ -130,7 +143,7 @@ class Connection:
 
     def _switch_process(self, conversation: Conversation, kind: bytes) -> bool:
         try:
-            return conversation.request(kind, b"", WallClock(_SWITCH_SECONDS, 0), discard).kind == worker.DONE
+            return conversation.request(kind, b"", WallClock(_SWITCH_SECONDS, 0), discard)[0] == worker.DONE
         except (WorkerGone, OutOfTime):
             raise self._death(conversation) from None
         except BaseException:  # we cannot tell which of the two processes is serving
@@ -161,7 +174,7 @@ class Connection:
             if self.lock.acquire(timeout=min(left, _LOCK_SPELL)):
                 return time.monotonic() - started
 
-    def _remember(self, limit: float | None, waited: float, name: str, request: str) -> list[Any] | None:
+    def _remember(self, limit: float | None, waited: float, name: str, request: str) -> Reply:
         conversation = self._prepare(limit)
         step = Step(request, limit and limit * 2 + 1, current_folder(), {})
         reply = self._take_step(conversation, step, limit, waited, sink_for(self))
@@ -176,7 +189,7 @@ class Connection:
 
     def _take_step(
         self, conversation: Conversation, step: Step, limit: float | None, waited: float, sink: Sink
-    ) -> list[Any] | None:
+    ) -> Reply:
         outer_texts = self.callbacks.nested_texts
         try:
             self.callbacks.nested_texts = step.nested_texts
@@ -195,8 +208,8 @@ class Connection:
             self._catch_up(conversation)
         if conversation.is_out_of_step() and not self._stop(conversation):
             raise PrologExit("an earlier goal was interrupted", Term("exit", -9), _WOULD_NOT_STOP)
-        if conversation.link.follows_python and self._caught_up:
-            self._change_folder(conversation, current_folder())
+        if conversation.link.follows_python and (folder := current_folder()) != conversation.link.folder:
+            self._change_folder(conversation, folder)
         if self.abandoned:
             self._close_abandoned(conversation, limit)
         return conversation
@@ -258,37 +271,45 @@ class Connection:
         waited: float,
         sink: Sink,
         known: Sequence[Var] = (),
-    ) -> list[Any] | None:
+    ) -> Reply:
         try:
             body = request.encode()
         except UnicodeEncodeError:
             raise ConversionError("text with a lone surrogate character has no Prolog form") from None
-        message = self._talk(conversation, body, limit, waited, sink)
-        if message.kind == worker.REFUSED:
-            raise PrologError("the goal was aborted, or its exception was too large to report", "$aborted")
-        reply: list[Any] = decode(message.body, known)
-        match reply:
-            case ["true" | "undefined", 0 | 1, *_]:
-                return reply
-            case ["false"]:
-                return None
-        error = error_of(reply)
-        raise error from self.callbacks.cause_of(error.term)
+        return self._send(conversation, worker.CALL, body, limit, waited, sink, known)
 
-    def _talk(self, conversation: Conversation, body: bytes, limit: float | None, waited: float, sink: Sink) -> Message:
+    def _send(
+        self,
+        conversation: Conversation,
+        kind: bytes,
+        body: bytes,
+        limit: float | None,
+        waited: float,
+        sink: Sink,
+        known: Sequence[Var],
+    ) -> Reply:
         try:
             clock = None if limit is None else self.new_clock(max(limit - waited, 1e-6), conversation.link.pid)
-            return conversation.request(worker.CALL, body, clock, sink)
+            outcome, text = conversation.request(kind, body, clock, sink)
         except WorkerGone:
             raise self._death(conversation) from None
         except OutOfTime:
-            stopped = self._stop(conversation, len(body))
+            loss = None if self._stop(conversation, len(body)) else _WOULD_NOT_STOP
+            whose = "the calling goal's time limit" if limit is None else f"the time limit of {limit:g} s"
+            raise PrologTimeout(f"{whose} ran out", "time_limit_exceeded", loss) from None
         except BaseException as error:  # Ctrl-C, or the sink took no more
             if not self._stop(conversation, len(body)):
                 _tell_of_restart(error)
             raise
-        whose = "the calling goal's time limit" if limit is None else f"the time limit of {limit:g} s"
-        raise PrologTimeout(f"{whose} ran out", "time_limit_exceeded", None if stopped else _WOULD_NOT_STOP)
+        if outcome == worker.REFUSED:
+            raise PrologError("the goal was aborted, or its exception was too large to report", "$aborted")
+        reply = decode(text, known)
+        if type(reply) is list and len(reply) > 1 and reply[0] in ("true", "undefined"):
+            return reply
+        if reply == ["false"]:
+            return None
+        failure = error_of(reply)
+        raise failure from self.callbacks.cause_of(failure.term)
 
     def _stop(self, conversation: Conversation, request_size: int = 0) -> bool:
         """Interrupt the running goal. False if its worker had to go."""

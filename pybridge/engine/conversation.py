@@ -31,6 +31,7 @@ class Conversation:
         self.link = link
         self.depth = 0  # how many callbacks are running
         self.waiting = False  # whether Python is in the middle of sending or receiving
+        self.paused_query: int | None = None  # the iterator whose answer was the latest reply, if any
         self._callbacks = callbacks
         self._clocks: tuple[WallClock, ...] = ()  # those of the goals that the running callbacks belong to
         self._last_callback = -1  # the number of the latest message whose callback was started
@@ -39,19 +40,21 @@ class Conversation:
         """Send a request, run the callbacks that it leads to, and return its reply."""
         link, clocks = self.link, (*self._clocks, clock) if clock else self._clocks
         try:
-            self.waiting = True
+            self.waiting, self.paused_query = True, None
             link.send(kind, body)
-            while (message := self._receive(clocks, sink)).kind == worker.CALLBACK:
-                result = self._run_callback(message, clocks)
-                if any(time.monotonic() >= clock.next_check() and clock.has_run_out() for clock in clocks):
-                    link.send(worker.LATE_RESULT, result)
-                    raise OutOfTime
-                link.send(worker.RESULT, result)
+            while True:
+                message = link.receive(min([clock.next_check() for clock in clocks]) if clocks else None, sink)
+                if message is None:
+                    if any(clock.has_run_out() for clock in clocks):
+                        raise OutOfTime
+                elif message[0] == worker.CALLBACK:
+                    self._answer_callback(message[1], clocks)
+                elif link.depth == self.depth:
+                    return message
+                else:  # the goals that were waiting for callbacks are gone
+                    raise WorkerGone
         finally:
             self.waiting = False
-        if message.depth != self.depth:  # the goals that were waiting for callbacks are gone
-            raise WorkerGone
-        return message
 
     def is_out_of_step(self) -> bool:
         """Whether an earlier request was left unfinished, as when a second Ctrl-C cuts `stop` short."""
@@ -62,43 +65,44 @@ class Conversation:
         link, patience = self.link, _GRACE_SECONDS + request_size / _BYTES_PER_SECOND
         grace, last_chance = CpuClock(patience, link.pid), time.monotonic() + patience + _LONGEST_GRACE_SECONDS
         try:
-            self.waiting = True
+            self.waiting, self.paused_query = True, None
             link.ask_to_repeat()
             while time.monotonic() < last_chance:
                 link.interrupt()
                 heard = link.bytes_heard
                 message = link.receive_repeat(time.monotonic() + _REMINDER_SECONDS)
-                if message and message.depth <= self.depth:
-                    return message.depth == self.depth
+                if message and link.depth <= self.depth:
+                    return link.depth == self.depth
                 if message is None and link.bytes_heard > heard:
                     grace = CpuClock(_GRACE_SECONDS, link.pid)
                 elif time.monotonic() >= grace.next_check() and grace.has_run_out():
                     break
                 if message:
                     # A callback that has not started yet may be a clean-up handler's, so it is still run.
-                    is_new = message.kind == worker.CALLBACK and message.number != self._last_callback
-                    link.send(worker.LATE_RESULT, self._run_callback(message, ()) if is_new else _INTERRUPT)
+                    is_new = message[0] == worker.CALLBACK and link.number != self._last_callback
+                    link.send(worker.LATE_RESULT, self._run_callback(message[1], ()) if is_new else _INTERRUPT)
                     link.ask_to_repeat()
         finally:
             self.waiting = False
         return False
 
-    def _receive(self, clocks: tuple[WallClock, ...], sink: Sink) -> Message:
-        while True:
-            deadline = min([clock.next_check() for clock in clocks]) if clocks else None
-            if message := self.link.receive(deadline, sink):
-                return message
-            if any(clock.has_run_out() for clock in clocks):
-                raise OutOfTime
+    def _answer_callback(self, body: bytearray, clocks: tuple[WallClock, ...]) -> None:
+        result = self._run_callback(body, clocks)
+        is_late = any(time.monotonic() >= clock.next_check() and clock.has_run_out() for clock in clocks)
+        self.link.send(worker.LATE_RESULT if is_late else worker.RESULT, result)
+        if is_late:
+            raise OutOfTime
 
-    def _run_callback(self, message: Message, clocks: tuple[WallClock, ...]) -> bytes:
+    def _run_callback(self, body: bytearray, clocks: tuple[WallClock, ...]) -> bytes:
         depth, outer_clocks = self.depth, self._clocks
         try:
-            self.depth, self._clocks, self._last_callback, self.waiting = message.depth, clocks, message.number, False
-            result = self._callbacks.answer(message.body)
+            self._last_callback = self.link.number
+            self.depth, self._clocks, self.waiting = self.link.depth, clocks, False
+            result = self._callbacks.answer(body)
             self.link.check_open()  # the function may have closed the session, or crashed its worker
             if self.is_out_of_step() and not self.stop(0):
                 raise WorkerGone
             return result.encode()
         finally:
             self.depth, self._clocks, self.waiting = depth, outer_clocks, True
+            self.paused_query = None

@@ -9,7 +9,7 @@ import os
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import ConversionError
 from .printing import number, quoted
@@ -27,6 +27,13 @@ _LARGEST_EXPONENT = 100_000
 _INTEGERS_ONLY = {int}
 _CONTAINERS = (Term, list, tuple, dict)
 _SMALL = 2**60
+
+
+class _Seen(NamedTuple):
+    value: Any  # keeps its id from being used again
+    text: str  # empty until the value has come twice
+    size: int
+    variable_count: int
 
 
 class Encoder:
@@ -48,15 +55,14 @@ class Encoder:
         self._joins: list[str] = []
         self._builds: list[str] = []
         self._places = 0
-        # By a large container's id and depth: itself, which keeps the id in use, and once it has come twice
-        # its text, its size and its count of variables.
-        self._seen: dict[tuple[int, int], tuple[Any, str, int, int]] = {}
+        self._seen: dict[tuple[int, int], _Seen] = {}  # the large containers, by their id and depth
 
     def text(self, value: Any) -> str:
         text = self._write(value, 0, 0)
         while self._slices:
             place, part, depth = self._slices.pop()
             self._joins.append(f"=({place},{self._write(part, depth, depth)})")
+        self._take(0)
         return text
 
     def setup(self) -> str:
@@ -76,36 +82,39 @@ class Encoder:
         # A value that holds the same part twice, at each of many levels, is small in Python and huge as text.
         # Remembering the text of such parts gets to the size limit quickly.
         seen = self._seen.get((id(value), depth)) if self._seen else None
-        if seen and seen[1]:
-            self._take(seen[2])
-            self.variable_count += seen[3]
-            return seen[1]
+        if seen and seen.text:
+            self._take(seen.size)
+            self.variable_count += seen.variable_count
+            return seen.text
         used, variable_count = self._used, self.variable_count
-        text = self._container(value, depth, top)
-        if (size := max(self._used - used, len(text))) >= _WORTH_KEEPING:
-            self._seen[id(value), depth] = (value, text if seen else "", size, self.variable_count - variable_count)
+        text = self._term(value, depth, top) if isinstance(value, Term) else self._collection(value, depth, top)
+        if self._used - used >= _WORTH_KEEPING or len(text) >= _WORTH_KEEPING:
+            size, variable_count = max(self._used - used, len(text)), self.variable_count - variable_count
+            self._seen[id(value), depth] = _Seen(value, text if seen else "", size, variable_count)
         return text
 
-    def _container(self, value: Any, depth: int, top: int) -> str:
-        if isinstance(value, Term):
-            name, arguments = value.name, value.args
-            if name == "dict" and type(name) is not PlainName and (pairs := _dict_pairs(arguments)) is not None:
-                return self._dict(self._write(arguments[0], depth + 1, top), pairs, depth, top)
-            self._used += _ARGUMENT_BYTES * (len(arguments) + 1)
-            is_nil = type(name) is Reserved and name == "[]"
-            return f"{name if is_nil else atom(name)}({self._items(arguments, depth + 1, top)})"
-        self._take(_ITEM_BYTES * (len(value) - isinstance(value, tuple)))
-        if isinstance(value, list):
-            if len(value) > 4 and set(map(type, value)) == _INTEGERS_ONLY:
-                with contextlib.suppress(ValueError):  # an integer too long for decimal
-                    return list.__repr__(value)
-            return f"[{self._items(value, depth + 1, top)}]"
+    def _term(self, term: Term, depth: int, top: int) -> str:
+        name, arguments = term.name, term.args
+        if name == "dict" and type(name) is not PlainName and (pairs := _dict_pairs(arguments)) is not None:
+            return self._dict(self._write(arguments[0], depth + 1, top), pairs, depth, top)
+        self._used += _ARGUMENT_BYTES * (len(arguments) + 1)
+        is_nil = name == "[]" and type(name) is Reserved
+        return f"{name if is_nil else atom(name)}({self._items(arguments, depth + 1, top)})"
+
+    def _collection(self, value: Any, depth: int, top: int) -> str:
+        if isinstance(value, tuple):
+            if len(value) < 2:
+                raise ConversionError(f"{value!r} has no Prolog form: a tuple needs two items or more")
+            self._used += _ITEM_BYTES * (len(value) - 1)
+            items = self._items(value, depth + 1, top)
+            return f"','({items})" if len(value) == 2 else self._made_by("tuple", f"[{items}]")
+        self._take(_ITEM_BYTES * len(value))
         if isinstance(value, dict):
             return self._dict("_", list(value.items()), depth, top)
-        if len(value) < 2:
-            raise ConversionError(f"{value!r} has no Prolog form: a tuple needs two items or more")
-        items = self._items(value, depth + 1, top)
-        return f"','({items})" if len(value) == 2 else self._made_by("tuple", f"[{items}]")
+        if len(value) > 4 and set(map(type, value)) == _INTEGERS_ONLY:
+            with contextlib.suppress(ValueError):  # an integer too long for decimal
+                return list.__repr__(value)
+        return f"[{self._items(value, depth + 1, top)}]"
 
     def _items(self, values: Sequence[Any], depth: int, top: int) -> str:
         texts = []
@@ -197,6 +206,7 @@ class Encoder:
 
 
 def atom(text: str) -> str:
+    """The atom with this text."""
     return _short_atom(text) if len(text) < 64 else quoted(text, "'")
 
 

@@ -12,7 +12,7 @@ import sys
 import time
 import weakref
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..paths import PROLOG
 from . import worker
@@ -20,7 +20,7 @@ from .errors import PrologNotFound
 from .installation import cache_folder, find_installation, install_command
 from .output import Sink, discard, forward
 from .pipes import REPLY, STDERR, STDOUT, open_pipes
-from .worker import HEADER, SERIAL_WIDTH
+from .worker import HEADER
 
 # Takes the worker's command and environment, and gives the ones that really start it.
 Launcher = Callable[[list[str], dict[str, str]], tuple[list[str], dict[str, str]]]
@@ -33,11 +33,8 @@ _LONGEST_WAIT = 0.5
 QUIT_SECONDS = 5.0
 
 
-class Message(NamedTuple):
-    kind: bytes
-    number: int
-    depth: int  # how many callbacks are waiting for their results
-    body: bytearray
+# A message from the worker: its kind and its body.
+Message = tuple[bytes, bytearray]
 
 
 class WorkerGone(Exception):
@@ -97,7 +94,8 @@ class Link:
         self.folder = current_folder()  # Python's folder, when the worker was last told
         self.ready = False
         self.in_flight = False  # whether a message from the worker is due
-        self.depth = 0  # as in its latest message
+        self.number = 0  # of its latest message
+        self.depth = 0  # how many callbacks were waiting for their results then
         self.bytes_heard = 0  # in messages, since it started
 
     def wait_until_ready(self) -> None:
@@ -115,7 +113,7 @@ class Link:
     def send(self, kind: bytes, body: bytes = b"") -> None:
         self.in_flight = True
         self._serial += 1
-        self._write(b"%b%0*d%b\n" % (kind, SERIAL_WIDTH, self._serial, body))
+        self._write(b"%b%010d%b\n" % (kind, self._serial, body))
 
     def receive(self, deadline: float | None, sink: Sink) -> Message | None:
         """The worker's next message, or None at the deadline. Output goes to `sink` meanwhile."""
@@ -128,8 +126,8 @@ class Link:
                     del received[:end]
                     if kind == worker.BUSY:
                         continue
-                    self.depth, self.in_flight = depth, False
-                    return Message(kind, number, depth, body)
+                    self.number, self.depth, self.in_flight = number, depth, False
+                    return kind, body
             if not self._read(deadline, sink):
                 return None
 
@@ -142,7 +140,7 @@ class Link:
         self.check_open()
         self.in_flight = True
         self._token = os.urandom(8).hex().encode()
-        self._write(b"%b%b%0*d%b\n" % (worker.CANCEL, worker.SYNC, SERIAL_WIDTH, 0, self._token))
+        self._write(b"%b%b%010d%b\n" % (worker.CANCEL, worker.SYNC, 0, self._token))
 
     def receive_repeat(self, deadline: float) -> Message | None:
         """The message that `ask_to_repeat` asked for, or None at the deadline."""
@@ -165,7 +163,7 @@ class Link:
     def interrupt(self) -> None:
         """Ask the worker to abandon the last request."""
         with contextlib.suppress(OSError):
-            os.write(self._control, b"%0*d" % (SERIAL_WIDTH, self._serial))
+            os.write(self._control, b"%010d" % self._serial)
 
     def _write(self, line: bytes) -> None:
         try:
@@ -183,14 +181,16 @@ class Link:
         if wait <= 0:
             return False
         chunks = self._pipes.read(wait)
+        # A process that Prolog started may hold the pipe open after the worker has died.
+        gone = not chunks and self._process.poll() is not None
         for channel, data in chunks:
             if channel == REPLY:
                 self._received += data
                 self.bytes_heard += len(data)
+                gone = not data
             elif data:
                 sink(channel, self._decoders[channel].decode(data))
-        # A process that Prolog started may hold the pipe open after the worker has died.
-        if (REPLY, b"") in chunks or (not chunks and self._process.poll() is not None):
+        if gone:
             raise WorkerGone
         return True
 

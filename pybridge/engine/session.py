@@ -154,8 +154,9 @@ class Prolog:
         if not callable(function):
             raise ConversionError(f"{predicate} needs a function, not {function!r}")
         key = f"{module}:{name}/{int(arity)}".removeprefix("user:")
-        self._load(f"<function {key}>", "pybridge_callbacks:define", module, name, int(arity), output, timeout=timeout)
-        self._connection.callbacks.functions[f"<function {key}>"] = Function(key, function, bool(output))
+        step, output = f"<function {key}>", bool(output)
+        self._connection.callbacks.functions[step] = Function(key, function, output)
+        self._load(step, "pybridge_callbacks:define", module, name, int(arity), output, timeout=timeout)
 
     def parse(self, text: str, *, timeout: float | None = None) -> Any:
         """The term that the text spells, with the session's operators. Its variables keep their names."""

@@ -13,9 +13,10 @@ import sys
 import types
 from collections.abc import Callable
 
-# A request is one line: its kind, a serial number of SERIAL_WIDTH digits, and its text. LATE_RESULT is a callback's
-# result for a goal that has to stop. A line that ends in CANCEL was cut short by Ctrl-C, and is skipped.
-CALL, RESULT, LATE_RESULT, FORK, BACK, SYNC = b"C", b"R", b"L", b"F", b"B", b"S"
+# A request is one line: its kind, a serial number of SERIAL_WIDTH digits, and its text. AGAIN asks for another
+# answer from the iterator that has just sent one. LATE_RESULT is a callback's result for a goal that has to stop.
+# A line that ends in CANCEL was cut short by Ctrl-C, and is skipped.
+CALL, AGAIN, RESULT, LATE_RESULT, FORK, BACK, SYNC = b"C", b"A", b"R", b"L", b"F", b"B", b"S"
 SERIAL_WIDTH, CANCEL = 10, b"\0\n"
 # A message from the worker is this header and then its body. The header holds the message's kind, its number,
 # how many callbacks are waiting for their results, and the body's length.
@@ -43,10 +44,15 @@ class Engine:
                 signal.signal(getattr(signal, name), signal.SIG_DFL)
         if hasattr(signal, "SIGXFSZ"):  # a file that is too large is an error, like a full disk
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        # pyswip does not bind these two, which take a length and so do not stop at the first NUL.
-        self._get_text, self._unify_text = core._lib.PL_get_nchars, core._lib.PL_unify_chars
+        # pyswip does not bind these two, which take a length and so do not stop at the first NUL. They are
+        # called for every message, so they keep the GIL, and what they need is made in advance.
+        library = core.PyDLL(core._lib._name, handle=core._lib._handle)
+        self._get_text, self._unify_text = library.PL_get_nchars, library.PL_unify_chars
         self._get_text.argtypes = [core.term_t, core.c_void_p, core.c_void_p, core.c_uint]
         self._unify_text.argtypes = [core.term_t, core.c_int, core.c_size_t, core.c_char_p]
+        self._length, self._text = core.c_size_t(), core.POINTER(core.c_char)()
+        flags = _CVT_STRING | _BUF_DISCARDABLE | core.REP_UTF8
+        self._get_text_arguments = (core.byref(self._length), core.byref(self._text), flags)
         self._predicates: list[object] = []  # Prolog holds only their addresses
 
     def define(self, name: str, arity: int, function: Callable[..., bool]) -> None:
@@ -69,11 +75,9 @@ class Engine:
         return bool(succeeded)
 
     def get_string(self, term: int) -> bytes:
-        core = self.core
-        length, address = core.c_size_t(), core.c_void_p()
-        self._get_text(term, core.byref(length), core.byref(address), _CVT_STRING | _BUF_DISCARDABLE | core.REP_UTF8)
-        text: bytes = core.string_at(address, length.value)
-        return text
+        if not self._get_text(term, *self._get_text_arguments):
+            return b""
+        return bytes(self._text[: self._length.value])
 
     def unify_string(self, term: int, text: bytes) -> bool:
         return bool(self._unify_text(term, self.core.PL_STRING | self.core.REP_UTF8, len(text), text))
@@ -93,7 +97,8 @@ class Worker:
     engine: Engine
 
     def __init__(self, requests: int, replies: int, marker: bytes) -> None:
-        self.requests = os.fdopen(requests, "rb")
+        self.requests = os.fdopen(requests, "rb", buffering=1 << 16)
+        self.unread = b""  # a request that `reply_and_go_on` has read and left
         self.replies = replies
         self.marker = marker
         self.main_thread = _thread.get_ident()
@@ -110,6 +115,7 @@ class Worker:
         self.engine = engine
         engine.define("receive", 1, self.receive)
         engine.define("reply", 1, self.reply)
+        engine.define("reply_and_go_on", 1, self.reply_and_go_on)
         engine.define("callback", 1, self.callback)
         engine.define("interrupted", 0, lambda: self.serial == self.interrupted_serial)
 
@@ -122,7 +128,8 @@ class Worker:
 
     def receive(self, term: int) -> bool:
         """Wait for a request that is meant for Prolog."""
-        while line := self.requests.readline():
+        while line := self.unread or self.requests.readline():
+            self.unread = b""
             if line.endswith(CANCEL):
                 continue
             kind, serial, text = line[:1], line[1 : 1 + SERIAL_WIDTH], line[1 + SERIAL_WIDTH : -1]
@@ -135,7 +142,7 @@ class Worker:
                 os._exit(0)
             else:
                 self.serial = serial
-                if kind != CALL:
+                if kind in (RESULT, LATE_RESULT):
                     self.depth -= 1
                 if kind == LATE_RESULT:
                     self.interrupted_serial = serial
@@ -146,6 +153,16 @@ class Worker:
         if self.serial:  # a request gets one reply
             self.hand_over(DONE, self.engine.get_string(term))
         return True
+
+    def reply_and_go_on(self, term: int) -> bool:
+        """Send an iterator's answer, and say whether the next request is for another. This saves parsing it."""
+        self.reply(term)
+        line = self.requests.readline()
+        if line[:1] == AGAIN and not line.endswith(CANCEL):
+            self.serial = line[1 : 1 + SERIAL_WIDTH]
+            return True
+        self.unread = line
+        return False
 
     def callback(self, term: int) -> bool:
         if _thread.get_ident() != self.main_thread:
