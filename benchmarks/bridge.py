@@ -1,10 +1,18 @@
-"""The bridge beside pyswip's own `Prolog.query`, and a whole command beside importing CP-SAT."""
+"""The bridge beside pyswip's own `Prolog.query`, and a whole command beside importing CP-SAT.
 
+Janus is timed too if the `swipl` in JANUS_SWIPL, or else the one on PATH, has it.
+"""
+
+import json
+import os
+import statistics
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
-from table import Row, timed
+import graph
+from table import Row, milliseconds, timed
 
 from pybridge import Prolog, Term
 
@@ -13,15 +21,47 @@ from oracles import ORACLES
 SMALL_CALLS = 2000
 
 
-def conversions():
+def direct(goal):
     import pyswip
 
-    def direct(goal):
-        return list(pyswip.Prolog.query(goal))
+    return list(pyswip.Prolog.query(goal))
 
+
+def everyday_work():
+    def add_directly(edges):
+        direct("maplist(assertz, [" + ",".join(f"edge({start},{end})" for start, end in edges) + "])")
+
+    ours, theirs = [], []
+    with Prolog() as prolog, tempfile.TemporaryDirectory() as folder:
+        program = Path(folder, "graph.pl")
+        program.write_text(graph.PROGRAM)
+        prolog.consult(program)
+        direct(str(Term("consult", program.as_posix())))
+        for _ in range(graph.REPEATS):
+            ours.append(graph.measure(lambda edges: prolog.add_facts("edge", edges), prolog.all, prolog.query))
+            theirs.append(graph.measure(add_directly, direct, direct))
+    janus = janus_rounds()
+    for name in ours[0]:
+        others = f"Janus {milliseconds(statistics.mean(times[name] for times in janus))}" if janus else ""
+        yield Row(name, [times[name] for times in ours], "pyswip", [times[name] for times in theirs], others)
+
+
+def janus_rounds():
+    """Janus cannot share a process with pyswip, so it runs in a `swipl` of its own."""
+    goal = "py_add_lib_dir('.'), py_call(graph:with_janus(), Text), writeln(Text)"
+    command = [os.environ.get("JANUS_SWIPL", "swipl"), "-q", "-g", goal, "-t", "halt"]
+    environment = {name: value for name, value in os.environ.items() if name != "SWI_HOME_DIR"}
+    result = subprocess.run(
+        command, cwd=Path(__file__).parent, env=environment, stdin=subprocess.DEVNULL, capture_output=True
+    )
+    return json.loads(result.stdout) if result.returncode == 0 else []
+
+
+def conversions():
     grid = [[(row + column) % 10 for column in range(1000)] for row in range(1000)]
     islands = [Term("ilha", n % 8 + 1, (n, n + 1)) for n in range(100_000)]
     island_text = "[" + ",".join(f"ilha({n % 8 + 1},({n},{n + 1}))" for n in range(100_000)) + "]"
+    direct("true")
     with Prolog() as prolog:
         for name, value, text in (("a million cells", grid, str(grid)), ("100,000 compounds", islands, island_text)):
             ours = [timed(lambda value=value: prolog.once("Out = In", In=value)) for _ in range(3)]
