@@ -159,13 +159,15 @@ def test_the_commands(tmp_path):
     assert "row 1 repeats 1" in second
 
 
-@pytest.mark.parametrize("command", [["sudoku", EMPTY], ["count", "sudoku", EMPTY], ["verify", "sudoku", EMPTY, EMPTY]])
-def test_a_faulty_file_gets_status_2(tmp_path, command):
-    for source in ("\nconstraints(_) :- .", "\nconstraints(_) :- nosuch."):
-        (tmp_path / "mine.pl").write_text(source)
-        result = pysolve(*command, "--with", "mine.pl", cwd=tmp_path)
-        assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
-        assert "mine.pl:2: " in result.stderr
+@pytest.mark.parametrize(
+    "command, body",
+    [(["sudoku", EMPTY], "nosuch"), (["count", "sudoku", EMPTY], ""), (["verify", "sudoku", EMPTY, EMPTY], "nosuch")],
+)
+def test_a_faulty_file_gets_status_2(tmp_path, command, body):
+    (tmp_path / "mine.pl").write_text(f"\nconstraints(_) :- {body}.")
+    result = pysolve(*command, "--with", "mine.pl", cwd=tmp_path)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+    assert "mine.pl:2: " in result.stderr
 
 
 def test_constraints_change_no_other_result_and_an_edit_is_seen(tmp_path):

@@ -92,6 +92,8 @@ solve(Kind, Shape, Module:Options, Cells, Bind) :-
         Bind = Bind0
     ).
 
+% Model is plain(Rules), global(Solver), or alone(Solver) for a solver that runs
+% with no CLP(FD) variables.
 chosen_model(Kind, Options, Model) :-
     option(model(Name), Options, default),
     must_be(oneof([default, plain]), Name),

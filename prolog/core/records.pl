@@ -9,6 +9,9 @@ loop, calling them costs three times as much as doing what they do. A module
 has those calls replaced while it is compiled by adding this clause:
 
     goal_expansion(Goal, Inline) :- inline_accessor(Module, Goal, Inline).
+
+Module must lie in the same folder, because a cached compiled file is renewed
+only when a file of its own folder changes.
 */
 
 %!  inline_accessor(+Module:atom, +Goal, -Inline) is semidet.

@@ -180,6 +180,7 @@ watched([Cell|Cells], Watched) :-
     ),
     watched(Cells, Others).
 
+% Call Goal on the solver's state. If a copy has taken that, waking builds a new one.
 with_state(Constraint, Goal) :-
     constraint_memory(Constraint, Memory),
     (   recall(Memory, State, Known)
