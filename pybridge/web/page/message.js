@@ -1,0 +1,48 @@
+// The card in which the page speaks to the player. A screen reader reads out what appears in it.
+
+import { drawBoard } from "./board.js";
+import { byId, element, sentence } from "./dom.js";
+import { game } from "./game.js";
+import { Unreachable } from "./server.js";
+
+/** `tone` is plain, good, bad or hint. `actions` maps each button's text to its function, the main one first. */
+export function say({ tone = "plain", title, text = "", items = [], footnote = "", actions = {} }) {
+  const card = byId("message");
+  const hadFocus = card.contains(document.activeElement);
+  card.className = tone;
+  const words = [element("h2", {}, title)];
+  if (text) words.push(element("p", {}, text));
+  if (items.length) words.push(element("ul", {}, ...items.map((item) => element("li", {}, item))));
+  if (footnote) words.push(element("small", {}, footnote));
+  // Saying the same thing after each move would make a screen reader repeat it.
+  if (byId("words").textContent !== words.map((part) => part.textContent).join("")) {
+    byId("words").replaceChildren(...words);
+  }
+  const buttons = Object.entries(actions).map(([name, onclick]) => element("button", { onclick }, name));
+  buttons[0]?.classList.add("primary");
+  byId("actions").replaceChildren(...buttons);
+  if (hadFocus) (buttons[0] ?? card).focus({ preventScroll: true });
+}
+
+/** Draw the position as it stands, and give Prolog's verdict on it. */
+export function showVerdict() {
+  const { faults, solved, position } = game.view;
+  drawBoard();
+  byId("board").classList.toggle("solved", solved);
+  if (solved) {
+    const actions = { "Another puzzle": () => byId("new").click() };
+    say({ tone: "good", title: "Solved!", text: "Prolog has checked every rule.", actions });
+  } else if (faults.length) {
+    const title = faults.length === 1 ? "A rule is broken" : "Rules are broken";
+    say({ tone: "bad", title, items: faults.map((fault) => sentence(fault.reason)) });
+  } else if (position.values.length) {
+    say({ title: "No rule is broken", text: "Check tells you whether you are still on the way to a solution." });
+  } else {
+    say({ title: "Your move", text: "Prolog judges each move. If you are stuck, ask for a hint." });
+  }
+}
+
+export function sayFailure(error) {
+  const title = error instanceof Unreachable ? "That was not done" : "That did not work";
+  say({ tone: "bad", title, text: sentence(error.message) });
+}

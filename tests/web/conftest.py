@@ -1,0 +1,40 @@
+import pytest
+from serving import Server
+
+
+@pytest.fixture(scope="session")
+def server():
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def join():
+    """Opens the page in a browser tab. The test fails if a script on it raises an error."""
+    from player import Player
+
+    players = []
+
+    def open_page(page, server):
+        players.append(Player(page, server.address))
+        return players[-1]
+
+    yield open_page
+    assert [error for player in players for error in player.script_errors] == []
+
+
+@pytest.fixture(scope="module")
+def tab(browser, server):
+    """One browser tab serves a whole file of tests, because opening one costs more than most tests do."""
+    from player import Player
+
+    with browser.new_page() as page:
+        yield Player(page, server.address)
+
+
+@pytest.fixture
+def player(tab):
+    tab.script_errors.clear()
+    yield tab
+    tab.keys("Escape")  # closes a dialog that the test has left open
+    assert tab.script_errors == []
