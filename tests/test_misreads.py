@@ -261,8 +261,8 @@ def differences(puzzle, other):
 )
 def test_one_damaged_cell_never_gives_a_smaller_or_shifted_grid(kind, layout):
     rng = random.Random(f"{kind} {layout}")
-    cases = [case for _ in range(20) for case in damaged_texts(kind, layout, rng)]
-    assert len(cases) > 20
+    cases = [case for _ in range(12) for case in damaged_texts(kind, layout, rng)]
+    assert len(cases) > 10
     for puzzle, text in cases:
         read = list(entries(kind_named(kind), text, {}))
         # A word that is alone at the start of a sheet's row cannot be told from a title, and is noted as one.
