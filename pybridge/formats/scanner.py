@@ -14,8 +14,7 @@ from .cursor import Cursor
 from .errors import PuzzleError
 from .grid import Grid
 from .labels import remove_labels
-from .layout import Layout as Layout
-from .layout import Piece
+from .layout import Layout, Piece
 from .lines import Line, classify
 from .neighbours import ends_the_grid, runs_of_rows
 from .rows import Gap, Row

@@ -11,7 +11,7 @@ from ..formats.blocks import Options
 from ..formats.codes import Code
 from ..formats.errors import PuzzleError, shown
 from ..formats.grid import Grid, from_data
-from ..formats.scanner import Layout
+from ..formats.layout import Layout
 from ..render.shapes import Position, Scene, Shape
 from ..render.terminal import Look
 from . import kind_names
