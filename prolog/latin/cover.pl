@@ -6,7 +6,7 @@
             cover_bits/2,
             cover_remove/3,
             cover_settle/1,
-            cover_blame/2
+            cover_blame/1
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -33,10 +33,14 @@ Branching is by dom/wdeg: it prefers a field with few candidates and a high
 weight, which counts how often the field has run empty.
 */
 
-% `bits` is the integer. The weights are stored as a list of bit planes, lowest
-% first: plane K has bit K of each field's weight, at the place of its guard.
-:- record cover(bits, layout, weights).
-:- record weights(planes).
+% `bits` is the integer.
+:- record cover(bits, layout).
+
+% The weights of the latest search are a list of bit planes, the lowest first:
+% plane K has bit K of each field's weight, at the place of its guard. They are
+% in the database because nb_setarg/3 on big integers would stop backtracking from
+% freeing memory. They only steer the search, so two states may safely share them.
+:- thread_local saved_weights/1.
 
 goal_expansion(Goal, Inline) :-
     (   inline_accessor(latin_cover, Goal, Inline)
@@ -55,7 +59,8 @@ cover_start(Layout, Givens, State) :-
     maplist(given_mask(Size), Cells, Masks),
     Any is (1 << Size) - 1,
     narrow_cells(Masks, 0, Size, Any, ByBit, Everything, Bits),
-    State = cover(Bits, Layout, weights([])),
+    retractall(saved_weights(_)),
+    State = cover(Bits, Layout),
     cover_settle(State).
 
 % Any has all the bits of one field. Offset is where the next cell's field starts.
@@ -152,7 +157,7 @@ settle(Bits, Size, Guards, ByBit, State) :-
             settle(Placed, Size, Guards, ByBit, State)
         )
     ;   Empty is (Less /\ Guards) xor Open,
-        cover_blame(State, Empty),
+        cover_blame(Empty),
         fail
     ).
 
@@ -170,21 +175,27 @@ place(Forced, ByBit, Bits0, Bits) :-
     ;   place(Others, ByBit, Bits1, Bits)
     ).
 
-%!  cover_blame(+State, +Guards:integer) is det.
+%!  cover_blame(+Guards:integer) is det.
 %
 %   Add 1 to the weight of each field with one of these Guards. Backtracking does
 %   not undo that. When a weight reaches 256, all are halved, so old failures fade.
 
-cover_blame(State, Guards) :-
-    cover_weights(State, Weights),
-    weights_planes(Weights, Planes0),
+cover_blame(Guards) :-
+    weights(Planes0),
     increment(Planes0, Guards, Planes1),
     (   Planes1 = [_|Halved],
         length(Halved, 8)
     ->  Planes = Halved
     ;   Planes = Planes1
     ),
-    nb_set_planes_of_weights(Planes, Weights).
+    retractall(saved_weights(_)),
+    assertz(saved_weights(Planes)).
+
+weights(Planes) :-
+    (   saved_weights(Saved)
+    ->  Planes = Saved
+    ;   Planes = []
+    ).
 
 % This is binary addition with a carry, on all the weights at once.
 increment([], Carry, [Carry]).
@@ -203,11 +214,10 @@ increment([Plane|Planes], Carry, [Sum|Sums]) :-
 cover_branch(State, Cell, Mask) :-
     cover_bits(State, Bits),
     cover_layout(State, Layout),
-    cover_weights(State, Weights),
     layout_size(Layout, Size),
     layout_guards(Layout, Guards),
     layout_by_bit(Layout, ByBit),
-    weights_planes(Weights, Planes),
+    weights(Planes),
     Open is Bits /\ Guards,
     Open \== 0,
     Ones is Open >> Size,

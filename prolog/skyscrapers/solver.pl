@@ -99,7 +99,7 @@ revise_lines([Line|Lines], Cover, Slice, Outcome0, Outcome) :-
             Outcome1 = changed
         )
     ;   Blamed is Guards /\ Bits,
-        cover_blame(Cover, Blamed),
+        cover_blame(Blamed),
         fail
     ),
     revise_lines(Lines, Cover, Slice, Outcome1, Outcome).
