@@ -109,3 +109,8 @@ def test_saving_keeps_the_pencil_marks_of_the_file(file):
     play(file, FIRST_MOVE, "save")
     (saved,) = read_puzzles("sudoku", file)
     assert saved[0][0] == FULL[0][0] and len(saved.details.candidates) == sum(row.count(0) for row in START) - 1
+
+
+def test_a_file_with_a_solution_section_is_never_overwritten(file):
+    file.write_text(both := "[Puzzle]\n" + game_file(START) + "[Solution]\n" + game_file(FULL))
+    assert "holds more than the grid" in play(file, FIRST_MOVE, "save") and file.read_text() == both

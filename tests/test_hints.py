@@ -191,3 +191,8 @@ def test_a_game_shows_broken_rules_and_takes_moves_back():
 def test_a_game_uses_pencil_marks_only_when_asked():
     game = Game.open("sudoku", SMALL).pencil((1, 1), [1])
     assert (game.hint().status, game.hint(use_marks=True).status, game.faults) == ("hint", "mistake", [])
+
+
+def test_entries_that_cannot_stand_together_say_which_rule_they_break():
+    first, second = hint("sudoku", "." * 16, "1.1....2........").mistakes
+    assert (first.where, second.where) == (((1, 1),), ((1, 3),)) and "row 1 repeats 1" in first.reason

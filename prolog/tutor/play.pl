@@ -131,8 +131,7 @@ mistakes(Tutor, Values, Changes, Misfits, Mistakes) :-
     (   Wrong == [],
         Misfits == []
     ->  shrink(cannot_stand_together(Tutor), Changes, Clashing),
-        length(Clashing, Count),
-        maplist(joint_mistake(Board, Count), Clashing, Mistakes)
+        joint_mistakes(Board, Clashing, Mistakes)
     ;   maplist(learn(Board), Right),
         maplist(lone_mistake(Board), Wrong, Found),
         append(Misfits, Found, Unsorted),
@@ -153,16 +152,30 @@ cannot_stand_together(Tutor, Changes) :-
 lone_mistake(Board, Change, mistake(Where, Reason)) :-
     change_claim(Board, Change, Claim, Where),
     Plain = 'the position says that ~w, but no solution has that'-[Claim],
-    (   findall(Step, once(( overwrite(Board, Change), impossible_step(Board, _, Step) )), [Broken])
-    ->  step_reason(Broken, Why),
-        short_sentence(['the position says that ~w, but then ~w'-[Claim, Why], Plain], Reason)
+    (   broken_rule(Board, [Change], Why)
+    ->  short_sentence(['the position says that ~w, but then ~w'-[Claim, Why], Plain], Reason)
     ;   short_sentence([Plain], Reason)
     ).
 
-joint_mistake(Board, Count, Change, mistake(Where, Reason)) :-
+joint_mistakes(Board, Changes, Mistakes) :-
+    length(Changes, Count),
+    (   broken_rule(Board, Changes, Why)
+    ->  true
+    ;   Why = "no solution is left"
+    ),
+    maplist(joint_mistake(Board, Count, Why), Changes, Mistakes).
+
+joint_mistake(Board, Count, Why, Change, mistake(Where, Reason)) :-
     change_claim(Board, Change, Claim, Where),
-    sentence('the position says that ~w. Some solution has that, but none has all of these ~w entries',
-             [Claim, Count], Reason).
+    short_sentence([ 'the position says that ~w. That could be, but with all of these ~w entries, ~w'-
+                     [Claim, Count, Why],
+                     'the position says that ~w. That could be, but not with all of these ~w entries'-[Claim, Count]
+                   ], Reason).
+
+% Why names a rule that is plainly broken once Changes are made. Board is left as it was.
+broken_rule(Board, Changes, Why) :-
+    findall(Step, once(( maplist(overwrite(Board), Changes), impossible_step(Board, _, Step) )), [Broken]),
+    step_reason(Broken, Why).
 
 %!  position_verdict(+Kind, +Puzzle, +Entries:list, -Verdict) is det.
 %
