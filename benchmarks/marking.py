@@ -1,6 +1,6 @@
 """How the time and the memory of `pysolve mark` grow with the size of the class.
 
-    python benchmarks/marking.py [--students 30 300] [--jobs 2] [--no-confine]
+    python benchmarks/marking.py [--students 30 300] [options of pysolve mark, such as --jobs 2]
 
 Each class is a Moodle download of Hashi projects, of which every third has one of the mutation test's faults. The run
 writes everything: the gradebook, the pages and the worksheet. Memory is the peak of the resident size, sampled ten
@@ -69,10 +69,7 @@ def measure(folder, options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--students", type=int, nargs="+", default=[30, 300])
-    parser.add_argument("--jobs", default="2")
-    parser.add_argument("--no-confine", action="store_true")
-    arguments = parser.parse_args()
-    options = ["--jobs", arguments.jobs, *["--no-confine"] * arguments.no_confine]
+    arguments, options = parser.parse_known_args()
 
     print("| Students | Full marks | Seconds | For each student | pysolve's memory | With its Prolog processes |")
     print("|---|---|---|---|---|---|")
@@ -81,7 +78,8 @@ def main():
             write_class(Path(name), size)
             seconds, own, together = measure(name, options)
             full = sum(row[3] == "20.00" for row in read_csv(Path(name, "out", "moodle.csv")))
-        print(f"| {size} | {full} | {seconds:.1f} | {seconds / size:.2f} s | {own:.0f} MB | {together:.0f} MB |")
+        times = f"{seconds:.1f} | {seconds / size:.2f} s"
+        print(f"| {size} | {full} | {times} | {own:.0f} MB | {together:.0f} MB |", flush=True)
 
 
 if __name__ == "__main__":
