@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..checker.results import Clause, Report
+from ..checker.results import Report
 from ..checking import Options, checker_for
 from .choosing import choose
 from .gathering import Work
@@ -48,7 +48,7 @@ def _without(unwanted: re.Pattern[str], value: Any) -> Any:
     """A copy of a report, or of a part of one, with `unwanted` taken out of every text but the student's source."""
     if isinstance(value, str):
         return unwanted.sub("", value)
-    if isinstance(value, list | tuple) and not isinstance(value, Clause):
+    if type(value) in (list, tuple):  # not a Clause, which is a named tuple
         return type(value)(_without(unwanted, item) for item in value)
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return dataclasses.replace(value, **{name: _without(unwanted, item) for name, item in vars(value).items()})
