@@ -56,7 +56,7 @@ class Doubt(NamedTuple):
         answer = self.failure.actual or self.failure.message
         return (
             f"the test {self.test} may be wrong: {self.alike} of {self.out_of} students fail it with the same answer"
-            f" ({clipped(' '.join(answer.split()), 120)})"
+            f" ({clipped(' '.join(answer.split()), 200)})"
         )
 
 

@@ -115,6 +115,14 @@ def test_feedback_shows_no_classmate_and_no_path_of_the_markers(marked):
             assert "href" not in text
 
 
+def test_a_pytest_suites_error_shows_no_path_of_the_markers(tmp_path):
+    write_all(
+        tmp_path, {"class/a.pl": SOUND, "course/test_it.py": "def test_data(prolog):\n    open(__file__ + '.txt')\n"}
+    )
+    [record] = mark(tmp_path / "class", suite=tmp_path / "course/test_it.py", confine=False)
+    assert "'test_it.py.txt'" in record.tests[0].message
+
+
 def test_python_gives_the_same_marks_from_the_flat_layout_on_dask(marked, tmp_path):
     distributed = pytest.importorskip("distributed")
     folder, records = marked
@@ -150,6 +158,11 @@ def test_a_wrong_test_is_named_on_stderr_and_on_the_page(tmp_path):
     assert "total may be wrong: 3 of 3 students" in result.stderr
     assert "total may be wrong" in (tmp_path / "class/out/index.html").read_text()
     assert result.stdout.splitlines()[1].split()[:2] == ["ana", "2/3"]
+
+
+def test_the_runs_own_files_are_not_students(tmp_path):
+    write_all(tmp_path, {"tests.plt": SUITE, "ana.pdf": PDF, "out/results.jsonl": ""})
+    assert grades(mark(tmp_path, suite=tmp_path / "tests.plt", output=tmp_path / "out", confine=False)) == {"ana": 0}
 
 
 def test_marking_one_student_keeps_the_others(tmp_path):
