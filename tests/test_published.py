@@ -174,6 +174,7 @@ COLLECTION = "4 4 4\n- - - -\n- 1 3 -\n- 4 - -\n- - 3 -\n- - 2 -\n" + "- - - -\n
         ("skyscrapers", tatham_save("Towers", "4de", "/////1/3///4/////3/,b2m"), SKY_WITH_GIVEN),
         ("skyscrapers", COLLECTION, SKY_WITH_GIVEN),
         ("skyscrapers", COLLECTION.replace(" ", ","), SKY_WITH_GIVEN),
+        ("skyscrapers", COLLECTION.replace("\n", "\n\n"), SKY_WITH_GIVEN),
         ("skyscrapers", "3 3 3\n" + "- 1 -\n" * 4 + "- - -\n" * 3, skyscrapers.bordered([0, 1, 0] * 4)),
         ("skyscrapers", "3 3 3\n" + "- 1 -\n" * 3, skyscrapers.bordered([3, 3, 3] + [0, 1, 0] * 3)),
         ("skyscrapers", "1 2 3 4 5 6 7 8\n" * 4, skyscrapers.bordered([1, 2, 3, 4, 5, 6, 7, 8] * 4)),

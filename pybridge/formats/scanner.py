@@ -108,6 +108,8 @@ def _take_grids(lines: list[Line], layout: Layout, options: Options, keep: int =
     runs = runs_of_rows(lines, layout) if any(line.role in ("row", "labels") for line in lines) else []
     lines.clear()
     for rows in runs:
+        if all(row.is_empty for row in rows):
+            continue
         left = keep if rows is runs[-1] else 0
         while len(rows) > left:
             remove_labels(rows, layout, options)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections.abc import Sequence
 
@@ -32,16 +31,15 @@ def _take(rows: Sequence[Row], alphabet: Alphabet, _options: Options) -> Taken:
     if taken := _take_published(rows, alphabet) or _take_bordered(rows, alphabet):
         return taken
     if rows[0].is_empty:
-        narrow = itertools.takewhile(lambda row: row.is_empty and len(row.cells) < 3, rows)
-        return max(1, len(list(narrow))), None
+        return 1, None
     block = block_length(rows)
     kept = [row for row in rows[:block] if not row.is_empty]
     grid = from_rows(kept, alphabet)
     width = usual_width(grid.rows)
     # Four lists of a small size, or the four sides of a larger puzzle: the clues tell which.
     four_sides = len(kept) == 4 and (width == 4 or sum(_has_clue_over(row, width // 4) for row in kept) >= 3)
-    if (width % 4 == 0 and not four_sides) or width > MAX_SIZE + 2 or len(kept) < 3:
-        return (block, grid) if four_sides else (1, from_rows(rows[:1], alphabet))
+    if not four_sides and (width % 4 == 0 or width > MAX_SIZE + 2 or len(kept) < 3):
+        return 1, from_rows(rows[:1], alphabet)
     return block_length(everything), grid
 
 
@@ -59,15 +57,25 @@ def _take_published(rows: Sequence[Row], alphabet: Alphabet) -> Taken | None:
     # The line could also be the top clues of a small puzzle.
     if usual_width(body.rows[:4]) != width or (width == 3 and block_length(rows[:8]) in (4, 5, 6, 7)):
         return None
-    used = next((at for at in range(5, 1 + len(body.rows)) if at > 5 and rows[at].gap), 1 + len(body.rows))
-    if header[4] or heights != width or height != width:
-        variant = "a different number of heights and cells (Skyscrapers with parks)" if height == width else "no square"
-        cause = f"this puzzle has {'a rule for the diagonals (D)' if header[4] else variant}, which is not supported"
-        return used, PuzzleError(cause, rows[0].line, 1)
+    used = 1 + len(body.rows)
+    if used > 6 and not rows[2].gap:  # a gap among the heights ends them, unless all is double spaced
+        used = min(used, 5 + block_length(rows, 5))
+    if variant := _variant(height, width, heights, bool(header[4])):
+        return used, PuzzleError(f"this puzzle {variant}, which is not supported", rows[0].line, 1)
     if used not in (5, 5 + height):
         cause = f"the first line asks for {height} rows of heights under the clues, but there are {used - 5}"
         return used, PuzzleError(cause, rows[0].line, 1)
     return used, Grid(body.cells[:4], body.rows[:4], extras={"givens": Grid(body.cells[4:], body.rows[4:])})
+
+
+def _variant(height: int, width: int, heights: int, diagonal: bool) -> str | None:
+    if diagonal:
+        return "is diagonal Skyscrapers (D), where the diagonals hold each height once too"
+    if height != width:
+        return "is not square"
+    if heights < width:
+        return "has fewer heights than cells in a row (Skyscrapers with parks)"
+    return "has more heights than cells in a row" if heights > width else None
 
 
 def _take_bordered(rows: Sequence[Row], alphabet: Alphabet) -> Taken | None:
@@ -79,17 +87,12 @@ def _take_bordered(rows: Sequence[Row], alphabet: Alphabet) -> Taken | None:
         if any(row.gap == "comment" and len(row.cells) != size for row in rows[1:size]):
             continue  # another puzzle starts there
         grid = from_rows(rows[:size], alphabet)
+        if size % 4 == 0 and block_length(rows) not in (1, size):
+            continue  # rows of 4, 8, 12 or 16 cells may each be a clue list
+        # Three blank corners mean that the fourth is damaged, unless the rows would do as long clue lists.
         corners = _blank_corners(grid)
-        # Rows of 4, 8, 12 or 16 cells could each be a clue list.
-        could_be_lists = size % 4 == 0 and block_length(rows) not in (1, size)
-        if corners == 4 and not could_be_lists:
+        if corners == 4 or (corners == 3 and (size <= 8 or any(_has_clue_over(row, size // 4) for row in grid.rows))):
             return size, grid
-        if (
-            corners == 3
-            and not could_be_lists
-            and (size <= 8 or any(_has_clue_over(row, size // 4) for row in grid.rows))
-        ):
-            return size, grid  # a bordered grid with a damaged corner
     return None
 
 
