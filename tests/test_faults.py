@@ -141,6 +141,14 @@ def test_a_stale_cache(tmp_path, installed_copy):
     assert answer() == "ponte((1,3),(1,1))\n"
 
 
+def test_autoloading_in_a_transaction_does_not_spoil_the_cache(tmp_path):
+    code = "from pybridge import Prolog; print(Prolog().once('transaction(empty_heap(_))'))"
+    for _ in range(2):
+        result = python(code, env={"PYSOLVE_CACHE_DIR": str(tmp_path)})
+        assert (result.stdout, result.stderr) == ("{}\n", "")
+    assert not list(tmp_path.glob("heaps*"))
+
+
 def test_a_cache_that_cannot_be_written(tmp_path, read_only, full_disk):
     assert solves_with_cache("/dev/null/cache")
     assert solves_with_cache(tmp_path, preexec_fn=full_disk)

@@ -20,6 +20,7 @@ This module is loaded before the cache works, so it uses no library.
 %   From now on, load compiled files from Folder, and add to them.
 
 use_cache(Folder) :-
+    set_prolog_gc_thread(false),        % the cache is not used once there is a second thread
     assertz(cache_folder(Folder)),
     assertz(caching).
 
@@ -92,6 +93,7 @@ load_or_compile(Module:Source, Cached, Options) :-
     !.
 load_or_compile(Module:Source, Cached, Options) :-
     caching,
+    \+ current_transaction(_),          % inside one, SWI-Prolog 9.2 writes an empty file
     access_file(Cached, write),
     current_prolog_flag(pid, Pid),
     atomic_list_concat([Cached, Pid], '.', Drafts),

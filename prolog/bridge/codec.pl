@@ -229,7 +229,7 @@ build(range(First, Step, Count), Term) :-
 build(blob(Name), Term) :-
     (   named_blob(Name, Blob)
     ->  Term = Blob
-    ;   existence_error(handle, Name)
+    ;   throw(error(existence_error(handle, Name), _))
     ).
 
 tuple_term([], Last, Last).

@@ -5,7 +5,7 @@
 :- use_module(answers).
 :- use_module(channel).
 :- use_module(interrupts).
-:- autoload(state, [current_state/1, change_state/2]).
+:- use_module(state).
 
 /** <module> Iterators that cannot run in the main engine
 

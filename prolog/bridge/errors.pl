@@ -116,8 +116,7 @@ first_matching_clause(Goal, Clause) :-
     clause(Module:Plain, Body, Clause),
     Body \== true,
     \+ subsumes_term(pybridge_callbacks:_, Body),
-    clause_property(Clause, predicate(Indicator)),
-    is_users(Indicator).
+    is_users_clause(Clause).
 
 % The hook cannot run when the stacks are full, but that error lists the latest calls itself.
 overflow_clause(error(resource_error(_), Context), Clause) :-
@@ -162,14 +161,20 @@ is_thrown_again(Error, Frame) :-
 % users_clause(+Frame, +Levels, -Clause): the nearest of the user's clauses, at most Levels calls up.
 users_clause(Frame, Levels, Clause) :-
     (   prolog_frame_attribute(Frame, clause, Clause),
-        clause_property(Clause, predicate(Indicator)),
-        is_users(Indicator)
+        is_users_clause(Clause)
     ->  true
     ;   Levels > 0,
         prolog_frame_attribute(Frame, parent, Parent),
         Fewer is Levels - 1,
         users_clause(Parent, Fewer, Clause)
     ).
+
+% Our own hooks are predicates of the module user, but their bodies run in our modules.
+is_users_clause(Clause) :-
+    clause_property(Clause, predicate(Module:Indicator)),
+    is_users(Module:Indicator),
+    clause_property(Clause, module(BodyModule)),
+    is_users(BodyModule:Indicator).
 
 is_users(Module:Name/_) :-
     module_property(Module, class(user)),

@@ -88,9 +88,12 @@ prolog:open_source_hook(File, In, Options) :-
 
 % Janus would start a second Python inside the worker, which aborts it.
 user:prolog_load_file(_:Spec, _) :-
-    plain_meaning(Spec, File),
-    file_base_name(File, 'janus.pl'),
-    shipped(File),
+    (   Spec == library(janus)
+    ;   atom(Spec),                     % the autoloader gives the whole path
+        file_base_name(Spec, Name),
+        memberchk(Name, [janus, 'janus.pl']),
+        shipped(Spec)
+    ),
     throw(error(permission_error(load, library, janus),
                 context(_, 'to call Python from Prolog, use the session\'s register method'))).
 

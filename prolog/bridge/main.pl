@@ -5,5 +5,8 @@
 :- use_module(calls, []).
 :- use_module(callbacks, []).
 
-/** <module> Everything that a worker loads when it starts. Read server.pl first.
+/** <module> Everything that a worker loads when it starts
+
+Read server.pl first. Nothing is left to be loaded later, when the user's
+operators and term expansions could change how it reads.
 */

@@ -89,7 +89,7 @@ def cursor():
 )
 def test_facts_from_rows(prolog, rows):
     prolog.retractall("row(_, _)")
-    with pytest.raises(ConversionError, match="row 2, column 2"):
+    with pytest.raises(ConversionError, match=r"row 2, column 2.*missing="):
         prolog.add_facts("row", rows())
     assert rows_of(prolog, "row", 2) == []
     assert prolog.add_facts("row", rows(), missing="none") == 2
@@ -237,8 +237,11 @@ def test_each_task_has_its_own_capture(prolog):
     assert asyncio.run(both()) == ["aa", "bb"]
 
 
-def test_output_has_plain_line_ends(prolog):
-    assert prolog.once("forall(member(_S, [user_output, user_error]), stream_property(_S, newline(posix)))")
+def test_output_has_plain_line_ends_where_the_default_is_not(session):
+    session.once("forall(member(_S, [user_output, user_error]), set_stream(_S, newline(dos))), pybridge_server:start")
+    with session.capture() as output:
+        session.once("nl, nl(user_error)")
+    assert (output.stdout, output.stderr) == ("\n", "\n")
 
 
 @pytest.mark.parametrize("encoding", ["latin-1", "utf-8", "utf-16"])
@@ -281,7 +284,7 @@ def test_janus_is_refused_with_advice(prolog):
         pytest.skip("this SWI-Prolog has no Janus")
     with pytest.raises(PrologError, match="register") as caught:
         prolog.once("py_call(os:getpid(), X)")
-    assert caught.value.loss is None
+    assert caught.value.loss is None and caught.value.predicate is None
 
 
 def test_the_query_command(tmp_path):

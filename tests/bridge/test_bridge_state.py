@@ -96,6 +96,13 @@ def test_a_loop_in_a_table_is_stopped_in_a_nested_query(session):
     assert next(outer) == {"X": 2}
 
 
+def test_the_bridge_is_not_bent_by_the_users_program(session):
+    session.consult(text=":- op(0, xfx, =..), set_prolog_flag(double_quotes, codes).\nterm_expansion(_, broken).")
+    session.add_facts("n", [1, 2])
+    session.register("double/2", lambda n: 2 * n)
+    assert [b["Y"] for a in session.query("n(X)") for b in session.query("double(X, Y)", **a)] == [2, 4]
+
+
 def test_iterators_compute_only_what_is_asked_for(session):
     iterators = [session.query(f"between(1, inf, X), flag({name}, _, X)") for name in "abc"]
     taken = dict.fromkeys("abc", 0)
