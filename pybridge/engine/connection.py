@@ -45,10 +45,11 @@ class Step(NamedTuple):
     limit: float | None
     folder: str | None  # Python's working directory at the time
     nested_texts: dict[str, str]  # the files that it loaded in turn, as they were
+    earlier_texts: dict[str, str]  # those that it may have skipped, because its earlier version had loaded them
 
 
 class Connection:
-    """`ask` and `remember` wait for their turn. Hold `lock` around `exchange`, `fork`, `back` and `drop`."""
+    """`ask` and `remember` wait for their turn. Hold `lock` around `advance`, `fork`, `back` and `drop`."""
 
     def __init__(self, new_link: Callable[[], Link], stack_limit: int) -> None:
         self.lock = threading.RLock()
@@ -83,15 +84,11 @@ class Connection:
 
     def ask(self, request: str, limit: float | None, known: Sequence[Var] = ()) -> Reply:
         """The reply to a request, or None if its goal failed."""
-        return self.in_turn(limit, self.exchange, request, known)
+        return self.in_turn(limit, self._exchange, request, known)
 
     def remember(self, name: str, request: str, limit: float | None) -> Reply:
         """Ask now, and again in every new worker."""
         return self.in_turn(limit, self._remember, name, request)
-
-    def exchange(self, limit: float | None, waited: float, request: str, known: Sequence[Var] = ()) -> Reply:
-        conversation = self._prepare(limit)
-        return self._call(conversation, request, limit, waited, sink_for(self), known)
 
     def advance(self, limit: float | None, waited: float, number: int, opening: str, known: Sequence[Var]) -> Reply:
         """The next reply of an iterator. For the first, `opening` is the text of its query."""
@@ -174,26 +171,39 @@ class Connection:
             if self.lock.acquire(timeout=min(left, _LOCK_SPELL)):
                 return time.monotonic() - started
 
+    def _exchange(self, limit: float | None, waited: float, request: str, known: Sequence[Var] = ()) -> Reply:
+        conversation = self._prepare(limit)
+        return self._call(conversation, request, limit, waited, sink_for(self), known)
+
     def _remember(self, limit: float | None, waited: float, name: str, request: str) -> Reply:
         conversation = self._prepare(limit)
-        step = Step(request, limit and limit * 2 + 1, current_folder(), {})
-        reply = self._take_step(conversation, step, limit, waited, sink_for(self))
+        earlier = self.replay.get(name)
+        earlier_texts = earlier.earlier_texts | earlier.nested_texts if earlier else {}
+        step = Step(request, limit and limit * 2 + 1, current_folder(), {}, earlier_texts)
+        reply = self._load(conversation, request, step.nested_texts, limit, waited, sink_for(self))
         # Loading a name again moves it to the end. Its first load stays where it was, unless nothing has been
         # loaded since, because the files in between may have needed it.
         first = f"{name} (first)"
-        if name in self.replay and name != next(reversed(self.replay)) and first not in self.replay:
-            self.replay = {first if key == name else key: earlier for key, earlier in self.replay.items()}
+        if earlier and name != next(reversed(self.replay)) and first not in self.replay:
+            self.replay = {first if key == name else key: value for key, value in self.replay.items()}
         self.replay.pop(name, None)
         self.replay[name] = step
         return reply
 
-    def _take_step(
-        self, conversation: Conversation, step: Step, limit: float | None, waited: float, sink: Sink
+    def _load(
+        self,
+        conversation: Conversation,
+        request: str,
+        texts: dict[str, str],
+        limit: float | None,
+        waited: float,
+        sink: Sink,
     ) -> Reply:
+        """Send a request. The files that it loads get their text from `texts`, or else are added there."""
         outer_texts = self.callbacks.nested_texts
         try:
-            self.callbacks.nested_texts = step.nested_texts
-            return self._call(conversation, step.request, limit, waited, sink)
+            self.callbacks.nested_texts = texts
+            return self._call(conversation, request, limit, waited, sink)
         finally:
             self.callbacks.nested_texts = outer_texts
 
@@ -222,7 +232,9 @@ class Connection:
                 if conversation.link.follows_python:
                     self._change_folder(conversation, step.folder)
                 try:
-                    self._take_step(conversation, step, step.limit, 0.0, discard)
+                    self._load(
+                        conversation, step.request, step.earlier_texts | step.nested_texts, step.limit, 0.0, discard
+                    )
                 except PrologError as error:
                     if error.loss or isinstance(error, PrologTimeout) or self.closed:
                         raise

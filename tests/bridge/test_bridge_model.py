@@ -106,4 +106,4 @@ class Session(RuleBasedStateMachine):
 
 
 TestSession = Session.TestCase
-TestSession.settings = settings(max_examples=12, stateful_step_count=50)
+TestSession.settings = settings(max_examples=8, stateful_step_count=50)

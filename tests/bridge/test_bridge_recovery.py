@@ -101,15 +101,22 @@ def test_a_new_worker_loads_files_in_their_last_order(session, tmp_path):
     assert session.all("who(W), ana likes rui") == [{"W": "a"}]
 
 
-@pytest.mark.parametrize("directive", ["include(part)", "[part]"])
+@pytest.mark.parametrize("directive", ["include(part)", "ensure_loaded(part)"])
 def test_a_new_worker_loads_the_old_text_of_nested_files(session, tmp_path, monkeypatch, directive):
     monkeypatch.chdir(tmp_path)
     Path("part.pl").write_text("part(old).\n")
-    session.consult(text=f":- {directive}.")
+    for _ in range(2):
+        session.consult(text=f":- {directive}.", name="main")
     Path("part.pl").write_text("part(new).\n")
     monkeypatch.chdir(tmp_path.parent)
     kill(session)
     assert session.call("part") == "old"
+
+
+def test_a_new_worker_names_a_nested_file_that_is_gone(session, tmp_path):
+    (tmp_path / "part.pl").write_text("part(old).\n")
+    (tmp_path / "main.pl").write_text(":- [part].\n")
+    session.consult(tmp_path / "main.pl")
     (tmp_path / "part.pl").unlink()
     kill(session)
     with pytest.raises(PrologError, match=r"part\.pl could not be loaded"):
