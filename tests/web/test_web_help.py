@@ -103,10 +103,9 @@ def test_solve_can_be_stopped_or_skipped(player):
     player.paste("sudoku", json.dumps(empty))
     player.press("Solve")
     player.sees("Solving")
-    player.button("Stop").dispatch_event("click")  # the button is made anew at each step
+    player.press("Stop")
     player.sees("No rule is broken")
-    player.press("Solve")
-    player.button("Skip to the end").dispatch_event("click")
+    player.press("Solve", "Skip to the end")
     player.sees("Solved!")
     assert sudoku.is_solution(empty, player.grid(9))
 

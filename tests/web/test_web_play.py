@@ -85,6 +85,14 @@ def test_skyscrapers_by_touch_on_a_phone(join, browser, server):
         assert skyscrapers.is_solution(SKYSCRAPERS, player.grid(4))
         assert phone.evaluate("document.documentElement.scrollWidth") <= 360
 
+        # A finger that drags down from an island builds a bridge, and does not scroll the page.
+        player.paste("hashi", json.dumps(HASHI))
+        x, y = player.centre(1, 1)
+        touch = phone.context.new_cdp_session(phone)
+        for kind, points in (("touchStart", [y]), ("touchMove", [y + 30]), ("touchMove", [y + 90]), ("touchEnd", [])):
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for y in points]})
+        player.finds(1, 1, "island 3, bridges 1 down")
+
 
 def test_towers_by_turning_them(player):
     player.paste("towers", "/".join(TOWERS))

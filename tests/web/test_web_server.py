@@ -4,6 +4,7 @@ import base64
 import contextlib
 import json
 import os
+import random
 import re
 import signal
 import sys
@@ -12,6 +13,7 @@ import psutil
 import pytest
 from serving import EMPTY, Server
 
+from oracles import hashi
 from support import ROOT, pysolve, python, wait_until
 
 SUDOKU = {"kind": "sudoku", "rows": [[0, 0, 3, 0], [4, 0, 0, 0], [0, 0, 0, 1], [0, 2, 0, 0]]}
@@ -65,7 +67,7 @@ def test_a_path_is_not_opened_and_a_goal_is_not_run(server, tmp_path):
         ("generate", {"kind": "sudoku", "size": "7"}, "the sizes are"),
         ("play", {"position": EMPTY}, '"puzzle"'),
         ("play", {"puzzle": SUDOKU | {"box": [3, 2]}, "position": EMPTY}, "boxes"),
-        ("play", {"puzzle": SUDOKU | {"rows": []}, "position": EMPTY}, ""),
+        ("play", {"puzzle": SUDOKU | {"rows": []}, "position": EMPTY}, "empty"),
         ("play", {"puzzle": SUDOKU, "position": EMPTY, "move": MOVE | {"value": "halt"}}, "not a whole number"),
         ("play", {"puzzle": SUDOKU, "position": EMPTY, "move": MOVE | {"where": [[9, 9]]}}, "(9,9)"),
         ("play", {"puzzle": SUDOKU, "position": EMPTY, "pencil": {"cell": [1, 1], "values": [5]}}, "pencil marks"),
@@ -89,6 +91,13 @@ def test_a_sudoku_keeps_its_own_boxes(server):
     for cell, is_in_the_box in (([3, 2], True), ([2, 3], False)):
         view = server.ask("play", puzzle=puzzle, position=EMPTY, move={"where": [cell], "value": 1})[1]
         assert bool(view["faults"]) == is_in_the_box
+
+
+def test_every_pair_of_neighbours_can_be_bridged_even_wrongly(server):
+    rng = random.Random(1)
+    for grid in (hashi.random_puzzle(rng) for _ in range(20)):
+        board = server.ask("read", kind="hashi", text=json.dumps(grid))[1]["board"]
+        assert sorted(tuple(map(tuple, place["where"])) for place in board["places"]) == sorted(hashi.pairs(grid))
 
 
 def busy_worker(server):

@@ -117,7 +117,7 @@ export const bridges = {
   onKey({ key, shiftKey }) {
     if (key === "Escape") choose(null);
     else if (!(key in ARROWS)) return false;
-    else if (chosen || shiftKey) build(placeTowards(chosen ?? cursor, ARROWS[key]));
+    else if (chosen || shiftKey) build(placeTowards(cursor, ARROWS[key]));
     else moveCursor(ARROWS[key]);
     return true;
   },

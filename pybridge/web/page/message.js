@@ -2,13 +2,12 @@
 
 import { drawBoard } from "./board.js";
 import { byId, element, sentence } from "./dom.js";
-import { game } from "./game.js";
+import { game, same } from "./game.js";
 import { Unreachable } from "./server.js";
 
 /** `tone` is plain, good, bad or hint. `actions` maps each button's text to its function, the main one first. */
 export function say({ tone = "plain", title, text = "", items = [], footnote = "", actions = {} }) {
   const card = byId("message");
-  const hadFocus = card.contains(document.activeElement);
   card.className = tone;
   const words = [element("h2", {}, title)];
   if (text) words.push(element("p", {}, text));
@@ -18,10 +17,22 @@ export function say({ tone = "plain", title, text = "", items = [], footnote = "
   if (byId("words").textContent !== words.map((part) => part.textContent).join("")) {
     byId("words").replaceChildren(...words);
   }
-  const buttons = Object.entries(actions).map(([name, onclick]) => element("button", { onclick }, name));
-  buttons[0]?.classList.add("primary");
-  byId("actions").replaceChildren(...buttons);
-  if (hadFocus) (buttons[0] ?? card).focus({ preventScroll: true });
+  offer(actions);
+  // On a phone the card may lie below the screen. A broken rule shows on the board, so that needs no scrolling.
+  if (tone === "good" || Object.keys(actions).length) card.scrollIntoView({ block: "nearest" });
+}
+
+/** Buttons that are there already stay, so that a click or the focus is not lost when the words change. */
+function offer(actions) {
+  const row = byId("actions");
+  const names = Object.keys(actions);
+  if (!same(names, [...row.children].map((button) => button.textContent))) {
+    const hadFocus = byId("message").contains(document.activeElement);
+    row.replaceChildren(...names.map((name) => element("button", {}, name)));
+    row.firstChild?.classList.add("primary");
+    if (hadFocus) (row.firstChild ?? byId("message")).focus({ preventScroll: true });
+  }
+  for (const button of row.children) button.onclick = actions[button.textContent];
 }
 
 /** Draw the position as it stands, and give Prolog's verdict on it. */
