@@ -73,9 +73,11 @@ def resume(request: Json) -> Json:
 
 def play(request: Json) -> Json:
     """The position after the request's "move" or "pencil". With neither, it is judged as it stands."""
-    game = requests.game_of(request)
     if "move" in request:
-        game = game.play(requests.move_of(request["move"]))
+        # Prolog judges the position after the move, so it need not judge the one before.
+        game = Game(*requests.puzzle_and_entries(request)).play(requests.move_of(request["move"]))
+    else:
+        game = requests.game_of(request)
     if "pencil" in request:
         game = game.pencil(*requests.marks_of(request["pencil"], requests.highest_mark(game.puzzle)))
     return views.position_view(game)
@@ -88,7 +90,7 @@ def hint(request: Json) -> Json:
 
 def finish(request: Json) -> Json:
     """The position of a whole solution."""
-    puzzle = requests.game_of(request).puzzle
+    puzzle, _ = requests.puzzle_and_entries(request)
     solution = solve(puzzle.kind, puzzle)
     if solution is None:
         raise PuzzleError("this puzzle has no solution")

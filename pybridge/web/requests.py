@@ -56,13 +56,17 @@ def check_size(puzzle: Puzzle) -> None:
 
 
 def game_of(request: Json) -> Game:
-    """The game that the request's "puzzle" and "position" describe, as `views.py` wrote them."""
+    return Game.at(*puzzle_and_entries(request))
+
+
+def puzzle_and_entries(request: Json) -> tuple[Puzzle, Entries]:
+    """The request's "puzzle" and "position", as `views.py` wrote them."""
     puzzle = _puzzle(field(request, "puzzle", dict))
     position = field(request, "position", dict)
     moves = [move_of(entry) for entry in field(position, "values", list)]
     highest = highest_mark(puzzle)
     marks = [marks_of(entry, highest) for entry in field(position, "marks", list)]
-    return Game.at(puzzle, Entries({move.where: move.value for move in moves}, dict(marks)))
+    return puzzle, Entries({move.where: move.value for move in moves}, dict(marks))
 
 
 def move_of(data: Any) -> Move:

@@ -63,6 +63,7 @@ class Player:
         self.wait()
 
     def sees(self, text):
+        self.wait()
         expect(self.message).to_contain_text(text)
 
     def finds(self, row, column, text):
@@ -82,5 +83,5 @@ class Player:
     def entries(self, kind):
         """The saved position, as a list of [where..., value]."""
         self.wait()
-        saved = self.stored(f"game.{kind}")
-        return sorted([*entry["where"], entry["value"]] for entry in saved["positions"][saved["index"]]["values"])
+        position = self.stored(f"game.{kind}")["position"]
+        return sorted([*entry["where"], entry["value"]] for entry in position["values"])

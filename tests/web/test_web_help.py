@@ -25,18 +25,18 @@ def test_a_broken_rule_is_marked_at_once_and_not_by_colour_alone(player):
 
 
 def test_check_names_a_wrong_entry_that_breaks_no_rule(player):
-    player.paste("sudoku", json.dumps(SUDOKU))
-    player.write(4, 4, str(SOLUTION[3][3]))
+    # The sample's first row is 4 3 6 1 5 9 2 7 8.
+    player.paste("sudoku", (ROOT / "puzzles_publicos/sudoku.txt").read_text())
+    player.write(1, 9, "8")
     player.press("Check")
     player.sees("So far, so good")
-    assert SOLUTION[0][3] != 2
-    player.write(1, 4, "2")
+    player.write(1, 2, "7")
     player.sees("No rule is broken")
     player.press("Check")
     player.sees("One entry is wrong")
-    player.sees("(1,4) is 2")
+    player.sees("(1,2) is 7")
     player.press("Erase it")
-    assert player.entries("sudoku") == [[[4, 4], SOLUTION[3][3]]]
+    assert player.entries("sudoku") == [[[1, 9], 8]]
 
 
 def test_a_hint_comes_in_three_stages(player):
@@ -74,7 +74,7 @@ def test_a_supposition_is_shown_link_by_link(player, server):
     position = game["view"]["position"]
     while not (hint := server.ask("hint", puzzle=game["puzzle"], position=position)[1])["frames"][0]["chain"]:
         position = hint["after"]["position"]
-    record = {"version": 1, "puzzle": game["puzzle"], "level": "hard", "positions": [position], "index": 0}
+    record = {"version": 1, "puzzle": game["puzzle"], "level": "hard", "position": position, "done": [], "undone": []}
     player.page.evaluate("record => localStorage.setItem('pysolve.game.towers', record)", json.dumps(record))
     player.press("Tower defence")
     player.wait()

@@ -116,7 +116,6 @@ def test_hashi_by_keyboard_and_any_answer_wins(player):
     for doubles in (("ArrowUp", "ArrowDown"), ("ArrowLeft", "ArrowRight")):
         player.write(3, 3, "Escape", f"Shift+{doubles[0]}")
         player.write(1, 1, "Escape", f"Shift+{doubles[1]}")
-        player.wait()
         player.sees("Solved!")
         answers.append(player.entries("hashi"))
         player.keys("Control+z", "Control+z")
@@ -217,7 +216,7 @@ def test_the_commands_puzzle_and_the_server_going_away(join, page):
         player.finds(1, 1, "given 1")
 
 
-@pytest.mark.parametrize("record", ['{"version": 2}', '{"version": 1, "puzzle": 3, "positions": [], "index": 0}', "{"])
+@pytest.mark.parametrize("record", ['{"version": 2}', '{"version": 1, "puzzle": 3}', "{"])
 def test_a_saved_game_that_cannot_be_read_is_set_aside(player, record):
     player.page.evaluate("record => localStorage.setItem('pysolve.game.hashi', record)", record)
     player.press("Hashi")

@@ -2,7 +2,7 @@
 
 import { byId } from "./dom.js";
 import { game } from "./game.js";
-import { CELL, draw } from "./shapes.js";
+import { CELL, draw, redraw } from "./shapes.js";
 
 const ZOOMS = [1, 1.5, 2, 3, 4, 6];
 const SMALL_BOARD = 11; // up to this many cells across, a phone needs no zoom
@@ -24,7 +24,8 @@ export function setUpBoard() {
   board.style.setProperty("--down", down);
   board.dataset.kind = game.puzzle.kind;
   board.hidden = false;
-  draw(byId("back"), game.board.back);
+  redraw(byId("back"), game.board.back);
+  redraw(byId("front"), game.board.front);
   byId("zoom").hidden = Math.max(game.board.rows, game.board.columns) <= SMALL_BOARD;
   changeZoom(-zoom);
 }
@@ -46,18 +47,18 @@ export function drawBoard({ entries, front, proposed = [], under = [], over = []
   // A fault that concerns a whole line is only outlined, so that it does not hide one that is in a cell or two.
   const outlined = cellsOf(faults.filter((fault) => fault.cells.length > FEW_CELLS));
   const alarming = wrong ?? cellsOf(faults.filter((fault) => fault.cells.length <= FEW_CELLS)).map((at) => [at]);
-  draw(byId("highlights"), [
+  redraw(byId("highlights"), [
     ...look.map((at) => tile(at, "highlight")),
     ...outlined.map((at) => tile(at, "troubled")),
     ...alarming.flat().map((at) => tile(at, "conflict")),
   ]);
-  draw(byId("under"), under);
+  redraw(byId("under"), under);
   draw(byId("entries"), entries ?? game.view.shapes);
   draw(byId("proposed"), proposed);
   draw(byId("front"), front ?? game.board.front);
   draw(byId("finished"), entries ? [] : game.view.finished.map(veil));
-  draw(byId("over"), over);
-  draw(byId("alarms"), alarming.flatMap(alarm));
+  redraw(byId("over"), over);
+  redraw(byId("alarms"), alarming.flatMap(alarm));
 }
 
 function cellsOf(faults) {

@@ -71,7 +71,7 @@ export const bridges = {
   describe(spot) {
     const built = spot.places.filter(valueAt);
     const told = built.map((place) => `${valueAt(place)} ${DIRECTION_NAMES[direction(spot, place)]}`);
-    const isFinished = game.view.finished.some((at) => String(at) === String(spot.at));
+    const isFinished = game.view.finished.some(([row, column]) => row === spot.at[0] && column === spot.at[1]);
     const bridgesTold = built.length ? `bridges ${told.join(", ")}` : "no bridges";
     return `island ${spot.clue}, ${bridgesTold}${isFinished ? ", complete" : ""}`;
   },

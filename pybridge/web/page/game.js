@@ -1,9 +1,9 @@
 // The game in hand, and its history. The server makes each new position; this module only remembers them.
 
+import { applied, changeBetween, reverted } from "./changes.js";
 import { ask } from "./server.js";
 import * as storage from "./storage.js";
 
-const LONGEST_HISTORY = 300;
 const EMPTY = { values: [], marks: [] };
 
 export const game = {
@@ -11,8 +11,8 @@ export const game = {
   board: null, // what never changes in the picture, and the places that can be filled
   view: null, // the current position, its shapes, and Prolog's verdict
   level: "",
-  positions: [], // the history, for undo and redo
-  index: 0, // where the current position is in the history
+  done: [], // the changes that Undo takes back, the latest last
+  undone: [], // the changes that Redo makes again, the next one last
   isSaved: true,
 };
 
@@ -28,6 +28,10 @@ export const events = new EventTarget();
 function announce(name, detail = null) {
   events.dispatchEvent(new CustomEvent(name, { detail }));
 }
+
+// The entries of the current position, by their place.
+let values = new Map();
+let marks = new Map();
 
 let queue = Promise.resolve();
 let waiting = 0;
@@ -57,35 +61,33 @@ export function askAboutGame(action, more = {}, signal = null) {
 }
 
 /** Start on a whole game from the server. */
-export function open({ puzzle, board, view, level = "" }, positions = [view.position], index = 0) {
-  Object.assign(game, { puzzle, board, view, level, positions, index });
+export function open({ puzzle, board, view, level = "", done = [], undone = [] }) {
+  Object.assign(game, { puzzle, board, view, level, done, undone });
   announce("open");
   show(view);
 }
 
 /** Go on with a record from the browser's storage. */
-export async function resume({ puzzle, level, positions, index }) {
-  const whole = await ask("resume", { puzzle, position: positions[index] });
-  open({ ...whole, level }, positions, index);
+export async function resume(saved) {
+  open({ ...saved, ...(await ask("resume", { puzzle: saved.puzzle, position: saved.position })) });
 }
 
 /** Make `view` the current position, as one step to undo. */
 export function record(view) {
-  if (!same(view.position, game.view.position)) {
-    game.positions = [...game.positions.slice(0, game.index + 1), view.position].slice(-LONGEST_HISTORY);
-    game.index = game.positions.length - 1;
+  const change = changeBetween(game.view.position, view.position);
+  if (change) {
+    game.done.push(change);
+    game.undone = [];
   }
   show(view);
 }
 
 function show(view) {
   game.view = view;
-  const { puzzle, level, positions, index } = game;
-  const name = `game.${puzzle.kind}`;
-  // If the storage has no room for the history, the position alone may still fit.
-  game.isSaved =
-    storage.save(name, { puzzle, level, positions, index }) ||
-    storage.save(name, { puzzle, level, positions: [view.position], index: 0 });
+  values = new Map(view.position.values.map(({ where, value }) => [String(where), value]));
+  marks = new Map(view.position.marks.map((noted) => [String(noted.cell), noted.values]));
+  const { puzzle, level, done, undone } = game;
+  game.isSaved = storage.save(`game.${puzzle.kind}`, { puzzle, level, position: view.position, done, undone });
   announce("change");
 }
 
@@ -95,19 +97,19 @@ export function same(one, other) {
 
 /** The digit, or the number of bridges, that the player has entered at a place. */
 export function valueAt(place) {
-  return game.view.position.values.find(({ where }) => String(where) === String(place.where))?.value ?? 0;
+  return values.get(String(place.where)) ?? 0;
 }
 
 export function marksAt(place) {
-  return game.view.position.marks.find(({ cell }) => String(cell) === String(place.where))?.values ?? [];
+  return marks.get(String(place.where)) ?? [];
 }
 
 async function play(place, value) {
   record(await askAboutGame("play", { move: { where: place.where, value } }));
 }
 
-async function pencil(place, values) {
-  record(await askAboutGame("play", { pencil: { cell: place.where[0], values } }));
+async function pencil(place, noted) {
+  record(await askAboutGame("play", { pencil: { cell: place.where[0], values: noted } }));
 }
 
 export function enter(place, value) {
@@ -121,8 +123,8 @@ export function cycle(place) {
 
 export function toggleMark(place, value) {
   inTurn(() => {
-    const marks = marksAt(place);
-    return pencil(place, marks.includes(value) ? marks.filter((mark) => mark !== value) : [...marks, value]);
+    const noted = marksAt(place);
+    return pencil(place, noted.includes(value) ? noted.filter((mark) => mark !== value) : [...noted, value]);
   });
 }
 
@@ -135,13 +137,18 @@ export function restart() {
   inTurn(async () => record(await askAboutGame("play", { position: EMPTY })));
 }
 
-/** Undo with -1, and redo with 1. */
-export function travel(steps) {
-  inTurn(async () => {
-    const position = game.positions[game.index + steps];
-    if (!position) return;
-    const view = await askAboutGame("play", { position });
-    game.index += steps;
-    show(view);
-  });
+export function undo() {
+  inTurn(() => travel(game.done, game.undone, reverted));
+}
+
+export function redo() {
+  inTurn(() => travel(game.undone, game.done, applied));
+}
+
+/** Move the last change of one list to the other, and go to the position that `follow` makes of it. */
+async function travel(from, to, follow) {
+  if (!from.length) return;
+  const view = await askAboutGame("play", { position: follow(game.view.position, from.at(-1)) });
+  to.push(from.pop());
+  show(view);
 }

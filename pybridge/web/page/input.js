@@ -3,14 +3,14 @@
 import { changeZoom } from "./board.js";
 import { openChooser } from "./chooser.js";
 import { byId } from "./dom.js";
-import { game, restart, travel } from "./game.js";
+import { game, redo, restart, undo } from "./game.js";
 import { check, hint, solve } from "./help.js";
 import { handlingOf } from "./puzzles.js";
 import { spotOf } from "./spots.js";
 
 const BUTTONS = {
-  undo: () => travel(-1),
-  redo: () => travel(1),
+  undo,
+  redo,
   restart,
   check,
   hint,
@@ -53,7 +53,8 @@ function useKey(event) {
   if (event.altKey) return false;
   if (event.ctrlKey || event.metaKey) {
     if (key !== "z" && key !== "y") return false;
-    travel(key === "y" || event.shiftKey ? 1 : -1);
+    if (key === "y" || event.shiftKey) redo();
+    else undo();
     return true;
   }
   if (key === "?") {

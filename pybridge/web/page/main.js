@@ -1,5 +1,6 @@
 // Starting the page, and choosing which game is in hand. The browser keeps one game of each kind.
 
+import { isEmpty } from "./changes.js";
 import { setUpChooser } from "./chooser.js";
 import { events, game, inTurn, open, resume, same } from "./game.js";
 import { checkPuzzle } from "./help.js";
@@ -42,8 +43,7 @@ async function turnTo(kind) {
 function shouldOpen(opening, lastRun) {
   if (opening.run === lastRun) return false;
   const saved = recall(`game.${opening.puzzle.kind}`);
-  const { values, marks } = opening.view.position;
-  return !same(saved.puzzle, opening.puzzle) || values.length + marks.length > 0;
+  return !same(saved.puzzle, opening.puzzle) || !isEmpty(opening.view.position);
 }
 
 /** A puzzle that Prolog did not make may be impossible, which the player should hear before starting on it. */

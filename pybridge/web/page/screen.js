@@ -48,8 +48,8 @@ function showPosition() {
   showVerdict();
   nameSpots(handlingOf(game.puzzle.kind).controls.describe);
   // These stay focusable while they have nothing to do, so that the keyboard does not lose its place.
-  byId("undo").ariaDisabled = game.index === 0;
-  byId("redo").ariaDisabled = game.index === game.positions.length - 1;
+  byId("undo").ariaDisabled = game.done.length === 0;
+  byId("redo").ariaDisabled = game.undone.length === 0;
   addNotes([]);
 }
 

@@ -6,10 +6,27 @@ import { svgElement } from "./dom.js";
 /** The side of a cell, in the picture's own units. */
 export const CELL = 40;
 
+// For each layer, the element of each shape that it shows.
+const shown = new Map();
+
+/** Make a layer show these shapes. Those that it shows already stay, which keeps a large board quick. */
 export function draw(layer, shapes) {
-  const drawn = document.createDocumentFragment();
-  for (const shape of shapes) drawn.append(toSvg(shape));
-  layer.replaceChildren(drawn);
+  const before = shown.get(layer) ?? new Map();
+  const after = new Map();
+  for (const shape of shapes) {
+    const key = JSON.stringify(shape);
+    if (!after.has(key)) after.set(key, before.get(key) ?? layer.appendChild(toSvg(shape)));
+  }
+  for (const [key, element] of before) {
+    if (!after.has(key)) element.remove();
+  }
+  shown.set(layer, after);
+}
+
+/** New shapes go on top of those that stay. Clearing a layer first makes sure of their order. */
+export function redraw(layer, shapes) {
+  draw(layer, []);
+  draw(layer, shapes);
 }
 
 function toSvg(shape) {
