@@ -19,16 +19,34 @@
 
 add_facts(Module:Name/Arity, Batches) :-
     functor(Head, Name, Arity),
-    (   current_predicate(Name, Module:Head)
+    (   current_predicate(Module:Name/Arity)    % this form does not autoload a library's predicate of that name
     ->  true
     ;   dynamic(Module:Name/Arity)
     ),
     % For edge/2 this is first_row([A, B|Rest], user:edge(A, B), Rest), which splits off a row in one step.
     Head =.. [Name|Row],
     '$append'(Row, Rest, Cells),
-    setup_call_cleanup(asserta(first_row(Cells, Module:Head, Rest), Reference),
-                       transaction(forall('$member'(Batch, Batches), add_batch(Batch))),
-                       erase(Reference)).
+    (   predicate_property(Module:Head, dynamic)
+    ->  predicate_property(Module:Head, number_of_clauses(Before))
+    ;   throw(error(permission_error(modify, static_procedure, Name/Arity), _))
+    ),
+    setup_call_catcher_cleanup(asserta(first_row(Cells, Module:Head, Rest), Reference),
+                               forall('$member'(Batch, Batches), add_batch(Batch)),
+                               Outcome,
+                               ( erase(Reference), undo_unless(Outcome, Module:Head, Before) )).
+
+% Erase the clauses after the first Kept. A transaction would do this, but makes every assert slower.
+undo_unless(exit, _, _) :-
+    !.
+undo_unless(_, Head, Kept) :-
+    Seen = seen(0),
+    forall(( clause(Head, _, Clause),
+             arg(1, Seen, Count),
+             Next is Count + 1,
+             nb_setarg(1, Seen, Next),
+             Count >= Kept
+           ),
+           erase(Clause)).
 
 add_batch(Text) :-
     request_term(Text, batch(Cells, Setup)),

@@ -77,6 +77,11 @@ class Encoder:
             return _short_atom(value) if len(value) < 64 else self._long_text(value, "'")
         if kind not in _CONTAINERS and not isinstance(value, _CONTAINERS):
             return self._leaf(value, depth, top)
+        if kind is tuple and len(value) == 2 and type(value[0]) is int and type(value[1]) is int:
+            first, second = value  # a position, of which a puzzle or a graph has many
+            if -_SMALL < first < _SMALL and -_SMALL < second < _SMALL:
+                self._used += _ITEM_BYTES
+                return f"','({first},{second})"
         if depth - top >= _SLICE_DEPTH:
             return self._slice(value, depth)
         # A value that holds the same part twice, at each of many levels, is small in Python and huge as text.
@@ -94,12 +99,12 @@ class Encoder:
         return text
 
     def _term(self, term: Term, depth: int, top: int) -> str:
-        name, arguments = term.name, term.args
+        name, arguments = term._name, term._args
         if name == "dict" and type(name) is not PlainName and (pairs := _dict_pairs(arguments)) is not None:
             return self._dict(self._write(arguments[0], depth + 1, top), pairs, depth, top)
         self._used += _ARGUMENT_BYTES * (len(arguments) + 1)
-        is_nil = name == "[]" and type(name) is Reserved
-        return f"{name if is_nil else atom(name)}({self._items(arguments, depth + 1, top)})"
+        functor = name if name == "[]" and type(name) is Reserved else _short_atom(name)
+        return f"{functor}({self._items(arguments, depth + 1, top)})"
 
     def _collection(self, value: Any, depth: int, top: int) -> str:
         if isinstance(value, tuple):

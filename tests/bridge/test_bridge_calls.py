@@ -110,14 +110,24 @@ def test_facts_of_other_shapes(prolog):
     assert prolog.add_facts("empty", pandas.DataFrame({"a": []})) == 0 and prolog.once("empty(_)") is None
 
 
+def test_facts_may_have_the_name_of_a_library_predicate(session):
+    session.add_facts("member", [("ana", "choir")])
+    assert session.all("member(Who, choir)") == [{"Who": "ana"}]
+
+
 def test_facts_are_added_whole_or_not_at_all(session):
     many = [(n, n) for n in range(100_000)]
     for bad, words in (((1,), "row 5001 has 1 columns"), ((1, b"x"), "row 5001, column 2: a value of type bytes")):
         with pytest.raises(ConversionError, match=words):
             session.add_facts("pair", [*many[:5000], bad])
-    with Prolog() as other, pytest.raises(PrologError, match="does not exist"):
-        session.add_facts("pair", [*many[:5000], (1, other.call("current_output"))])
-    assert session.once("pair(_, _)") is None
+    with Prolog() as other:
+        foreign = other.call("current_output")  # Prolog finds this out only when it has added the first batches
+    session.assertz("pair(old, old)")
+    with pytest.raises(PrologError, match="does not exist"):
+        session.add_facts("pair", [*many[:5000], (1, foreign)])
+    assert session.all("retract(pair(A, _))") == [{"A": "old"}]
+    with pytest.raises(PrologError, match="static"):
+        session.add_facts("atom", [1])
     with pytest.raises(PrologTimeout):
         session.add_facts("pair", many, timeout=0.02)
     assert session.once("aggregate_all(count, pair(_, _), N)")["N"] in (0, len(many))
