@@ -1,58 +1,84 @@
-"""How long `pysolve check` takes on one project and on a class.
+"""What checking a Hashi class costs, beside plain swipl running the public tests on each project.
 
-    python benchmarks/checking.py [--students 100] [--jobs 2]
+    python benchmarks/checking.py [--students 25] [--public public_tests.jsonl]
 
-The projects are the student-style one of the checker's tests. In the class, two in five are sound and each
-of the others has one of the mutation test's faults.
+The projects are the student-style one of the checker's tests, and every third has one of the mutation test's
+faults. Without the course's public goals, swipl runs the 42 worked examples of the built-in tests instead.
+The figures are the processor time of the whole machine, so nothing else should be running.
 """
 
 import argparse
 import itertools
 import json
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+import psutil
+
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "checker"))
 
 from check_faults import PLAUSIBLE, SEEN
 from check_projects import changed, source, write
 
+from pybridge.assignments.hashi import assignment
 
-def timed_check(*arguments):
-    """The seconds that the whole command takes, and each file's score."""
-    command = [sys.executable, "-m", "pybridge", "check", "--json", *map(str, arguments)]
-    start = time.perf_counter()
-    result = subprocess.run(command, stdout=subprocess.PIPE, text=True)
-    seconds = time.perf_counter() - start
-    if result.returncode not in (0, 1):
-        sys.exit(result.returncode)
-    return seconds, [json.loads(line)["score"] for line in result.stdout.splitlines()]
+
+def cost(commands):
+    """The processor seconds and the real seconds that the commands take, and what the last one printed."""
+    before, started = psutil.cpu_times(), time.perf_counter()
+    for command in commands:
+        printed = subprocess.run(list(map(str, command)), stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    after = psutil.cpu_times()
+    busy = sum(getattr(after, kind) - getattr(before, kind) for kind in ("user", "nice", "system"))
+    return busy, time.perf_counter() - started, printed.stdout
+
+
+def pysolve_check(*arguments):
+    return [sys.executable, "-m", "pybridge", "check", "--json", *arguments]
+
+
+def public_goals(file):
+    if file:
+        return [json.loads(line)["goal"] for line in file.read_text().splitlines()]
+    examples = (test.example for one in assignment.predicates.values() for test in one.tests if test.example)
+    return [f"Goal = {example}, Goal, print(Goal), nl ; writeln(false)." for example in examples]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--students", type=int, default=100)
-    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--students", type=int, default=25)
+    parser.add_argument("--public", type=Path, help="the course's public goals, one JSON object a line")
     options = parser.parse_args()
-    faults = itertools.cycle(SEEN + PLAUSIBLE)
+    faults = itertools.cycle((SEEN + PLAUSIBLE)[::5])
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for label, text in (("sound", source()), ("faulty", source(**changed(*SEEN[0][1:])))):
-            path = write(folder, text)
-            times, scores = zip(*[timed_check(path) for _ in range(6)][1:])  # the first run fills the cache
-            median, worst = statistics.median(times), max(times)
-            print(f"one {label} project: median {median:.2f} s, worst {worst:.2f} s, score {scores[0][0]}")
+        suite = write(folder, "".join(f":- {goal}\n" for goal in public_goals(options.public)), "public.pl")
+        projects = [
+            write(folder, source(**(changed(*next(faults)[1:]) if number % 3 == 2 else {})), f"class/{number}.pl")
+            for number in range(options.students)
+        ]
+        cost([pysolve_check(projects[2], "--confine"), pysolve_check(projects[2])])  # fills the cache
 
-        for number in range(options.students):
-            fault = changed(*next(faults)[1:]) if number % 5 >= 2 else {}
-            write(folder, source(**fault), f"class/{number}.pl")
-        seconds, scores = timed_check(folder / "class", "--jobs", options.jobs)
-        print(f"{len(scores)} projects, {options.jobs} at a time: {seconds:.1f} s, {scores.count(16)} with 16")
+        print("| Work | Processor seconds | For each project | Ratio | Real seconds |\n|---|--:|--:|--:|--:|")
+        plain = [["swipl", "-q", "-g", "halt", project, suite] for project in projects]
+        peer = None
+        for label, commands, count in (
+            ("`swipl` on the public tests", plain * 3, 3 * len(projects)),
+            (f"`check`, {len(projects)} projects", [pysolve_check(folder / "class")], len(projects)),
+            ("The same with `--confine`", [pysolve_check(folder / "class", "--confine")], len(projects)),
+            ("One sound project alone", [pysolve_check(projects[0])], 1),
+            ("One faulty project alone", [pysolve_check(projects[2])], 1),
+        ):
+            busy, real, printed = cost(commands)
+            if commands[0][0] != "swipl":
+                scores = [json.loads(line)["score"] for line in printed.splitlines()]
+                assert count == 1 or [score == 16 for score in scores] == [n % 3 != 2 for n in range(count)]
+            peer = peer or busy / count
+            print(f"| {label} | {busy:.1f} | {busy / count:.3f} | {busy / count / peer:.1f} | {real:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

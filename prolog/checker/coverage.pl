@@ -65,8 +65,21 @@ add_reporting(Module, Number, Clause) :-
     ->  functor(Plain, Neck, 2)
     ;   Head = Plain, Body = true, Neck = (:-)
     ),
-    Reporting =.. [Neck, Head, ( pysolve_coverage:enter(Number), Body, pysolve_coverage:finish(Number) )],
+    at_the_end(Body, pysolve_coverage:finish(Number), Finishing),
+    Reporting =.. [Neck, Head, ( pysolve_coverage:enter(Number), Finishing )],
     assertz(Module:Reporting).
+
+% A clause that is written to fail or to raise has done its work when it gets that far.
+at_the_end(Body, Report, Reporting) :-
+    (   subsumes_term((_, _), Body)
+    ->  Body = (First, Rest),
+        Reporting = (First, Later),
+        at_the_end(Rest, Report, Later)
+    ;   member(End, [fail, false, throw(_), domain_error(_, _), type_error(_, _)]),
+        subsumes_term(End, Body)
+    ->  Reporting = (Report, Body)
+    ;   Reporting = (Body, Report)
+    ).
 
 enter(Number) :-
     (   entered(Number)

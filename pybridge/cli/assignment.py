@@ -1,0 +1,110 @@
+"""`pysolve assignment`."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from ..batch import cores
+from ..checker.assignment.suite import AssignmentSuite
+from ..checker.reports.text import table
+from ..checker.reports.wording import counted, visible
+from ..checker.results import CheckError
+from ..checker.tools import audit as auditing
+from ..checker.tools import export as exporting
+from ..checker.tools.starter import starter
+from ..checking import Checker, Options, new_checker
+from ..files import write_atomically
+from . import options
+from .progress import Progress
+from .status import BAD_INPUT, DONE, FAILED, complain
+
+_seed = click.option("--seed", type=int, metavar="N", help="Generate other cases.  [default: 1]")
+
+
+@click.group()
+def assignment() -> None:
+    """Start, audit and export an assignment: a model answer with generators of cases.
+
+    \b
+    Example:
+      pysolve assignment new model.pl
+    """
+
+
+@contextlib.contextmanager
+def _teachers_faults() -> Iterator[None]:
+    try:
+        yield
+    except CheckError as error:
+        complain(visible(str(error)))
+        sys.exit(BAD_INPUT)
+
+
+def _checker(name: str, seed: int | None, *, validate: bool) -> contextlib.closing[Checker]:
+    return contextlib.closing(new_checker(Options(assignment=name, seed=seed), validate=validate))
+
+
+@assignment.command()
+@click.argument("model", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "--output", "-o", type=click.Path(dir_okay=False, path_type=Path), default="assignment.py", show_default=True
+)
+def new(model: Path, output: Path) -> None:
+    """Write a commented starter file from a model answer's predicates."""
+    with _teachers_faults():
+        if output.exists():
+            raise CheckError(f"{output} exists already; remove it, or name another file with -o")
+        write_atomically(output, starter(Path(os.path.abspath(model)), Path(os.path.abspath(output))))
+    click.echo(f"Wrote {output}. Edit its generators, then run: pysolve assignment audit {output}")
+
+
+@assignment.command()
+@click.argument("file", metavar="ASSIGNMENT")
+@_seed
+@options.jobs
+def audit(file: str, seed: int | None, jobs: int | None) -> None:
+    """Say how good the tests are: the model's clauses that they use, and the faults in it that they miss."""
+    with _teachers_faults(), Progress("auditing") as progress, _checker(file, seed, validate=False) as checker:
+        found = auditing.audit(checker, jobs or cores(), progress.advance)
+    rows = [
+        (predicate.label, str(cases), str(succeeding), "") for predicate, (cases, succeeding) in found.counts.items()
+    ]
+    lines = [table([("Predicate", "Cases", "Succeed", ""), *rows])]
+    if found.clauses:
+        lines += ["", f"The cases use {found.clauses - len(found.unused)} of the model's {found.clauses} clauses."]
+        lines += [f"  line {clause.line} is unused: {' '.join(clause.source.split())}" for clause in found.unused]
+        caught = found.mutants - len(found.survivors)
+        lines += ["", f"They catch {caught} of {counted(found.mutants, 'mutant')} of the model."]
+    if found.survivors:
+        lines.append("Those that survive either change no answer, or need a case that is not there:")
+        for mutant in found.survivors:
+            lines += [f"  line {mutant.line}: {mutant.before}", f"  {'->':>{len(str(mutant.line)) + 6}} {mutant.after}"]
+    for title, items in (("Remarks", found.remarks), ("Problems", found.problems)):
+        lines += ["", title, *(f"  {item}" for item in items)] if items else []
+    click.echo(visible("\n".join(lines), keep="\n"))
+    sys.exit(DONE if found.passed else FAILED)
+
+
+@assignment.command()
+@click.argument("file", metavar="ASSIGNMENT")
+@click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), required=True, metavar="FILE.plt")
+@_seed
+def export(file: str, output: Path, seed: int | None) -> None:
+    """Write the cases and their expected answers as a plunit suite, which needs neither pysolve nor the model."""
+    with _teachers_faults(), _checker(file, seed, validate=True) as checker:
+        suite = checker.suite
+        assert isinstance(suite, AssignmentSuite)
+        own = [suite.assignment.file, suite.assignment.model_file, *suite.assignment.helpers]
+        if output.exists() and any(map(output.samefile, own)):
+            raise CheckError(f"{output} is part of the assignment; name another file")
+        exported = exporting.export(suite, output.name)
+    write_atomically(output, exported.text)
+    for item in exported.left_out:
+        complain(visible(f"left out {item}"))
+    click.echo(f"Wrote {counted(exported.tests, 'test')} with {counted(exported.cases, 'case')} to {output}.")
