@@ -84,26 +84,22 @@ goal_parts(Text, [Name, Arguments, Pairs]) :-
 read_goal(Text, Goal) :-
     term_string(Goal, Text, [module(pysolve_cases)]).
 
-%!  results(+Lines, +Mode, +Budget, -Results) is det.
+%!  results(+Texts, +Mode, +Budget, -Results) is det.
 %
-%   Lines has a goal on each line. Each has a result [Fingerprint, Count, Open,
+%   Each of the goals in Texts has a result [Fingerprint, Count, Open,
 %   Inferences], where Count is its number of answers and Open is true if it left
 %   a choice point. A goal that raises or uses up Budget inferences ends Results
 %   with raised or exhausted.
 
-results(Lines, Mode, Budget, Results) :-
-    split_string(Lines, "\n", "", Texts),
-    each_result(Texts, Mode, Budget, Results).
-
-each_result([], _, _, []).
-each_result([Text|Texts], Mode, Budget, [Result|Results]) :-
+results([], _, _, []).
+results([Text|Texts], Mode, Budget, [Result|Results]) :-
     read_goal(Text, Goal),
     catch(run(Goal, Mode, Budget, Run), Ball, stopped(Ball, Run)),
     (   Run = run(Answers, Open, Inferences)
     ->  fingerprint(Answers, Mode, Fingerprint),
         length(Answers, Count),
         Result = [Fingerprint, Count, Open, Inferences],
-        each_result(Texts, Mode, Budget, Results)
+        results(Texts, Mode, Budget, Results)
     ;   Result = Run,
         Results = []
     ).

@@ -33,18 +33,17 @@ watchable(Line, Module, Head, Clause) :-
     \+ predicate_property(Module:Head, multifile),
     \+ predicate_property(Module:Head, tabled).
 
-%!  clauses_used(+Lines, +Mode, +Budget, -Uses) is det.
+%!  clauses_used(+Texts, +Mode, +Budget, -Uses) is det.
 %
-%   Lines has a goal on each line. Uses has [Entered, Finished] for each: the
+%   Uses has [Entered, Finished] for each of the goals in Texts: the
 %   clauses whose head matched a call, and those whose body then succeeded.
 
-clauses_used(Lines, Mode, Budget, Uses) :-
+clauses_used(Texts, Mode, Budget, Uses) :-
     instrument,
-    split_string(Lines, "\n", "", Texts),
     maplist(goal_uses(Mode, Budget), Texts, Uses).
 
 goal_uses(Mode, Budget, Text, [Entered, Finished]) :-
-    results(Text, Mode, Budget, _),
+    results([Text], Mode, Budget, _),
     findall(Number, retract(entered(Number)), Entered),
     findall(Number, retract(finished(Number)), Finished).
 
@@ -100,7 +99,7 @@ finish(Number) :-
 
 calls_made(Text, Mode, Budget, Predicates, Calls) :-
     forall(( member([Name, Arity], Predicates), visible(Name, Arity) ), watch(Name, Arity)),
-    results(Text, Mode, Budget, _),
+    results([Text], Mode, Budget, _),
     findall([Name, Arity, Call], called(Name, Arity, Call), All),
     list_to_set(All, Calls).
 

@@ -17,7 +17,7 @@ A project's own plunit tests are dropped as they are read. They are no part of
 the work to mark, and they could clash with the suite's.
 */
 
-:- dynamic students_clause/4, in_students_unit/1.
+:- dynamic students_clause/4, in_students_unit/1, seeded_state/1.
 :- multifile system:term_expansion/2.
 
 %!  start_checking is det.
@@ -35,7 +35,12 @@ start_checking :-
 %   Seed the random generator, so that a mark never depends on luck.
 
 same_chance :-
-    set_random(seed(1)).
+    seeded_state(State),
+    !,
+    set_random(state(State)).           % a hundred times as fast as seeding again
+same_chance :-
+    set_random(seed(1)),
+    forall(random_property(state(State)), assertz(seeded_state(State))).
 
 %!  students_clause(?File, ?Line, ?Module, ?Clause) is nondet.
 %

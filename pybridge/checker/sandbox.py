@@ -107,9 +107,18 @@ class Sandbox:
             with self.prolog.isolated() if copy else contextlib.nullcontext():
                 yield
         finally:
-            if self._confined and (pid := self.prolog.pid) and end_strays(pid):
-                self.prolog.end_worker()
-            self.scratch.restore(loaded)
+            if self._confined:
+                self._end_strays()
+            if copy:
+                self.scratch.restore(loaded)
+
+    def _end_strays(self) -> None:
+        """No process that a test starts may outlive it."""
+        if self.prolog.pid:
+            with contextlib.suppress(PrologError):
+                self.prolog.holds("true")  # once it answers, the copy that ran the test is gone
+        if (pid := self.prolog.pid) and end_strays(pid):
+            self.prolog.end_worker()
 
     def tidy(self, text: str) -> str:
         """`text` without the names of folders, which differ from one run to the next."""
@@ -124,11 +133,15 @@ class Sandbox:
     def printed(self, output: Output) -> str:
         return self.tidy(clipped(output.stdout + output.stderr))
 
+    def written(self) -> list[Any]:
+        """The module, name and arity of each predicate that the student's files define."""
+        with contained(), self.capture():
+            return self.prolog.call("pysolve_program:written") or []
+        return []
+
     def absence(self, name: str, arity: int, taken: Collection[str] = ()) -> str:
         """Say that a predicate is missing, and what may have been meant. Names in `taken` were not."""
-        written = []
-        with contained(), self.capture():
-            written = self.prolog.call("pysolve_program:written")
+        written = self.written()
         for module, *indicator in written:
             if indicator == [name, arity] and module != "user":
                 return f"{name}/{arity} is defined in the module {module}, which does not export it"

@@ -40,7 +40,7 @@ class CpuClock(WallClock):
         self._seen: dict[int, float] | None = None  # the processor time of each process at the last check
 
     def next_check(self) -> float:
-        return self._checked + min(self.limit / 20, 0.02 if self._seen is None else 0.1)
+        return self._checked + min(self.limit / 20, 0.2)
 
     def has_run_out(self) -> bool:
         times, wants_to_run = _sample(self._pid)

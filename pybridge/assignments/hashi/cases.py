@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import functools
 import itertools
+import json
 import random
-import re
 from collections.abc import Hashable
 from typing import Any
 
@@ -40,7 +40,7 @@ def sample(predicate: str, family: str, seed: int) -> list[tuple[Any, ...]]:
     drawn: dict[str, tuple[Any, ...]] = {}
     for inputs in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*piles))):
         # Inputs that differ only in the names of their placeholders are the same.
-        drawn.setdefault(re.sub(r"_G\d+", "_", repr(inputs)), inputs)
+        drawn.setdefault(json.dumps(inputs, default=lambda term: getattr(term, "args", None)), inputs)
         if len(drawn) == wanted:
             break
     return list(drawn.values())

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from ...engine.terms import String
 from ..outline import Indicator
@@ -25,6 +25,7 @@ BACKTRACKING = Note("backtracking", "misbehaves on backtracking; only its first 
 _MOST_BACKTRACKED = 24
 _MOST_REPLAYED = 300
 _MOST_COMPARED = 60  # cases of each predicate, when looking for its suspect clauses
+_MOST_JUDGED = 8
 _EXACTLY = Judging()
 
 
@@ -43,9 +44,13 @@ def advisory_tests(predicate: Predicate, backtracking: bool) -> list[Test]:
 
 
 class Examiner:
-    """Runs each test when it is first asked about. With `strict`, advisory tests carry marks too."""
+    """Runs each test when it is first asked about. With `strict`, advisory tests carry marks too.
 
-    def __init__(self, project: Project, cases: Cases, strict: bool) -> None:
+    `wanted` are the predicates whose tests will all be asked about. Others are tested only if blame needs it.
+    """
+
+    def __init__(self, project: Project, cases: Cases, strict: bool, wanted: Collection[Predicate] = ()) -> None:
+        self._wanted = wanted
         self.trials = Trials(project, cases)
         self.seconds: dict[Test, float] = {}
         self.slowest: dict[Test, float] = {}  # the largest share of its time limit that a case used
@@ -129,9 +134,14 @@ class Examiner:
         if finding.lacks in self._predicates:
             return self._predicates[finding.lacks]
         callers = (*callers, test.predicate)
-        calls = self._calls(finding.case, test.advisory is BACKTRACKING)
-        for indicator, other in self._predicates.items():
-            if indicator not in calls or other in callers or (own := self._failed_test(other, test)) is None:
+        others = {
+            indicator: other
+            for indicator, other in self._predicates.items()
+            if other not in callers and (other not in self._wanted or self._failed_test(other, test))
+        }
+        calls = self._calls(finding.case, tuple(others), test.advisory is BACKTRACKING)
+        for indicator, other in others.items():
+            if indicator not in calls or (own := self._failed_test(other, test)) is None:
                 continue
             if deeper := next(self._failing_calls(own, calls[indicator]), None):
                 return self._culprit(own, deeper, callers) or other
@@ -141,22 +151,24 @@ class Examiner:
         """A test of its own that a predicate fails. An advisory one counts only where `like` is of its kind."""
         advisory = advisory_tests(predicate, self._cases.assignment.backtracking)
         same_kind = [test for test in advisory if like.advisory and test.name == like.name]
+        if not self.trials.runner.defines((predicate.name, predicate.arity)):
+            return None
         try:
             failed = next((test for test in predicate.marked_tests + same_kind if self._finding(test)), None)
         except CheckError:  # that predicate was not asked for, and its cases cannot be made
             return None
         return same_kind[0] if failed and like.advisory is BACKTRACKING and same_kind else failed
 
-    def _calls_made(self, case: Case, on_backtracking: bool) -> dict[Indicator, list[str]]:
-        """The calls that a case makes to the predicates that the model defines too."""
+    def _calls_made(self, case: Case, watched: tuple[Indicator, ...], on_backtracking: bool) -> dict[Indicator, list[str]]:
+        """The calls that a case makes to some predicates."""
         runner = self.trials.runner
         calls: dict[Indicator, list[str]] = {}
+        if not watched:
+            return calls
         with contained(), runner.sandbox.fresh(), runner.sandbox.capture():
-            written = [(name, arity) for _, name, arity in runner.prolog.call("pysolve_program:written")]
-            shared = [list(one) for one in written if self._cases.reference.defines(one)]
             mode, budget = "all" if on_backtracking else case.judging.answers, self.trials.budget(case)
             made = runner.prolog.call(
-                "pysolve_coverage:calls_made", String(case.text), mode, budget, shared, timeout=case.time_limit
+                "pysolve_coverage:calls_made", String(case.text), mode, budget, list(map(list, watched)), timeout=case.time_limit
             )
             for name, arity, text in made:
                 calls.setdefault((name, arity), []).append(str(text))
@@ -185,8 +197,12 @@ class Examiner:
             return None
 
     def _verdicts(self, cases: Sequence[Case]) -> Iterator[tuple[Case, bool]]:
-        """Each case, and whether it fails, found quickly. It gives up after a few that overrun."""
-        start = overruns = 0
+        """Cases, and whether each fails, as far as that can be found quickly.
+
+        It gives up after a few that overrun, and once a few have failed under a judge or a tolerance, it skips
+        the others that would need one.
+        """
+        start = overruns = judged = 0
         while start < len(cases) and overruns < 3:
             rest = cases[start:]
             results = self.trials.summaries(rest, self.trials.budget(rest[0]), rest[0].timeout / 5)
@@ -196,8 +212,12 @@ class Examiner:
                     yield case, True
                 elif result.fingerprint in case.accepted:
                     yield case, False
-                else:
-                    yield case, not case.judging.is_lenient or self._attempt(case) is not None
+                elif not case.judging.is_lenient:
+                    yield case, True
+                elif judged < _MOST_JUDGED:
+                    fails = self._attempt(case) is not None
+                    judged += fails  # an answer that passes is known from then on
+                    yield case, fails
             start += len(results)
 
     def _suspect_lines(self, predicate: Predicate, advisory: Test | None) -> list[int]:
@@ -233,7 +253,9 @@ class Examiner:
     ) -> tuple[Indicator, Case] | None:
         """Of the calls on the way to a failure that go wrong, the one that takes the model the least work."""
         wrong = []
-        for indicator, texts in self._calls(finding.case, False).items():
+        written = ((name, arity) for _, name, arity in self._project.sandbox.written())
+        shared = tuple(filter(self._cases.reference.defines, written))
+        for indicator, texts in self._calls(finding.case, shared, False).items():
             is_own = indicator == (test.predicate.name, test.predicate.arity)
             if is_own or not cleared(indicator):
                 cases = self._replayed(texts, test.judging if is_own else _EXACTLY, test.timeout)[:_MOST_COMPARED]

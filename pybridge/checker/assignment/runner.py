@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -49,13 +50,14 @@ class Runner:
     def __init__(self, project: Project) -> None:
         self.project, self.sandbox, self.prolog = project, project.sandbox, project.sandbox.prolog
         self.printed = ""  # by the latest call of `summaries`
+        self.defines = functools.cache(self._defines)
         self.keeps_state = True
         with contained(), self.sandbox.capture():
             self.keeps_state = self.prolog.holds("pysolve_uses:keeps_state")
         # Copying the process for each request takes more time than most goals do.
         self.needs_copies = self.keeps_state
 
-    def defines(self, predicate: Indicator) -> bool:
+    def _defines(self, predicate: Indicator) -> bool:
         with self.sandbox.fresh(copy=False):
             return self.prolog.holds("pysolve_program:visible", *predicate)
 
@@ -69,8 +71,8 @@ class Runner:
         with self.sandbox.fresh(copy=copy or self.needs_copies), self.sandbox.capture() as output:
             results: list[Any] = ["stopped"]
             with contained():
-                lines = String("\n".join(goals))
-                results = self.prolog.call("pysolve_cases:results", lines, mode, budget, timeout=timeout) or results
+                texts = list(map(String, goals))
+                results = self.prolog.call("pysolve_cases:results", texts, mode, budget, timeout=timeout) or results
         self.printed = self.sandbox.printed(output)
         self.recover(results[-1])
         return [one if isinstance(one, str) else Summary(one[0], one[1], one[2] == "true", one[3]) for one in results]

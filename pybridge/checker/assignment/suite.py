@@ -98,7 +98,7 @@ class AssignmentSuite(Suite):
         raise CheckError(f"{name} is not one of the assignment's predicates; {hint}")
 
     def run(self, project: Project, report: Report) -> None:
-        examiner = Examiner(project, self.cases, report.strict)
+        examiner = Examiner(project, self.cases, report.strict, self.predicates)
         for predicate in self.predicates:
             self._mark(predicate, examiner, report)
         seen = {predicate: examiner.trials.seen[predicate] for predicate in self.predicates}

@@ -38,8 +38,8 @@ def coverage(runner: Runner, goals: Sequence[str], mode: str, budget: int, timeo
     """None if the project's code stopped the run."""
     with contained(), runner.sandbox.fresh(), runner.sandbox.capture():
         clauses = runner.prolog.call("pysolve_coverage:project_clauses")
-        lines = String("\n".join(goals))
-        uses = runner.prolog.call("pysolve_coverage:clauses_used", lines, mode, budget, timeout=timeout)
+        texts = list(map(String, goals))
+        uses = runner.prolog.call("pysolve_coverage:clauses_used", texts, mode, budget, timeout=timeout)
         return Coverage([(line, (name, arity)) for line, name, arity in clauses], [Use(*map(set, use)) for use in uses])
     return None
 

@@ -66,7 +66,7 @@ class Trials:
             rest = cases[start:]
             results: Sequence[Summary | str] = ["stopped"]
             if together:
-                results = self.summaries(rest, self.budget(rest[0], seen), rest[0].timeout / 5)
+                results = self.summaries(rest, self.budget(rest[0], seen), rest[0].timeout / 2)
                 seen.printed = seen.printed or self.runner.printed
                 together = results != ["stopped"]
             for case, result in zip(rest, results):
