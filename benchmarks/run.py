@@ -33,7 +33,7 @@ def main():
         "folder": races(sets.folder_sets(arguments.folder) if arguments.folder else []),
         "own": races(sets.own_sets()),
         "commands": bridge.commands(),
-        "bridge": bridge.conversions(),
+        "bridge": itertools.chain(bridge.everyday_work(), bridge.conversions()),
     }
     print(table.HEADER)
     rows = []

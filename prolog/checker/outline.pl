@@ -8,10 +8,11 @@
 
 %!  outline(+Text, -Outline) is det.
 %
-%   Outline is [Defined, Called, HasRules, IsModule]. The first two list
-%   [Name, Arity], and leave out what plunit units define for themselves.
+%   Outline is [Defined, Called, Asked, HasRules, IsModule]. The first three list
+%   [Name, Arity]. Defined leaves out what plunit units define for themselves.
+%   Asked are the predicates that are called for a result: with a new variable.
 
-outline(Text, [Defined, Called, HasRules, IsModule]) :-
+outline(Text, [Defined, Called, Asked, HasRules, IsModule]) :-
     terms_of(Text, Read),
     findall(Term, member(term(Term, _, _, _), Read), Terms),
     outside_units(Terms, Outside),
@@ -29,6 +30,8 @@ outline(Text, [Defined, Called, HasRules, IsModule]) :-
             ),
             Goals),
     sort(Goals, Called),
+    findall(Predicate, ( member(Term, Terms), asked_for_result(Term, Predicate) ), Predicates),
+    sort(Predicates, Asked),
     truth(( member(Rule, Terms), clause_parts(Rule, _, Body), Body \== true ), HasRules),
     truth(( member(First, Terms), subsumes_term((:- module(_, _)), First) ), IsModule).
 
@@ -61,6 +64,22 @@ term_goal(Term, Goal) :-
     ),
     body_goal(Body, Goal),
     nonvar(Goal).
+
+asked_for_result(Term, [Name, Arity]) :-
+    \+ ground(Term),
+    term_variables(Term, Variables),
+    findall(Variables-Goal, ( term_goal(Term, Goal), \+ library_meta_predicate(Goal, _) ), Copies),
+    share_variables(Copies, Variables, Goals),
+    append(Earlier, [Goal|_], Goals),
+    term_variables(Earlier, Old),
+    term_variables(Earlier-Goal, All),
+    Old \== All,
+    functor(Goal, Name, Arity).
+
+% findall/3 has copied each goal apart. This gives them their common variables back.
+share_variables([], _, []).
+share_variables([Variables-Goal|Copies], Variables, [Goal|Goals]) :-
+    share_variables(Copies, Variables, Goals).
 
 %!  terms_of(+Text, -Terms) is det.
 %

@@ -261,10 +261,12 @@ class Handouts:
                 helpers.setdefault(name, path)
         return helpers, solutions
 
-    def _rank(self, path: Path, others: Iterable[Path]) -> tuple[bool, int, bool, str]:
+    def _rank(self, path: Path, others: Iterable[Path]) -> tuple[bool, int, bool, int, str]:
+        """Helpers are often only facts, are called by solutions, and check or print what a solution works out."""
         own = self._outline(path)
         needs = sum(not own.called.isdisjoint(self._outline(other).defined) for other in others if other != path)
-        return own.has_rules, needs, bool(_SOLUTION_NAME.search(path.stem)), path.name
+        results = len(self._suite.asked.intersection(own.defined))
+        return own.has_rules, needs, bool(_SOLUTION_NAME.search(path.stem)), results, path.name
 
     def _earns_marks(self, path: Path, helpers: Mapping[str, Path], candidates: Mapping[str, Path]) -> bool:
         if path in helpers.values() or has_tests(self._text(path)):  # the suite may come in several files

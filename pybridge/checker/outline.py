@@ -27,6 +27,7 @@ _PROLOG_SUFFIXES = {".pl", ".plt", ".pro", ".prolog", ".qlf"}
 class Outline(NamedTuple):
     defined: tuple[Indicator, ...] = ()
     called: frozenset[Indicator] = frozenset()
+    asked: frozenset[Indicator] = frozenset()  # called for a result, and not only to check or to print
     has_rules: bool = False
     is_module: bool = False
 
@@ -35,10 +36,9 @@ def outline(text: str) -> Outline:
     """Clauses with syntax errors are passed over."""
     if "\0" not in text and text.strip():
         with contained(), pool.borrow("checker/outline") as prolog, prolog.capture():
-            defined, called, has_rules, is_module = prolog.call("pysolve_outline:outline", String(text), timeout=60)
-            return Outline(
-                tuple(map(tuple, defined)), frozenset(map(tuple, called)), has_rules == "true", is_module == "true"
-            )
+            found = prolog.call("pysolve_outline:outline", String(text), timeout=60)
+            defined, called, asked = (tuple(map(tuple, indicators)) for indicators in found[:3])
+            return Outline(defined, frozenset(called), frozenset(asked), found[3] == "true", found[4] == "true")
     return Outline()
 
 

@@ -51,6 +51,7 @@ class Suite(abc.ABC):
         self.solution_names: set[str] = set()  # the stems under which it loads the work to test
         self.names: set[str] = set()  # all that its code spells, which could be a file's name
         self.called: frozenset[Indicator] = frozenset()  # the predicates that it calls and does not define
+        self.asked: frozenset[Indicator] = frozenset()  # those of them that it calls for a result
         self.warnings: list[str] = []  # for the teacher
         self.max_score = Fraction(0)
 

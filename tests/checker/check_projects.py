@@ -75,6 +75,30 @@ def changed(predicate, old, new):
     return {predicate: SOUND[predicate].replace(old, new) if old else f"\n{new}{SOUND[predicate]}"}
 
 
+# Sound variations on the project.
+STYLES = {
+    "prepending": changed("junta_pontes", "append(Antes, Mais,", "append(Mais, Antes,"),
+    "findall": {
+        **changed(
+            "tira_ilhas_terminadas",
+            "maplist(tira_ilhas_terminadas_entrada(Ts), E, Novo)",
+            "findall(N, (member(A, E), tira_ilhas_terminadas_entrada(Ts, A, N)), Novo)",
+        ),
+        **changed("ilhas_terminadas", "ilha(N,P)", "ilha(N,(L,C))"),
+    },
+    "choice points": {
+        **changed("cria_ponte", "msort([P1,P2], [A,B])", "permutation([P1,P2], [A,B]), A @< B"),
+        **changed("estado", "Estado).", "Estado) ; fail."),
+    },
+    "cubic": {
+        "vizinhas": """
+vizinhas(Ilhas, ilha(_,P), Vs) :-
+    findall(ilha(N,Q), ( member(ilha(N,Q), Ilhas), Q \\== P, posicoes_entre(P, Q, Ps),
+                         \\+ (member(ilha(_,R), Ilhas), member(R, Ps)) ), Vs)."""
+    },
+}
+
+
 def write(folder, text, name="projeto.pl"):
     path = folder / name
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -4,31 +4,9 @@ import collections
 
 import pytest
 from check_faults import PLAUSIBLE, SEEN, UNMARKED
-from check_projects import SOUND, blamed, changed, check, hashi, kinds, source, with_callers
+from check_projects import SOUND, STYLES, blamed, changed, check, hashi, kinds, source, with_callers
 
 from pybridge.paths import PROLOG
-
-STYLES = {
-    "prepending": changed("junta_pontes", "append(Antes, Mais,", "append(Mais, Antes,"),
-    "findall": {
-        **changed(
-            "tira_ilhas_terminadas",
-            "maplist(tira_ilhas_terminadas_entrada(Ts), E, Novo)",
-            "findall(N, (member(A, E), tira_ilhas_terminadas_entrada(Ts, A, N)), Novo)",
-        ),
-        **changed("ilhas_terminadas", "ilha(N,P)", "ilha(N,(L,C))"),
-    },
-    "choice points": {
-        **changed("cria_ponte", "msort([P1,P2], [A,B])", "permutation([P1,P2], [A,B]), A @< B"),
-        **changed("estado", "Estado).", "Estado) ; fail."),
-    },
-    "cubic": {
-        "vizinhas": """
-vizinhas(Ilhas, ilha(_,P), Vs) :-
-    findall(ilha(N,Q), ( member(ilha(N,Q), Ilhas), Q \\== P, posicoes_entre(P, Q, Ps),
-                         \\+ (member(ilha(_,R), Ilhas), member(R, Ps)) ), Vs)."""
-    },
-}
 
 
 def test_each_predicate_has_two_further_faults():

@@ -159,7 +159,9 @@ class Examiner:
             return None
         return same_kind[0] if failed and like.advisory is BACKTRACKING and same_kind else failed
 
-    def _calls_made(self, case: Case, watched: tuple[Indicator, ...], on_backtracking: bool) -> dict[Indicator, list[str]]:
+    def _calls_made(
+        self, case: Case, watched: tuple[Indicator, ...], on_backtracking: bool
+    ) -> dict[Indicator, list[str]]:
         """The calls that a case makes to some predicates."""
         runner = self.trials.runner
         calls: dict[Indicator, list[str]] = {}
@@ -168,7 +170,12 @@ class Examiner:
         with contained(), runner.sandbox.fresh(), runner.sandbox.capture():
             mode, budget = "all" if on_backtracking else case.judging.answers, self.trials.budget(case)
             made = runner.prolog.call(
-                "pysolve_coverage:calls_made", String(case.text), mode, budget, list(map(list, watched)), timeout=case.time_limit
+                "pysolve_coverage:calls_made",
+                String(case.text),
+                mode,
+                budget,
+                list(map(list, watched)),
+                timeout=case.time_limit,
             )
             for name, arity, text in made:
                 calls.setdefault((name, arity), []).append(str(text))

@@ -49,6 +49,7 @@ class PlunitSuite(ListedSuite):
         self._outline = outline(self.text)
         self.names = names_in(self.text)
         self.called = self._outline.called - set(self._outline.defined)
+        self.asked = self._outline.asked
         self.solution_names = {path.stem}
         self.units: dict[str, UnitTest] = {}  # by the test's name
 

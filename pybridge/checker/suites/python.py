@@ -47,8 +47,9 @@ class PythonSuite(ListedSuite):
         self.names = {name for text in texts for name in (text, *names_in(text)) if 0 < len(name) < 1000}
         self.names = {name for name in self.names if "\0" not in name}
         self.names.update(node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module)
-        in_goals = outline("".join(f":- {text.rstrip('. ')} .\n" for text in texts if "(" in text)).called
-        self.called = in_goals | frozenset(filter(None, map(_called_by_name, nodes)))
+        goals = outline("".join(f":- {text.rstrip('. ')} .\n" for text in texts if "(" in text))
+        by_name = frozenset(filter(None, map(_called_by_name, nodes)))
+        self.called, self.asked = goals.called | by_name, goals.asked | by_name
 
     def load(self, project: Project) -> list[LoadMessage]:
         return []

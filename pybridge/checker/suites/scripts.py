@@ -45,7 +45,8 @@ class ScriptSuite(ListedSuite):
         self._defined = outline(preamble).defined
         code = "\n".join([preamble, *(step.goals for _, steps in scripts for step in steps)])
         self.names = names_in(code)
-        self.called = outline(code).called - set(self._defined)
+        goals = outline(code)
+        self.called, self.asked = goals.called - set(self._defined), goals.asked
 
     def load(self, project: Project) -> list[LoadMessage]:
         sandbox = project.sandbox
