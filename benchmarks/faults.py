@@ -13,8 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-sys.path.insert(0, str(ROOT / "tests" / "checker"))
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "checker"))
 
 from assignment_answers import LISTS, STARS
 from check_projects import STYLES, source, write
@@ -24,6 +23,7 @@ from pybridge.checker.reports.wording import to_fix
 from pybridge.checker.tools.mutants import mutants
 from pybridge.checking import Options, new_checker
 
+ROOT = Path(__file__).resolve().parent.parent
 ASSIGNMENTS = {
     "lists": (ROOT / "examples/lists/lists.py", LISTS["recursion"], list(LISTS.values())),
     "stars": (ROOT / "examples/stars/stars.py", STARS["permutations"], list(STARS.values())),

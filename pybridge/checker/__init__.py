@@ -1,1 +1,1 @@
-"""Checking Prolog projects: against the Hashi course's reference, or against any course's suite."""
+"""Checking Prolog projects: against an assignment's model answer, or against a course's own suite."""

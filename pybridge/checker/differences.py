@@ -17,7 +17,7 @@ _FRESH_VARIABLE = re.compile(r"(?<!\w)_G?\d+\b")
 
 
 class Difference(NamedTuple):
-    path: tuple[str, ...]  # such as ("item 2", "argument 1 of ilha")
+    path: tuple[str, ...]  # such as ("item 2", "argument 1 of run")
     left: str
     right: str
 

@@ -64,14 +64,13 @@ def open_project(
         return rules.confinement.launcher(scratch, layout.readable, layout.hidden)
 
     with Sandbox(rules.timeout, confine if rules.confinement else None, session) as sandbox:
-        sandbox.folders_to_omit.append(layout.project.parent)
         messages, finished = _load(sandbox, layout, rules)
         damage = _damaged_helper(messages, layout) if rules.replace_damaged else None
         if damage is None:
             _account_for(messages, layout, rules, source, sandbox, report)
             yield Project(layout, rules, source, sandbox, sandbox.printed_while_loading) if finished else None
             return
-        words = f"{_placed(damage, layout, sandbox)}. That file is damaged, so pysolve's own copy was used"
+        words = f"{_placed(damage, layout)}. That file is damaged, so pysolve's own copy was used"
     report.notes.append(Remark("helper", words))
     with open_project(_with_spare(layout, Path(damage.file).stem), rules, report, session) as project:
         yield project
@@ -128,16 +127,16 @@ def _account_for(
     for message in messages:
         is_teachers = sandbox.scratch.root in Path(message.file).parents
         if message.severity == "error" and is_teachers:
-            report.notes.append(Remark("suite", f"in a helper: {_placed(message, layout, sandbox)}"))
+            report.notes.append(Remark("suite", f"in a helper: {_placed(message, layout)}"))
         elif message.severity == "error":
             errors.append(message)
         elif not is_teachers and Path(message.file).stem not in handed_out and not _replaces_first(message, layout):
             warnings.append(message)
 
-    report.errors += [_load_error(error, layout, source, sandbox) for error in errors[:_MOST_MESSAGES]]
+    report.errors += [_load_error(error, layout, source) for error in errors[:_MOST_MESSAGES]]
     if len(errors) > _MOST_MESSAGES:
         report.errors.append(Remark("load", f"and {len(errors) - _MOST_MESSAGES} more errors"))
-    for remark in filter(None, [source.non_ascii(), _warnings_remark(warnings, layout, sandbox)]):
+    for remark in filter(None, [source.non_ascii(), _warnings_remark(warnings, layout)]):
         if marks := rules.penalties.get(remark.kind):
             report.penalties.append(dataclasses.replace(remark, marks=marks))
         else:
@@ -151,33 +150,33 @@ def _replaces_first(warning: LoadMessage, layout: Layout) -> bool:
     return is_redefinition and any(f"/{name}:" in warning.text for name in layout.first)
 
 
-def _load_error(error: LoadMessage, layout: Layout, source: SourceText, sandbox: Sandbox) -> Remark:
+def _load_error(error: LoadMessage, layout: Layout, source: SourceText) -> Remark:
     if error.file != spelled(layout.project):
-        return Remark("load", _placed(error, layout, sandbox))
+        return Remark("load", _placed(error, layout))
     lines: tuple[int, ...] = (error.line,) if error.line else ()
     if not lines and isinstance(error.term, Term) and error.term.name == "halt":
         lines = source.halting_lines()  # an initialization goal runs when no line is being read
-    return Remark("load", clipped(sandbox.tidy(error.text), 500), lines)
+    return Remark("load", clipped(error.text, 500), lines)
 
 
-def _warnings_remark(warnings: list[LoadMessage], layout: Layout, sandbox: Sandbox) -> Remark | None:
+def _warnings_remark(warnings: list[LoadMessage], layout: Layout) -> Remark | None:
     if not warnings:
         return None
     lines = sorted({warning.line for warning in warnings if warning.line and warning.file == spelled(layout.project)})
-    listed = [_placed(warning, layout, sandbox) for warning in warnings[:_MOST_MESSAGES]]
+    listed = [_placed(warning, layout) for warning in warnings[:_MOST_MESSAGES]]
     if len(warnings) > _MOST_MESSAGES:
         listed.append(f"and {len(warnings) - _MOST_MESSAGES} more")
     return Remark("warnings", "\n".join(["the file loads with warnings", *listed]), tuple(lines))
 
 
-def _placed(message: LoadMessage, layout: Layout, sandbox: Sandbox) -> str:
+def _placed(message: LoadMessage, layout: Layout) -> str:
     file = "" if message.file == spelled(layout.project) else Path(message.file).name
     place = ", ".join(filter(None, [file, f"line {message.line}" if message.line else ""]))
-    return ": ".join(filter(None, [place, clipped(sandbox.tidy(message.text), 500)]))
+    return ": ".join(filter(None, [place, clipped(message.text, 500)]))
 
 
 def printing_note(project: Project, when: str, sample: str) -> Remark:
-    first_line = clipped(project.sandbox.tidy(sample).strip().partition("\n")[0], 60) or "blank space"
+    first_line = clipped(sample.strip().partition("\n")[0], 60) or "blank space"
     message = f"it prints {when} ({first_line}); extra printing fails any test that compares the output"
     return Remark("printing", message, project.source.printing_lines())
 

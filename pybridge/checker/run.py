@@ -12,6 +12,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from ..engine.errors import PrologError
+from ..paths import PROLOG
 from .confinement import set_up_confinement
 from .handouts import Handouts
 from .layout import Layout
@@ -19,6 +20,7 @@ from .project import Project, Rules, open_project
 from .results import CheckError, Remark, Report
 from .sandbox import Sandbox, contained, fault
 from .suite import Openers, Outcome, Suite
+from .tidying import tidy
 
 
 class Checker:
@@ -40,7 +42,7 @@ class Checker:
         strict: bool = False,
         confine: bool = False,
     ) -> None:
-        self.suite, self.rules, self.strict = suite, rules, strict
+        self.suite, self.rules, self.strict, self._helpers = suite, rules, strict, helpers
         cleanup = contextlib.ExitStack()
         self._finalizer = weakref.finalize(self, cleanup.close)
         try:
@@ -97,6 +99,8 @@ class Checker:
             report.errors.append(Remark("check", f"the tests could not go on: {fault(error)[1]}"))
         if not report.tests and not report.errors:
             report.errors.append(Remark("check", "no test ran"))
+        own = Path(os.path.abspath(path)).parent
+        tidy(report, [own, home or own, *self.suite.folders[:1], *filter(None, [self._helpers]), PROLOG.parent])
         return report
 
     def layout(

@@ -38,7 +38,6 @@ class Sandbox:
     ) -> None:
         self.timeout = timeout
         self.printed_while_loading = ""
-        self.folders_to_omit: list[Path] = []  # from messages, which should name a file and not where it lay
         self._confined = confine is not None
         self._before_loading: Snapshot | None = None
         self._after_loading: Snapshot | None = None
@@ -120,19 +119,6 @@ class Sandbox:
         if (pid := self.prolog.pid) and end_strays(pid):
             self.prolog.end_worker()
 
-    def tidy(self, text: str) -> str:
-        """`text` without the names of folders, which differ from one run to the next."""
-        for folder in (self.scratch.work, self.scratch.root, *self.folders_to_omit):
-            text = text.replace(f"{folder.as_posix()}/", "")
-        return text
-
-    def failure(self, error: PrologError, goal: str, output: Output) -> Failure:
-        status, message = fault(error)
-        return Failure(status, self.tidy(message), goal, output=self.printed(output))
-
-    def printed(self, output: Output) -> str:
-        return self.tidy(clipped(output.stdout + output.stderr))
-
     def written(self) -> list[Any]:
         """The module, name and arity of each predicate that the student's files define."""
         with contained(), self.capture():
@@ -156,6 +142,14 @@ def fault(error: PrologError) -> tuple[Status, str]:
     if isinstance(error, PrologNotFound) or error.term == "closed":
         raise error
     return "timeout" if isinstance(error, PrologTimeout) else "error", clipped(error.reason, 500)
+
+
+def failure_of(error: PrologError, goal: str, output: Output) -> Failure:
+    return Failure(*fault(error), goal, output=printed(output))
+
+
+def printed(output: Output) -> str:
+    return clipped(output.stdout + output.stderr)
 
 
 @contextlib.contextmanager

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import errno
-import importlib.util
+import importlib
 import io
 import os
 import signal
@@ -18,9 +18,10 @@ from ..puzzles.kind import kind_named
 from .status import INTERRUPTED, UNAVAILABLE, complain, status_of
 
 # Each is defined in the module of its name. There is one more for each kind of puzzle.
-_PUZZLE_COMMANDS = ("rush01", "play", "web", "count", "verify", "hint", "explain", "generate")
-_PROLOG_COMMANDS = ("check", "mark", "assignment", "query", "doctor")
-_COMMANDS = [name for name in _PUZZLE_COMMANDS + _PROLOG_COMMANDS if importlib.util.find_spec(f"{__name__}.{name}")]
+_COMMANDS = (
+    *("rush01", "play", "web", "count", "verify", "hint", "explain", "generate"),
+    *("check", "mark", "assignment", "query", "doctor"),
+)
 
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 

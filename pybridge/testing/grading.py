@@ -168,12 +168,9 @@ class _Grader:
             status, message = "failed", str(error or report.longrepr) or "an assertion fails"
         elif lacks and project and lacks[0] in self._job.names:
             status, message = "missing", project.sandbox.absence(*lacks, self._job.names)
-        output = report.capstdout
-        if project:
-            message, output = project.sandbox.tidy(message), project.sandbox.tidy(output)
         # An explanation may show the session itself, with an address that differs from run to run.
         message = re.sub(r"<[\w.]+ object at 0x\w+>", "prolog", message)
-        return Outcome(Failure(status, clipped(message), output=clipped(output)), lacks=lacks)
+        return Outcome(Failure(status, clipped(message), output=clipped(report.capstdout)), lacks=lacks)
 
 
 def _name(item: pytest.Item) -> str:

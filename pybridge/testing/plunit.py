@@ -70,7 +70,7 @@ class PlunitFile(pytest.File):
         if project is None or report.errors:
             fail("\n".join(f"{files[-1]}: {remark_text(error)}" for error in report.errors))
         self.suite, self.sandbox = checker.suite, project.sandbox
-        if faults := suite_faults(self.suite.load(project), self.sandbox):
+        if faults := suite_faults(self.suite.load(project)):
             fail("\n".join(faults))
         for remark in report.offences:
             print(visible(f"Warning: {remark_text(remark)}", keep="\n"), file=sys.stderr)

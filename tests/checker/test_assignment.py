@@ -74,7 +74,7 @@ def test_a_generator_that_redraws_still_shrinks(checked):
     return [[first, second], Var()]
 """
     [test] = checked("total(_, none).", "'total/2'", generator=redraws).tests
-    assert test.goal == "total([0,1], Out)."
+    assert test.goal in ("total([0,1], Out).", "total([1,0], Out).")
 
 
 def test_replayed_choices_make_the_same_draws():

@@ -361,7 +361,8 @@ def test_a_leftover_tell_is_named(checked):
 def test_a_units_failing_set_up_is_the_message(checked):
     """Some versions of plunit then raise an error of their own, as the hook here does."""
     hook = ":- wrap_predicate(plunit:cleanup_after_test, broken, _, throw(error(existence_error(key, time, _{}), _)))."
-    suite = f":- use_module(library(plunit)).\n{hook}\n:- begin_tests(u, [setup(ready)]).\ntest(a) :- true.\n:- end_tests(u)."
+    suite = f":- use_module(library(plunit)).\n{hook}\n"
+    suite += ":- begin_tests(u, [setup(ready)]).\ntest(a) :- true.\n:- end_tests(u)."
     [test] = checked("ready :- fail.", suite).tests
     assert (test.status, "ready" in test.message, "time" in test.message) == ("failed", True, False)
 

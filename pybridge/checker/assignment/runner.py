@@ -11,7 +11,7 @@ from ...engine.terms import String
 from ..outline import Indicator
 from ..project import Project
 from ..results import Failure
-from ..sandbox import contained
+from ..sandbox import contained, failure_of, printed
 
 UNLIMITED = 0  # as a budget of inferences
 MOST_ANSWERS = 10_000
@@ -73,7 +73,7 @@ class Runner:
             with contained():
                 texts = list(map(String, goals))
                 results = self.prolog.call("pysolve_cases:results", texts, mode, budget, timeout=timeout) or results
-        self.printed = self.sandbox.printed(output)
+        self.printed = printed(output)
         self.recover(results[-1])
         return [one if isinstance(one, str) else Summary(one[0], one[1], one[2] == "true", one[3]) for one in results]
 
@@ -85,15 +85,15 @@ class Runner:
             try:
                 result = self.prolog.call("pysolve_cases:answers", name, arguments, mode, budget, timeout=timeout)
             except PrologError as error:
-                raise Stopped(self.sandbox.failure(error, "", output), error) from None
-        printed = self.sandbox.printed(output)
+                raise Stopped(failure_of(error, "", output), error) from None
+        shown = printed(output)
         self.recover(result)
         if result == "exhausted":
-            raise Stopped(Failure("timeout", endless(budget), output=printed))
+            raise Stopped(Failure("timeout", endless(budget), output=shown))
         if not isinstance(result, list):
             cause = "it is a cyclic term" if result == "cyclic" else "it is far too large"
-            raise Stopped(Failure("failed", f"wrong answer: {cause}", output=printed))
-        return Run(result[0], result[1] == "true", result[2], output.stdout, printed)
+            raise Stopped(Failure("failed", f"wrong answer: {cause}", output=shown))
+        return Run(result[0], result[1] == "true", result[2], output.stdout, shown)
 
     def recover(self, result: object) -> None:
         """A budget may run out in the middle of loading a library, which spoils it for the rest of that process."""

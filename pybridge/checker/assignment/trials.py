@@ -12,7 +12,7 @@ from ..layout import spelled
 from ..outline import Indicator
 from ..project import Project
 from ..results import Failure
-from ..sandbox import fault, unknown_procedure
+from ..sandbox import failure_of, fault, unknown_procedure
 from .definition import Note, Predicate
 from .drawing import Cases
 from .reference import Case
@@ -143,7 +143,7 @@ class Trials:
             exact := self.runner.locate(goal.name, goal.arguments, case.judging.answers, case.time_limit)
         ):
             error = exact
-            failure = dataclasses.replace(failure, message=self.runner.sandbox.tidy(fault(exact)[1]))
+            failure = dataclasses.replace(failure, message=fault(exact)[1])
         line = error.line if error.file == spelled(self.runner.project.layout.project) else None
         return Finding(case, failure, line, unknown_procedure(error.term))
 
@@ -173,7 +173,7 @@ class Trials:
                     timeout=case.time_limit,
                 )
             except PrologError as error:
-                failure = sandbox.failure(error, asked, output)
+                failure = failure_of(error, asked, output)
                 return dataclasses.replace(failure, message=f"on backtracking: {failure.message}"), False
         self.runner.recover(answers)
         if answers == "exhausted":

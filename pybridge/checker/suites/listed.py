@@ -97,11 +97,11 @@ class ListedSuite(Suite):
 
     def _survey_empty(self, openers: Openers) -> list[tuple[Test, Outcome]]:
         with openers.empty() as project:
-            self.warnings += suite_faults(self.load(project), project.sandbox)
+            self.warnings += suite_faults(self.load(project))
             return list(self.survey(project))
 
     def run(self, project: Project, report: Report) -> None:
-        faults = suite_faults(self.load(project), project.sandbox)
+        faults = suite_faults(self.load(project))
         report.notes += [Remark("suite", f"in the suite: {one}") for one in faults]
         report.notes += loading_notes(project)
         report.skipped = list(self.skipped)
@@ -155,10 +155,10 @@ def load_code(
     return sandbox.set_up("pysolve_files", "load_suite", spelled(path), text, indicators, list(arguments))
 
 
-def suite_faults(messages: Iterable[LoadMessage], sandbox: Sandbox) -> list[str]:
+def suite_faults(messages: Iterable[LoadMessage]) -> list[str]:
     """What went wrong as the suite loaded. Its warnings are nobody's fault."""
     errors = (message for message in messages if message.severity == "error")
-    return [clipped(sandbox.tidy(str(error._replace(file=Path(error.file).name))), 500) for error in errors]
+    return [clipped(str(error._replace(file=Path(error.file).name)), 500) for error in errors]
 
 
 def named(names: Sequence[str]) -> str:

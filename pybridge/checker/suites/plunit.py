@@ -17,7 +17,7 @@ from ...engine.terms import Term
 from ..outline import names_in, outline
 from ..project import Project
 from ..results import Failure, Remark, clipped
-from ..sandbox import Sandbox
+from ..sandbox import Sandbox, failure_of, printed
 from ..suite import Openers, Outcome
 from .listed import ListedSuite, Test, load_code, suite_faults, timed
 
@@ -82,7 +82,7 @@ class PlunitSuite(ListedSuite):
                 project.sandbox.set_up("pysolve_units", "guess_operators", operators)
                 messages = self.load(project)
                 if operators or not (operators := self._possible_operators(messages)):
-                    self.warnings += suite_faults(messages, project.sandbox)
+                    self.warnings += suite_faults(messages)
                     self.units = self.find_tests(project.sandbox)
                     return list(self.survey(project))
 
@@ -117,7 +117,7 @@ class PlunitSuite(ListedSuite):
             try:
                 [verdict] = _run_unit([test], sandbox, sandbox.timeout)
             except PrologError as error:
-                return Outcome(sandbox.failure(error, goal, output), stopped=True)
+                return Outcome(failure_of(error, goal, output), stopped=True)
         match verdict:
             case "not_run":
                 return Outcome(skipped=True)
@@ -127,8 +127,8 @@ class PlunitSuite(ListedSuite):
             case Term("passed", _):
                 return Outcome()
             case Term("failed", (complaints, exceptions)):
-                words = clipped(sandbox.tidy("\n".join(dict.fromkeys(complaints))))
-                failure = Failure("error" if exceptions else "failed", words, goal, output=sandbox.printed(output))
+                words = clipped("\n".join(dict.fromkeys(complaints)))
+                failure = Failure("error" if exceptions else "failed", words, goal, output=printed(output))
                 return self.as_missing(failure, exceptions, sandbox)
         return Outcome(Failure("error", "this test did not load; it may need an operator of the project's", goal))
 

@@ -15,7 +15,7 @@ from ..differences import output_difference, output_lines
 from ..outline import names_in, outline
 from ..project import Project
 from ..results import Failure, clipped
-from ..sandbox import Sandbox
+from ..sandbox import Sandbox, failure_of, printed
 from ..suite import Outcome
 from .listed import ListedSuite, Test, load_code, timed
 
@@ -95,7 +95,7 @@ class ScriptSuite(ListedSuite):
                 halted = isinstance(error.term, Term) and error.term.name == "halt"
                 if halted and step.output and self._expected(step.output, output.stdout) == output_lines(output.stdout):
                     return Outcome(stopped=True)
-                return Outcome(sandbox.failure(error, goal, output), stopped=True)
+                return Outcome(failure_of(error, goal, output), stopped=True)
         errors = [problem.args for problem in problems or [] if isinstance(problem, Term)]
         expected, actual = self._expected(step.output or "", output.stdout), output_lines(output.stdout)
         if step.output is None and not problems:
@@ -103,20 +103,19 @@ class ScriptSuite(ListedSuite):
         # As in the course, the output alone decides; but printing nothing is no proof of success.
         if step.output is not None and expected == actual and (expected or not errors):
             return Outcome()
-        actual = output_lines(sandbox.tidy(output.stdout))
         shown = clipped("\n".join(expected)), clipped("\n".join(actual))
         if errors:
-            message = clipped(sandbox.tidy(errors[0][1]), 500)
+            message = clipped(errors[0][1], 500)
             return self.as_missing(Failure("error", message, goal, *shown), [ball for ball, _ in errors], sandbox)
         if step.output is None:
-            return Outcome(Failure("failed", "the goal fails", goal, output=sandbox.printed(output)))
+            return Outcome(Failure("failed", "the goal fails", goal, output=printed(output)))
         message = "wrong output; a goal fails" if problems else "wrong output"
         difference = output_difference(expected, actual)
-        return Outcome(Failure("failed", message, goal, *shown, difference, clipped(sandbox.tidy(output.stderr))))
+        return Outcome(Failure("failed", message, goal, *shown, difference, clipped(output.stderr)))
 
-    def _expected(self, text: str, printed: str) -> list[str]:
+    def _expected(self, text: str, stdout: str) -> list[str]:
         """The expected lines. Of the readings that a typed text allows, this is the one that fits, if any does."""
-        actual = output_lines(printed)
+        actual = output_lines(stdout)
         if self._typed:
             for indented in (text, text.lstrip(" \t"), textwrap.dedent(text)):
                 for reading in (indented, indented.rstrip().removesuffix(".")):
