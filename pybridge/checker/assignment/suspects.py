@@ -19,7 +19,7 @@ from .reference import Case
 from .runner import Runner
 
 _MOST_SUSPECTS = 3
-_BUDGET = 300_000  # inferences for each watched goal, so that a loop shows its clauses and ends
+_LEAST_BUDGET = 20_000  # inferences for each watched goal
 
 
 class Use(NamedTuple):
@@ -58,7 +58,9 @@ def suspects(
     that goes wrong. A predicate is `cleared` if it passes tests of its own.
     """
     cases = [*([differing[1]] if differing else []), *failing, *passing]
-    found = coverage(runner, [case.text for case in cases], failing[0].judging.answers, _BUDGET, failing[0].time_limit)
+    # A goal that loops shows its clauses long before its budget ends.
+    budget = _LEAST_BUDGET + 50 * max(case.model.inferences for case in cases)
+    found = coverage(runner, [case.text for case in cases], failing[0].judging.answers, budget, failing[0].time_limit)
     if found is None:
         return []
     clauses, uses = found
