@@ -73,5 +73,24 @@ def test_a_command_is_documented_and_has_an_example(name):
         assert pysolve(*shlex.split(example)[1:]).returncode == (name == "explain")
 
 
+CODE = "\n".join([*re.findall(r"`([^`\n]+)`", BLOCK.sub("", MANUAL)), *re.findall(r"from pybridge import .*", MANUAL)])
+RELEASED_NAMES = """
+    ConversionError LoadError LoadMessage Prolog PrologError PrologExit PrologNotFound PrologResourceError PrologTimeout
+    PuzzleError String Term Var count course explain generate read_puzzles solutions solve solve_many verify
+"""
+
+
+def is_documented(name):
+    """Whether the docs import the name, or show it as code on its own or as a call."""
+    return bool(re.search(rf"^(?:pybridge\.)?{name}(?:\(|$)|^from pybridge import .*\b{name}\b", CODE, re.MULTILINE))
+
+
 def test_every_public_name_is_documented():
-    assert [name for name in pybridge.__all__ if name not in MANUAL] == []
+    assert [name for name in pybridge.__all__ if not is_documented(name)] == []
+    assert not any(map(is_documented, ("Prolo", "olve", "puzzles")))
+
+
+def test_the_released_names_are_still_there():
+    assert [
+        name for name in RELEASED_NAMES.split() if name not in pybridge.__all__ or not getattr(pybridge, name)
+    ] == []

@@ -128,7 +128,7 @@ class Group:
     def failure(self) -> Failure | None:
         """The smallest failure that is this predicate's own fault, or else the smallest of all."""
         failures = [test.failure for test in self.tests if test.failure]
-        return min(failures, key=lambda one: (bool(one.caused_by), len(one.goal), one.goal), default=None)
+        return min(failures, key=lambda one: (bool(one.caused_by), len(one.goal), len(one.expected)), default=None)
 
 
 def clipped(text: str, most: int = 2000) -> str:

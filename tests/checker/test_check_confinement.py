@@ -71,7 +71,7 @@ def test_what_confined_code_can_reach(tmp_path, monkeypatch):
 def test_no_process_outlives_its_test(tmp_path):
     write(tmp_path, "", "teacher/helper.pl")
     seconds = f"300.{uuid.uuid4().int % 10**9}"
-    count = "expand_file_name('/proc/[123456789]*', [_Init, _Worker, _Copy])"
+    count = "expand_file_name('/proc/[123456789]*', Ps), length(Ps, N), N =< 3"  # bubblewrap, the worker, its copy
     probes = {"starts": f"shell('setsid sleep {seconds} >/dev/null 2>&1 &')", "is_alone": count}
     assert probed(tmp_path, probes, confine=True) == set(probes)
     assert not [one for one in psutil.process_iter(["cmdline"]) if seconds in (one.info["cmdline"] or ())]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 
 from .choices import Choices, OutOfBudget, shrink
@@ -46,8 +47,9 @@ class _Search:
         self._test, self._trials, self._cases = test, trials, cases
         self._raises = finding.failure.status == "error"
         self._best = finding.case
-        first = finding.case.choices or ()
-        self._best_rank = len(finding.case.text), len(first), first
+        # A case that has no choices gives way to any of the same length that has.
+        first = finding.case.choices
+        self._best_rank = len(finding.case.text), len(first) if first else math.inf, first or ()
         self._current: str | None = None if finding.case.choices is None else finding.case.text
         self._verdicts: dict[str, Case | None] = {}
         self._steps, self._seconds, self._started = steps, seconds, time.thread_time()
