@@ -45,7 +45,7 @@ function writePending() {
   clearTimeout(timer);
   pending = null;
   const value = game.board.symbols.findIndex((symbol) => symbol.toUpperCase() === text) + 1;
-  if (value && game.board.places.includes(place)) write(place, value, asMark);
+  if (value) write(place, value, asMark);
 }
 
 /** Returns false if the key is no part of any value. */

@@ -112,17 +112,22 @@ async function pencil(place, noted) {
   record(await askAboutGame("play", { pencil: { cell: place.where[0], values: noted } }));
 }
 
+/** A move is dropped if another puzzle has been opened while it waited for its turn. */
+function moveAt(place, task) {
+  inTurn(() => game.board.places.includes(place) && task());
+}
+
 export function enter(place, value) {
-  inTurn(() => play(place, value));
+  moveAt(place, () => play(place, value));
 }
 
 /** Go to the place's next value, and from the highest back to none. */
 export function cycle(place) {
-  inTurn(() => play(place, (valueAt(place) + 1) % (game.board.highest + 1)));
+  moveAt(place, () => play(place, (valueAt(place) + 1) % (game.board.highest + 1)));
 }
 
 export function toggleMark(place, value) {
-  inTurn(() => {
+  moveAt(place, () => {
     const noted = marksAt(place);
     return pencil(place, noted.includes(value) ? noted.filter((mark) => mark !== value) : [...noted, value]);
   });
@@ -130,7 +135,7 @@ export function toggleMark(place, value) {
 
 /** Erase the place's value, or its pencil marks if it has no value. */
 export function erase(place) {
-  inTurn(() => (marksAt(place).length && !valueAt(place) ? pencil(place, []) : play(place, 0)));
+  moveAt(place, () => (marksAt(place).length && !valueAt(place) ? pencil(place, []) : play(place, 0)));
 }
 
 export function restart() {
