@@ -47,6 +47,11 @@ def test_a_small_sudoku_can_still_be_hard():
     assert level_of(check_steps("sudoku", puzzle, [only_solution("sudoku", puzzle)])) == "hard"
 
 
+def test_a_small_hashi_is_found_even_if_it_takes_thousands_of_drafts():
+    puzzle = list(generate("hashi", 5, difficulty="hard", seed=2))
+    assert level_of(check_steps("hashi", puzzle, [only_solution("hashi", puzzle)])) == "hard"
+
+
 @pytest.mark.parametrize("kind", ORACLES)
 def test_the_seed_decides(kind):
     first, other, again = (generate(kind, SIZES[kind], seed=seed) for seed in (1, -1, 1))

@@ -54,11 +54,20 @@ graded_puzzle(Kind, Request, Seed, Made) :-
     must_be(oneof([rotational, none]), Symmetry),
     (   has_level(Kind, Difficulty)
     ->  set_random(seed(Seed)),
-        Drafts is min(2000, 300000 // (Rows * Columns) + 1),
+        most_drafts(Rows, Columns, Drafts),
         try_drafts(Drafts, Kind, Request, none, Puzzle-Level),
         once(puzzle_solution(Kind, Puzzle, Solution)),
         Made = made(Puzzle, Solution, Level)
     ;   Made = no_such_level
+    ).
+
+% Small grids get the most drafts, because theirs are quick and seldom hard. But
+% a grid less than 5 cells across has so few puzzles that more would not help.
+most_drafts(Rows, Columns, Drafts) :-
+    ByArea is 300000 // (Rows * Columns) + 1,
+    (   min(Rows, Columns) < 5
+    ->  Drafts is min(2000, ByArea)
+    ;   Drafts = ByArea
     ).
 
 % Best is `none`, or best(Puzzle, Effort, Stale), where the last Stale variations of Puzzle were no harder.
