@@ -189,6 +189,19 @@ def test_a_conflict_is_found_by_counting_too(session):
     assert len(clues) == 32 and len({sum(clue.args[0]) % 2 for clue in clues}) == 1
 
 
+def test_a_conflict_is_minimal_even_where_a_short_search_gives_up(session):
+    session.consult(ROOT / "prolog/search/conflict.pl")
+    session.consult(ROOT / "prolog/core/puzzles.pl")
+    grid = [[2, 2, 2, 1, 1], [2, 2, 3, 2, 3], [2, 3, 1, 2, 3], [1, 3, 1, 3, 2]]
+    conflict = session.once("minimal_conflict(hashi, Grid, Clues, _)", Grid=grid)["Clues"]
+
+    def solvable(clues):
+        return session.holds("puzzle_count", "hashi", session.call("hashi_clues:with_clues", grid, clues), 1, 1)
+
+    assert not solvable(conflict)
+    assert all(solvable([other for other in conflict if other != clue]) for clue in conflict)
+
+
 def test_all_rush01_clue_lists():
     squares = skyscrapers.all_solutions(skyscrapers.bordered([0] * 16))
     expected = Counter(tuple(skyscrapers.clues_of(square)) for square in squares)

@@ -1,5 +1,8 @@
 :- module(search_conflict, [minimal_conflict/4, clue_labels/4]).
 :- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(nb_set)).
+:- use_module(library(ordsets)).
 :- use_module('../core/parts').
 :- use_module(search).
 :- use_module(shrink).
@@ -17,28 +20,36 @@ predicates of a puzzle's clues.pl, which say how.
 %   Lesser is the puzzle with those clues alone.
 %
 %   A first pass drops a clue only if a short search shows that the rest is still
-%   impossible. That keeps the conflict easy to prove. If one of those searches
-%   gave up, a second pass goes over the clues that are left, with no limit.
+%   impossible. That keeps the conflict easy to prove. A second pass, with no
+%   limit, goes over the clues that stayed only because a search gave up.
 
 minimal_conflict(Kind, Puzzle, Conflict, Lesser) :-
     puzzle_part(Kind, clues, Module),
     puzzle_part(Kind, solver, Solver),
     Module:clues(Puzzle, Clues),
-    GaveUp = gave_up(false),
-    shrink(impossible(Module, Solver, Puzzle, 20, GaveUp), Clues, Fewer),
-    (   GaveUp = gave_up(true)
-    ->  shrink(impossible(Module, Solver, Puzzle, unlimited, GaveUp), Fewer, Conflict)
-    ;   Conflict = Fewer
-    ),
+    empty_nb_set(GaveUp),
+    shrink(impossible(Module, Solver, Puzzle, 20, GaveUp, []), Clues, Kept),
+    sort(Kept, Fewer),
+    doubtful_clues(Fewer, GaveUp, Doubtful),
+    ord_subtract(Fewer, Doubtful, Needed),
+    shrink(impossible(Module, Solver, Puzzle, unlimited, GaveUp, Needed), Doubtful, AlsoNeeded),
+    ord_union(Needed, AlsoNeeded, Conflict),
     Module:with_clues(Puzzle, Conflict, Lesser).
 
-% A search that may fail so many times shows that Clues cannot hold together.
-impossible(Module, Solver, Puzzle, Failures, GaveUp, Clues) :-
-    msort(Clues, InOrder),
+% A clue is in doubt if a search gave up on a set that has all the other Clues.
+doubtful_clues(Clues, GaveUp, Doubtful) :-
+    findall(Clue, ( gen_nb_set(GaveUp, Set), ord_subtract(Clues, Set, [Clue]) ), Found),
+    sort(Found, Doubtful).
+
+% A search that may fail so many times shows that Clues and Others cannot hold
+% together. GaveUp collects the sets of clues that it does not settle.
+impossible(Module, Solver, Puzzle, Failures, GaveUp, Others, Clues) :-
+    append(Clues, Others, All),
+    msort(All, InOrder),
     Module:with_clues(Puzzle, InOrder, Lesser),
     bounded_count(Solver, Lesser, 1, Failures, Count),
     (   Count == unknown
-    ->  nb_setarg(1, GaveUp, true),
+    ->  add_nb_set(InOrder, GaveUp),
         fail
     ;   Count =:= 0
     ).
