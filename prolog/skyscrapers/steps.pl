@@ -15,9 +15,10 @@
 
 /** <module> The techniques of Skyscrapers: edge clues, what a line's clues allow, and those of any Latin square
 
-The board's extra part is city(Views, Lines). There is a view(Side, Line, Clue,
+The board's extra part is city(Views, Lines, Recent). There is a view(Side, Line, Clue,
 Cells) for each clue, with the cells as they are met from that side. There is a
 line(Line, Front, Back, Cells) for each row or column that has a clue at either end.
+Recent holds the last result of supported/3 for each row, and then each column.
 
 core/protocol.pl describes the public predicates. Those that are not defined
 here are imported from latin/steps.pl and latin/words.pl.
@@ -42,7 +43,10 @@ first_board(skyscrapers(Clues, Givens), Board) :-
                 line_cells(Size, top, Line, Cells)
             ),
             Lines),
-    latin_board(skyscrapers_steps, Givens, none, city(Views, Lines), Board).
+    LineCount is 2 * Size,
+    findall(none, between(1, LineCount, _), Nothing),
+    Recent =.. [recent|Nothing],
+    latin_board(skyscrapers_steps, Givens, none, city(Views, Lines, Recent), Board).
 
 line_cells(Size, Side, Line, Cells) :-
     line_positions(Size, Side, Line, Positions),
@@ -71,7 +75,7 @@ deduction(Name, Place, Board, Changes, Because) :-
 % One clue alone limits the heights near its edge.
 edge_clue(Side-Line, Board, Changes, edge(View, Changes)) :-
     grid_size(Board, Size),
-    grid_extra(Board, city(Views, _)),
+    grid_extra(Board, city(Views, _, _)),
     % A supposition is made only once every edge clue has been used, and it cannot make one apply again.
     \+ focus(Board, _),
     View = view(Side, Line, Clue, Cells),
@@ -110,7 +114,7 @@ line_clues(Line, Board, Changes, line(Clued, Changes)) :-
 
 % Clued is the term for Line. Where the board has a focus, only the lines that it touches are tried.
 clued_line(Board, Line, Clued) :-
-    grid_extra(Board, city(_, Lines)),
+    grid_extra(Board, city(_, Lines, _)),
     Clued = line(Line, _, _, Cells),
     (   focus(Board, Changed)
     ->  member(Clued, Lines),
@@ -119,13 +123,24 @@ clued_line(Board, Line, Clued) :-
     ).
 
 % Key holds those candidates of the line that its clues allow. table.pl describes the bits of a key.
-supported(Board, line(_, Front, Back, Cells), Key) :-
+% Most lines are as they were when last asked about, so each remembers its result, even on backtracking.
+supported(Board, line(Line, Front, Back, Cells), Key) :-
     grid_size(Board, Size),
     board_masks(Board, Masks),
     Stride is Size + 1,
     line_key(Cells, Masks, Stride, 0, 0, Candidates),
-    line_filter(Size, Front, Back, Filter),
-    line_supports(Filter, Candidates, Key).
+    grid_extra(Board, city(_, _, Recent)),
+    line_number(Line, Size, Number),
+    (   arg(Number, Recent, Candidates-Known)
+    ->  Key = Known
+    ;   line_filter(Size, Front, Back, Filter),
+        line_supports(Filter, Candidates, Key),
+        nb_setarg(Number, Recent, Candidates-Key)
+    ).
+
+line_number(row(Row), _, Row).
+line_number(column(Column), Size, Number) :-
+    Number is Size + Column.
 
 line_key([], _, _, _, Key, Key).
 line_key([Cell|Cells], Masks, Stride, Place, Key0, Key) :-

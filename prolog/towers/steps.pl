@@ -5,6 +5,7 @@
 :- use_module('../core/words').
 :- use_module('../tutor/board').
 :- use_module(map).
+:- set_prolog_flag(optimise, true).
 
 /** <module> The techniques of tower defence: blocked sides and only shooters
 
