@@ -114,3 +114,12 @@ def test_saving_keeps_the_pencil_marks_of_the_file(file):
 def test_a_file_with_a_solution_section_is_never_overwritten(file):
     file.write_text(both := "[Puzzle]\n" + game_file(START) + "[Solution]\n" + game_file(FULL))
     assert "holds more than the grid" in play(file, FIRST_MOVE, "save") and file.read_text() == both
+
+
+def test_a_workbook_is_never_overwritten(tmp_path):
+    workbook = pytest.importorskip("openpyxl").Workbook()
+    for row in START:
+        workbook.active.append(row)
+    workbook.save(file := tmp_path / "game.xlsx")
+    before = file.read_bytes()
+    assert "holds more than the grid" in play(file, FIRST_MOVE, "save") and file.read_bytes() == before
