@@ -169,6 +169,9 @@ def turns(grid):
     [
         pytest.param(twos(8, dict.fromkeys([(0, 0), (0, 7), (7, 0), (7, 7)], 1)), 0, id="too few bridges"),
         pytest.param(twos(200, {(9, 9): 3}), 0, id="odd sum"),
+        # A gap leaves no way to colour the islands like a chessboard, which would settle the two above as well.
+        pytest.param(twos(8, {(0, 0): 1, (0, 7): 1, (7, 0): 1, (7, 7): 1, (3, 3): 0}), 0, id="too few, with a gap"),
+        pytest.param(twos(30, {(9, 9): 3, (3, 3): 0}), 0, id="odd sum, with a gap"),
         pytest.param(twos(7, {}), 0, id="unequal sides"),
         *(pytest.param(grid, 1, id="comb") for grid in turns(comb(40))),
     ],
