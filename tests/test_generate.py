@@ -8,7 +8,7 @@ from test_explain import check_steps
 from pybridge import PuzzleError, generate, solve
 
 from oracles import ORACLES, hashi
-from support import json_lines, pysolve
+from support import ROOT, json_lines, pysolve
 
 SIZES = {"hashi": 7, "sudoku": 9, "skyscrapers": 5, "towers": 6}
 LEVELS = {
@@ -47,8 +47,9 @@ def test_a_small_sudoku_can_still_be_hard():
     assert level_of(check_steps("sudoku", puzzle, [only_solution("sudoku", puzzle)])) == "hard"
 
 
-def test_a_small_hashi_is_found_even_if_it_takes_thousands_of_drafts():
-    puzzle = list(generate("hashi", 5, difficulty="hard", seed=2))
+def test_a_small_hashi_is_found_even_if_it_takes_thousands_of_drafts(session):
+    session.consult(ROOT / "prolog/core/generate.pl")
+    puzzle = session.call("new_puzzle", "hashi", 5, "hard", 2, timeout=120)
     assert level_of(check_steps("hashi", puzzle, [only_solution("hashi", puzzle)])) == "hard"
 
 
