@@ -20,6 +20,7 @@ from .project import Project, Rules, open_project
 from .results import CheckError, Remark, Report
 from .sandbox import Sandbox, contained, fault
 from .suite import Openers, Outcome, Suite
+from .teacher_files import TeacherFiles
 from .tidying import tidy
 
 
@@ -49,7 +50,7 @@ class Checker:
             cleanup.callback(suite.close)
             if confine:
                 self._confine(Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="pysolve-"))))
-            self._handouts = Handouts(suite, helpers, spares or {}, projects, self._trial)
+            self._handouts = Handouts(TeacherFiles(suite, helpers, spares or {}), projects, self._trial)
             suite.settle(Openers(self._open_empty, self._open_file), only)
         except BaseException:
             self.close()

@@ -69,6 +69,18 @@ def test_a_model_that_needs_a_helper_is_still_a_solution(checked):
     assert checked("double(X, Y) :- times(2, X, Y).", suite).score == 2
 
 
+@pytest.mark.parametrize("teachers", [DOUBLE + unit("test(own) :- double(1, 2)."), "double(_, _) :- fail."])
+def test_a_model_with_tests_of_its_own_or_a_template_gives_way(checked, teachers):
+    suite, files = unit(TWO_TESTS, ":- [exercise]."), {"exercise.pl": teachers}
+    assert [checked(project, suite, teacher=files).score for project in ("", DOUBLE)] == [0, 2]
+
+
+def test_a_suite_in_several_files(checked):
+    files = {"aa.pl": DOUBLE, "part.plt": unit(TWO_TESTS)}
+    reports = [checked(project, ":- [aa, 'part.plt'].", teacher=files) for project in ("", DOUBLE)]
+    assert [statuses(report) for report in reports] == [["missing"] * 2, ["passed"] * 2]
+
+
 def test_data_that_one_test_checks_alone_is_still_a_helper(checked):
     suite = unit("test(data) :- item(3).\ntest(work, Y == 6) :- item(X), double(X, Y).", ":- [data].")
     assert checked(DOUBLE, suite, teacher={"data.pl": "item(3)."}).score == 2

@@ -130,11 +130,10 @@ class ListedSuite(Suite):
 
     def as_missing(self, failure: Failure, exceptions: Iterable[Any], sandbox: Sandbox) -> Outcome:
         """The failure, or `missing` if it comes of an undefined predicate that the suite itself calls."""
-        for name, arity in filter(None, map(unknown_procedure, exceptions)):
-            if name in self.names:
-                message = sandbox.absence(name, arity, self.names)
-                return Outcome(dataclasses.replace(failure, status="missing", message=message), lacks=(name, arity))
-        return Outcome(failure)
+        lacks = next(filter(None, map(unknown_procedure, exceptions)), None)
+        if lacks and lacks[0] in self.names:
+            failure = dataclasses.replace(failure, status="missing", message=sandbox.absence(*lacks, self.names))
+        return Outcome(failure, lacks=lacks)
 
 
 def timed(test: Test, sandbox: Sandbox, attempt: Callable[[], Outcome]) -> Outcome:
