@@ -97,7 +97,7 @@ def new_checker(options: Options, *, validate: bool = True) -> Checker:
             suite.folders = []
     else:
         suite = read_suite(options.suite, options.suite_args)
-        if "pybridge.testing.course" in suite.names:  # a pytest file that imports the built-in tests
+        if "pybridge.testing.course" in suite.words:  # a pytest file that imports the built-in tests
             suite.called |= frozenset(hashi.predicates)
         has_own_spares, is_for_hashi = False, not suite.called.isdisjoint(hashi.predicates)
         if is_for_hashi:

@@ -87,7 +87,7 @@ def is_documented(name):
 
 def test_every_public_name_is_documented():
     assert [name for name in pybridge.__all__ if not is_documented(name)] == []
-    assert not any(map(is_documented, ("Prolo", "olve", "puzzles")))
+    assert not any(map(is_documented, ("Prolo", "olve", "Puzzle")))
 
 
 def test_the_released_names_are_still_there():

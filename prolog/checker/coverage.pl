@@ -30,8 +30,7 @@ watchable(Line, Module, Head, Clause) :-
     clause_parts(Clause, Head, _),
     predicate_property(Module:Head, file(File)),
     \+ predicate_property(Module:Head, dynamic),
-    \+ predicate_property(Module:Head, multifile),
-    \+ predicate_property(Module:Head, tabled).
+    \+ predicate_property(Module:Head, multifile).
 
 %!  clauses_used(+Texts, +Mode, +Budget, -Uses) is det.
 %
@@ -43,6 +42,7 @@ clauses_used(Texts, Mode, Budget, Uses) :-
     maplist(goal_uses(Mode, Budget), Texts, Uses).
 
 goal_uses(Mode, Budget, Text, [Entered, Finished]) :-
+    abolish_all_tables,                 % or else an answer from a table would use no clause
     results([Text], Mode, Budget, _),
     findall(Number, retract(entered(Number)), Entered),
     findall(Number, retract(finished(Number)), Finished).
@@ -50,8 +50,10 @@ goal_uses(Mode, Budget, Text, [Entered, Finished]) :-
 % Replace each clause with one that reports when it starts and when it succeeds.
 instrument :-
     findall(Module-Head-Clause, watchable(_, Module, Head, Clause), Clauses),
-    forall(( member(Module-Head-_, Clauses), functor(Head, Name, Arity) ),
-           abolish(Module:Name/Arity)),
+    forall(( member(Module-Head-_, Clauses), functor(Head, Name, Arity), functor(Any, Name, Arity) ),
+           ( '$set_predicate_attribute'(Module:Any, dynamic, true),
+             retractall(Module:Any)
+           )),
     forall(nth0(Number, Clauses, Module-_-Clause),
            add_reporting(Module, Number, Clause)).
 

@@ -11,72 +11,85 @@
 %!  uses(+Name, +Arity, -Uses) is det.
 %
 %   Uses lists all that this predicate calls, by itself or through other
-%   predicates of the student's. Each is [Caller, Callee, IsOwn, File, Line],
-%   where the first two are [Name, Arity], and IsOwn is true if the student
-%   defines the callee.
+%   predicates of the student's. Each is [Caller, Callee, [Name, Arity], IsOwn,
+%   File, Line], where IsOwn is true if the student defines the callee.
+%
+%   A goal may be passed as an argument and called further down, so each call is
+%   followed with its arguments. Caller and Callee are keys for such calls.
 
 uses(Name, Arity, Uses) :-
-    findall(rule(Caller, Body, Head, File, Line), rule(Caller, Head, Body, File, Line), Rules),
-    reach([[Name, Arity]], [], Rules, certain, Certain),
-    (   memberchk([_, unknown|_], Certain)
-    ->  reach([[Name, Arity]], [], Rules, possible, Found)
-    ;   Found = Certain
-    ),
-    findall([Caller, Callee, IsOwn, File, Line],
-            ( member([Caller, Callee, IsOwn, File, Line], Found), Callee \== unknown ),
-            Uses).
+    findall(rule(Head, Body, File, Line),
+            ( students_clause(File, Line, _, Clause), clause_parts(Clause, Head, Body) ),
+            Rules),
+    functor(Goal, Name, Arity),
+    variant_sha1(Goal, Key),
+    reach([Key-Goal], [], Rules, Uses).
 
-rule([Name, Arity], Head, Body, File, Line) :-
-    students_clause(File, Line, _, Clause),
-    clause_parts(Clause, Head, Body),
-    functor(Head, Name, Arity).
-
-% reach(+Pending, +Done, +Rules, +Certainty, -Uses) is a search of the call graph.
-reach([], _, _, _, []).
-reach([Caller|Pending], Done, Rules, Certainty, Uses) :-
-    (   memberchk(Caller, Done)
-    ->  reach(Pending, Done, Rules, Certainty, Uses)
-    ;   findall([Caller, Callee, IsOwn, File, Line],
-                (   member(rule(Caller, Body, Head, File, Line), Rules),
-                    callee(Certainty, Head, Body, Rules, Callee, IsOwn)
+% reach(+Pending, +Done, +Rules, -Uses) is a breadth-first search of the call graph.
+reach([], _, _, []).
+reach([Key-Goal|Pending], Done, Rules, Uses) :-
+    (   memberchk(Key, Done)
+    ->  reach(Pending, Done, Rules, Uses)
+    ;   length(Done, Count),
+        findall([Key, CalleeKey, [Name, Arity], IsOwn, File, Line]-Callee,
+                (   body_of(Goal, Rules, Body, File, Line),
+                    body_goal(Body, Called),
+                    callee(Called, Rules, Whole, IsOwn),
+                    functor(Whole, Name, Arity),
+                    followed_as(Whole, Count, Callee),
+                    variant_sha1(Callee, CalleeKey)
                 ),
-                Direct),
-        findall(Own, member([_, Own, true|_], Direct), Callees),
+                Calls),
+        findall(Use, member(Use-_, Calls), Direct),
+        findall(Own-Callee, member([_, Own, _, true|_]-Callee, Calls), Callees),
         append(Pending, Callees, Next),
         append(Direct, Later, Uses),
-        reach(Next, [Caller|Done], Rules, Certainty, Later)
+        reach(Next, [Key|Done], Rules, Later)
     ).
 
-callee(_, _, Body, Rules, Callee, IsOwn) :-
-    body_goal(Body, Goal),
-    (   var(Goal)
-    ->  Callee = unknown,
-        IsOwn = false
-    ;   Goal = Module:Inner
+% Every clause of Goal's predicate counts. Where its head fits, Body knows Goal's arguments.
+body_of(Goal, Rules, Body, File, Line) :-
+    functor(Goal, Name, Arity),
+    member(rule(Head, Body, File, Line), Rules),
+    functor(Head, Name, Arity),
+    ignore(unify_with_occurs_check(Head, Goal)),
+    bind_goals(Body).
+
+% Carry out the unifications that build a goal for a later call, as in `G = foo(X), call(G)`.
+bind_goals(Body) :-
+    (   var(Body)
+    ->  true
+    ;   member(Body, [(First, Second), (First ; Second), (First -> Second)])
+    ->  bind_goals(First),
+        bind_goals(Second)
+    ;   ( Body = (Goal = Built) ; Body = (Goal =.. Parts), is_list(Parts), Parts = [Name|_], atom(Name), Built =.. Parts ),
+        var(Goal),
+        callable(Built)
+    ->  ignore(unify_with_occurs_check(Goal, Built))
+    ;   true
+    ).
+
+callee(Called, Rules, Goal, IsOwn) :-
+    nonvar(Called),
+    (   Called = Module:Goal
     ->  module_property(Module, class(library)),
-        functor(Inner, Name, Arity),
-        Callee = [Name, Arity],
         IsOwn = false
-    ;   functor(Goal, Name, Arity),
-        Callee = [Name, Arity],
-        is_own(Callee, Rules, IsOwn)
+    ;   Goal = Called,
+        functor(Goal, Name, Arity),
+        (   member(rule(Head, _, _, _), Rules),
+            functor(Head, Name, Arity)
+        ->  IsOwn = true
+        ;   IsOwn = false
+        )
     ).
-% Where a variable is called, any term that the clauses pass around may be that
-% goal, perhaps with more arguments to come.
-callee(possible, Head, Body, Rules, [Name, Arity], IsOwn) :-
-    ( Holder = Head ; body_goal(Body, Holder) ),
-    compound(Holder),
-    \+ predicate_property(system:Holder, meta_predicate(_)),
-    arg(_, Holder, Argument),
-    part(Argument, Name, Given),
-    Most is Given + 7,
-    between(Given, Most, Arity),
-    is_own([Name, Arity], Rules, IsOwn).
 
-is_own(Predicate, Rules, IsOwn) :-
-    (   memberchk(rule(Predicate, _, _, _, _), Rules)
-    ->  IsOwn = true
-    ;   IsOwn = false
+% Arguments may grow from call to call. Forgetting them once they or the search are large makes it end.
+followed_as(Goal, Searched, Callee) :-
+    (   Searched < 300,
+        '$term_size'(Goal, 80, _)
+    ->  Callee = Goal
+    ;   functor(Goal, Name, Arity),
+        functor(Callee, Name, Arity)
     ).
 
 % part(+Term, -Name, -Arity): Term holds an atom or a compound of this name and arity.

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from ..paths import PROLOG
 from .layout import Layout
-from .outline import has_prolog_suffix, has_tests, named_files, names_in, outline, read_text
-from .results import Remark
+from .outline import Indicator, has_prolog_suffix, has_tests, named_files, names_in, outline, read_text, words_in
+from .results import CheckError, Remark
 from .solutions import SolutionFinder, Trial
 from .teacher_files import PROJECT_NAMES, TeacherFiles
 
@@ -34,9 +34,6 @@ class Handouts:
 
     def __init__(self, files: TeacherFiles, projects: Collection[Path], trial: Trial) -> None:
         self._files, suite = files, files.suite
-        # All that lies in a folder of its own is handed out. The suite's folder holds the teacher's secrets too.
-        self._hands_out_all = not set(files.folders) <= set(suite.folders)
-
         named = files.named(suite.names, [*files.folders, *suite.folders[:1]], suite.first)
         # `check *.pl` names the suite's data among the projects. A project of facts alone is still found out below.
         named = {
@@ -49,10 +46,37 @@ class Handouts:
         files.stand_ins.update({path.stem for path in projects} - {path.stem for path in candidates.values()})
         self._finder = SolutionFinder(files, self._data, trial)
         self._helpers, self._solutions = self._finder.sort(candidates, {})
+        for solution in self._solutions:
+            self._refuse_comparison_with(solution)
         for helper in self._helpers.values():
             if has_tests(files.text(helper)):  # the suite comes in several files
                 suite.called |= files.outline(helper).called
                 suite.names |= files.names(helper)
+                suite.words |= words_in(files.text(helper))
+
+    def _refuse_comparison_with(self, solution: Path) -> None:
+        """The suite gets the project in a solution's place, so it would hold the project against itself."""
+        files, path = self._files, self._files.suite.path
+        module = re.search(r"^:-\s*module\((\w+)", files.text(solution), re.MULTILINE)
+        text = files.text(path) if module and path and path.is_file() else ""
+        for name in re.findall(rf"\b{module[1]}:(\w+)\(", text) if module else ():
+            if re.search(rf"(?<![\w:]){name}\(", text):
+                raise CheckError(
+                    f"{path}: it compares {name} with that of {solution.name}, but a solution is never loaded beside"
+                    " a project; use it as the model of an --assignment instead"
+                )
+
+    def _is_template_of(self, helper: Path, project: Path) -> bool:
+        """Whether the project is this very helper, or a copy of it that the student has filled in."""
+        if helper.stem != project.stem or not project.is_file():
+            return False
+        return helper == project or not set(self._files.outline(helper).defined).isdisjoint(
+            outline(read_text(project)).defined
+        )
+
+    def _why_solution(self, path: Path) -> str:
+        test = self._finder.earned.get(path)
+        return f"{_IS_SOLUTION} (by itself it passes {test})" if test else _IS_SOLUTION
 
     def for_empty_project(self) -> Layout:
         return self._files.layout(None, self._helpers, self._data, self._solutions)
@@ -65,7 +89,7 @@ class Handouts:
         asked = self._asked_by_student(named.names, home, [*others, *hidden])
         candidates = {name: path for name, path in asked.items() if files.is_prolog(path)}
         helpers, solutions = self._finder.sort(candidates, self._helpers)
-        helpers = {name: path for name, path in helpers.items() if path != project}
+        helpers = {name: path for name, path in helpers.items() if not self._is_template_of(path, project)}
         solutions += self._solutions
 
         for_helpers = files.named({name for path in helpers.values() for name in files.names(path)}, files.folders)
@@ -73,7 +97,7 @@ class Handouts:
         notes = []
         for name, path in asked.items():
             if name not in candidates and name not in data:
-                if self._hands_out_all or not confined:
+                if files.hands_out_all or not confined:
                     data[name] = path
                 elif name not in named.own:
                     message = f"the project names {name}, which is not handed out; a --helpers folder can hold it"
@@ -84,7 +108,7 @@ class Handouts:
 
         layout = files.layout(project, helpers, data, solutions)
         layout.notes = notes
-        layout.barred = {path: _IS_SOLUTION for path in solutions if not self._is_own(path, home)}
+        layout.barred = {path: self._why_solution(path) for path in solutions if not self._is_own(path, home)}
         layout.barred |= self._barred(named.foreign, others, helpers, confined)
         layout.hidden += hidden
         self._add_copies(layout, named.own)
@@ -104,15 +128,14 @@ class Handouts:
             if is_namesake and original.stem not in files.stand_ins:
                 if self._finder.is_solution(original, self._helpers):
                     return False
-                # The student's copy may be an older one. If it has rules, only an exact copy is surely not their work.
-                text = read_text(path)
-                return not outline(text).has_rules or text == files.text(original)
+                # The student's copy may be an older one, or else a template that they have filled in.
+                return read_text(path) == files.text(original) or not self.tested_in(path)
         return False
 
-    def tested_in(self, path: Path) -> int:
-        """How many of the predicates that the suite calls, and no helper defines, a file defines."""
+    def tested_in(self, path: Path) -> set[Indicator]:
+        """The predicates that the suite calls, and no helper defines, that a file defines."""
         given = {one for helper in self._helpers.values() for one in self._files.outline(helper).defined}
-        return len(set(outline(read_text(path)).defined) & (self._files.suite.called - given))
+        return set(outline(read_text(path)).defined) & (self._files.suite.called - given)
 
     def _asked_by_student(self, names: set[str], home: Path, out_of_bounds: Sequence[Path]) -> dict[str, Path]:
         """The teacher's files that a student's code names. A path that it spells never leads out of their folders."""

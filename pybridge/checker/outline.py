@@ -18,7 +18,7 @@ from .sandbox import contained
 Indicator = tuple[str, int]  # a predicate's name and arity
 
 _QUOTED_OR_COMMENT = re.compile(r"""\b0'.|'([^'\n]*)'|"([^"\n]*)"|%[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL)
-_PATH_LIKE = re.compile(r"[\w./-]*\w")
+_PATH_LIKE = re.compile(r"[\w./-]*\w(?![\w(])")
 _WORD = re.compile(r"[^\W\d_]+")
 _SUITE = re.compile(r"^\s*%+\s*output\s*:|^\s*:-\s*begin_tests\(", re.MULTILINE | re.IGNORECASE)
 _PROLOG_SUFFIXES = {".pl", ".plt", ".pro", ".prolog", ".qlf"}
@@ -57,7 +57,7 @@ def has_tests(text: str) -> bool:
 
 
 def names_in(code: str) -> set[str]:
-    """Every atom, string and path in Prolog code that could be a file's name. Comments do not count."""
+    """Every atom, string and path in Prolog code that could be a file's name. Comments and functors are not."""
     names = set()
 
     def keep_quoted(match: re.Match[str]) -> str:
@@ -67,6 +67,10 @@ def names_in(code: str) -> set[str]:
 
     names.update(_PATH_LIKE.findall(_QUOTED_OR_COMMENT.sub(keep_quoted, code)))
     return {name for name in names if 0 < len(name) < 1000 and "\0" not in name}
+
+
+def words_in(code: str) -> set[str]:
+    return set(re.findall(r"\w+", _QUOTED_OR_COMMENT.sub(lambda match: f" {match[1] or match[2] or ''} ", code)))
 
 
 def named_files(names: Collection[str], folder: Path) -> dict[str, Path]:

@@ -16,6 +16,7 @@ from ..paths import PROLOG
 from .confinement import set_up_confinement
 from .handouts import Handouts
 from .layout import Layout
+from .outline import Indicator
 from .project import Project, Rules, open_project
 from .results import CheckError, Remark, Report
 from .sandbox import Sandbox, contained, fault
@@ -69,8 +70,8 @@ class Checker:
     def max_score(self) -> Fraction:
         return self.suite.max_score
 
-    def tested_in(self, path: Path) -> int:
-        """How many of the tested predicates a file defines. It is read, and never run."""
+    def tested_in(self, path: Path) -> set[Indicator]:
+        """The tested predicates that a file defines. It is read, and never run."""
         return self._handouts.tested_in(path)
 
     def is_handout(self, path: Path) -> bool:

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from .layout import Layout
-from .outline import has_prolog_suffix, has_tests
+from .outline import has_prolog_suffix, has_tests, words_in
 from .suite import Outcome
 from .teacher_files import TeacherFiles
 
@@ -28,6 +28,7 @@ class SolutionFinder:
 
     def __init__(self, files: TeacherFiles, data: Mapping[str, Path], trial: Trial) -> None:
         self._files, self._data, self._trial = files, data, trial
+        self.earned: dict[Path, str] = {}  # a test that each solution passes
         self._lock = threading.Lock()
         self._verdicts: dict[tuple[Path, tuple[Path, ...]], bool] = {}
         self._baselines: dict[tuple[Path, ...], dict[str, Outcome]] = {}
@@ -68,7 +69,10 @@ class SolutionFinder:
         return own.has_rules, not has_tests(files.text(path)), needs, is_named_so, results, path.name
 
     def _try(self, path: Path, helpers: Mapping[str, Path]) -> bool:
-        files, has_rules = self._files, self._files.outline(path).has_rules
+        files = self._files
+        has_benefit_of_doubt = not files.outline(path).has_rules or (
+            files.hands_out_all and path.parent in files.folders
+        )
         first = [name for name, helper in helpers.items() if not has_tests(files.text(helper))]
         beside = tuple(helpers.values())
         if beside not in self._baselines:
@@ -84,11 +88,14 @@ class SolutionFinder:
         pairs: list[tuple[Outcome, Outcome]] = []
         for name, after in self._trial(tried):
             pairs.append((baseline.get(name, Outcome(skipped=True)), after))
-            if has_rules and after.passed and not pairs[-1][0].passed:
-                return True
+            if after.passed and not pairs[-1][0].passed:
+                self.earned.setdefault(path, name)
+                if not has_benefit_of_doubt:
+                    return True
         if any(after.passed and not before.passed for before, after in pairs):
-            # Facts that tests feed to other predicates are data, even if one test checks the data alone.
+            # Facts or handouts that tests use on the way to other predicates are helpers,
+            # even if one test checks them alone.
             return not any(before.lacks and after.lacks and before.lacks != after.lacks for before, after in pairs)
         # A template earns nothing, but defines all that was missing. Where exceptions are caught, that cannot be told.
         is_complete = any(before.lacks for before, _ in pairs) and not any(after.lacks for _, after in pairs)
-        return is_complete and "catch" not in files.suite.names | files.names(path)
+        return is_complete and "catch" not in files.suite.words | words_in(files.text(path))

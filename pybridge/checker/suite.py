@@ -50,6 +50,7 @@ class Suite(abc.ABC):
         self.solutions: list[Path] = []  # those that it knows of
         self.solution_names: set[str] = set()  # the stems under which it loads the work to test
         self.names: set[str] = set()  # all that its code spells, which could be a file's name
+        self.words: set[str] = set()  # every word of its code, which could be a predicate's name
         self.called: frozenset[Indicator] = frozenset()  # the predicates that it calls and does not define
         self.asked: frozenset[Indicator] = frozenset()  # those of them that it calls for a result
         self.warnings: list[str] = []  # for the teacher

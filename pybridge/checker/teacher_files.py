@@ -23,6 +23,8 @@ class TeacherFiles:
     def __init__(self, suite: Suite, folder: Path | None, spares: Mapping[str, Path]) -> None:
         self.suite, self.spares = suite, dict(spares)
         self.folders = [folder] if folder else suite.folders
+        # All that lies in a folder of its own is handed out. The suite's folder holds the teacher's secrets too.
+        self.hands_out_all = folder is not None and folder not in suite.folders
         self.stand_ins = {*PROJECT_NAMES, *suite.solution_names}  # the stems that mean the project to the suite
         self.text = functools.cache(read_text)
         self.outline: Callable[[Path], Outline] = functools.cache(lambda path: outline(self.text(path)))

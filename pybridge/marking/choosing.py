@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import fnmatch
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from ..checker.outline import names_in, read_text
+from ..checker.outline import Indicator, names_in, read_text
 from ..checker.results import Remark, clipped
 from ..checker.run import Checker
 from .gathering import Work
@@ -40,10 +40,11 @@ def choose(work: Work, checker: Checker, pattern: str | None = None) -> Choice:
     else:
         possible = [path for path in files if _matches(work.shown(path), pattern)]
     handouts = [path for path in possible if checker.is_handout(path)]
-    counts = {path: checker.tested_in(path) for path in possible if path not in handouts}
+    tested = {path: checker.tested_in(path) for path in possible if path not in handouts}
+    counts = {path: len(predicates) for path, predicates in tested.items()}
     if not any(counts.values()) and not any(map(_is_pl, counts)):
         # A project may be a handed-out file that the student filled in, and so look like a copy of it.
-        counts |= {path: count for path in handouts if (count := checker.tested_in(path))}
+        counts |= {path: count for path in handouts if (count := len(checker.tested_in(path)))}
     # A file that is not named as Prolog is a project only if it proves to be one.
     candidates = [path for path, count in counts.items() if count or pattern or _NAMED_AS_PROLOG.search(path.name)]
     if any(counts[path] for path in candidates if path != work.typed):
@@ -52,6 +53,11 @@ def choose(work: Work, checker: Checker, pattern: str | None = None) -> Choice:
         return Choice(None, refusals or [Remark("file", _why_none(work, files, handouts, pattern))])
 
     most = max(counts[path] for path in candidates)
+    if len(candidates) > 1:
+        # In a program of several files, the one that loads the others may define little itself.
+        reached = {path: _with_loaded(path, tested) for path in candidates if path in tested}
+        if max(reached.values(), default=0) > most:
+            counts, most = counts | reached, max(reached.values())
     project, *rivals = _by_preference([path for path in candidates if counts[path] == most])
     notes = refusals
     if rivals:
@@ -63,15 +69,30 @@ def choose(work: Work, checker: Checker, pattern: str | None = None) -> Choice:
     return Choice(project, notes)
 
 
+def _loaded_by(path: Path) -> set[str]:
+    """The stems of the files that a file's directives load."""
+    return {PurePath(name).stem for directive in _LOADING.findall(read_text(path)) for name in names_in(directive)}
+
+
+def _with_loaded(path: Path, tested: Mapping[Path, set[Indicator]]) -> int:
+    """How many tested predicates a file defines, together with the files that it loads."""
+    files, pending = {path}, [path]
+    while pending:
+        stems = _loaded_by(pending.pop())
+        new = {other for other in tested if other.stem in stems} - files
+        files |= new
+        pending += new
+    return len(set().union(*(tested[file] for file in files)))
+
+
 def _by_preference(equals: Sequence[Path]) -> list[Path]:
     """Of the parts of one program, the part that loads the others must come first."""
     if len(equals) == 1:
         return list(equals)
     named_by: dict[str, set[Path]] = {}
     for path in equals:
-        for directive in _LOADING.findall(read_text(path)):
-            for name in names_in(directive):
-                named_by.setdefault(PurePath(name).stem, set()).add(path)
+        for stem in _loaded_by(path):
+            named_by.setdefault(stem, set()).add(path)
 
     def preference(path: Path) -> tuple[object, ...]:
         is_loaded = bool(named_by.get(path.stem, set()) - {path})

@@ -14,6 +14,7 @@ import pickle
 import random
 import re
 import signal
+import sys
 import tempfile
 import threading
 import time
@@ -46,6 +47,7 @@ _GOALS_PER_TEST = 6
 
 def pytest_configure(config: pytest.Config) -> None:
     job: Job = pickle.loads(Path(os.environ.pop(JOB_VARIABLE)).read_bytes())
+    sys.dont_write_bytecode = True  # the suite's folder stays as it is
     config.option.prolog_timeout = job.rules.timeout
     config.stash[JOB] = job
     sandboxes = config.stash[SANDBOXES] = _ProjectSandboxes(job)
@@ -166,8 +168,8 @@ class _Grader:
             status, message = "timeout", message.removeprefix("_TestTooLong: ")
         elif isinstance(error, AssertionError | pytest.fail.Exception | None):
             status, message = "failed", str(error or report.longrepr) or "an assertion fails"
-        elif lacks and project and lacks[0] in self._job.names:
-            status, message = "missing", project.sandbox.absence(*lacks, self._job.names)
+        elif lacks and project and lacks[0] in self._job.words:
+            status, message = "missing", project.sandbox.absence(*lacks, self._job.words)
         # An explanation may show the session itself, with an address that differs from run to run.
         message = re.sub(r"<[\w.]+ object at 0x\w+>", "prolog", message)
         return Outcome(Failure(status, clipped(message), output=clipped(report.capstdout)), lacks=lacks)

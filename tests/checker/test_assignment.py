@@ -159,6 +159,13 @@ def test_an_advisory_failure_is_a_note_unless_strict(checked, marked):
         ("help(Xs, N).\nhelp(Xs, N) :- \\+ \\+ true, once(lists:sum_list(Xs, N)).", "it uses sum_list/2"),
         ("maplist([L, S]>>sum_list(L, S), [Xs], [N]).", "it uses sum_list/2"),
         ("run(sum_list, Xs, N).\nrun(G, A, B) :- call(G, A, B).", "it uses sum_list/2"),
+        ("G =.. [sum_list, Xs, N], G.", "it uses sum_list/2"),
+        (
+            "fold(add, Xs, s(sum_list, 0), s(_, N)).\nadd(X, s(K, A), s(K, B)) :- plus(X, A, B).\n"
+            "fold(_, [], A, A).\nfold(G, [X|Xs], A, C) :- call(G, X, A, B), fold(G, Xs, B, C).",
+            None,
+        ),
+        ("run(a(Xs, N)).\nrun(G) :- G.\na(Xs, N) :- run(foldl(plus, Xs, 0, N)).", "it must use recursion"),
         ("foldl(plus, Xs, 0, N).\nunused(X) :- unused(X), sum_list(X, _).", "it must use recursion"),
         ("sum_list(Xs, N).\nsum_list([], 0).\nsum_list([X|Xs], N) :- total(Xs, M), plus(M, X, N).", None),
         ("( Xs = [X|R] -> sumlist([X], Y), total(R, M), N #= M + Y ; N = 0 ).", None),

@@ -47,6 +47,7 @@ def test_surviving_mutants_are_listed_and_do_not_fail_the_audit(tmp_path):
     ("values", "model", "words"),
     [
         ([0, 1], MODEL, "line 3 is unused: sign(N, big) :- N > 50, !."),
+        ([0, 1], ":- table sign/2.\n" + MODEL, "line 4 is unused"),
         ([0, "a"], MODEL, "signs.py:3: the model raises on sign(a, Out)"),
         ([0], "sign(_, _) :- fail.", "the model fails on every case of sign/2"),
         ([0], "sign(_, _) :- sleep(100).", "the model overruns on sign(0, Out)"),
@@ -61,7 +62,8 @@ def test_what_fails_the_audit(tmp_path, values, model, words):
 
 
 def test_an_exported_suite_runs_in_plain_swipl_without_the_model(tmp_path):
-    model = MODEL + "pick(Xs, X) :- member(X, Xs).\nshow(X) :- print(f(X, _)), nl.\nopen_pair(X-X, 'A b', \"é\").\n"
+    model = MODEL + "pick(Xs, X) :- member(X, Xs).\nshow(X) :- print(f(X, _)), nl(user_output), write(end).\n"
+    model += "open_pair(X-X, 'A b', \"é\").\n"
     more = """assignment.predicate('pick/2', answers='set', examples=[[[1, 2], Var()]], forbid=['nth1/3'])
 assignment.predicate('pick/2', judge=lambda before, after: True, examples=[[[3], Var()]])
 assignment.predicate('show/1', output=True, examples=[[1]])

@@ -43,7 +43,7 @@ def test_a_whole_project(tmp_path):
     assert table.count("because of posicoes_entre") == 4
     assert table.endswith("/16")
     assert failures.count("goal  ") == 1
-    assert "differs   item 3: expected (2,4), got nothing" in failures
+    assert "differs   item 1: expected (1,2), got nothing" in failures
 
 
 def test_json_follows_the_contract(tmp_path):

@@ -97,6 +97,7 @@ def test_annotated_and_mooshak(folders):
     assert passes(project, teacher / "tests") == plain
 
 
+@pytest.mark.parametrize("folders", ["faulty"], indirect=True)
 def test_pytest(folders):
     together, teacher, project = folders
     goals = ["path(a, d)", "\\+ path(d, _)", "total([1,2,3], 6)", "visit(a), \\+ visit(a)", "visit(a)"]

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from check_projects import changed, source, write
 
-from pybridge import CheckError, check
+from pybridge import CheckError, check, mark
 
 from support import PYSOLVE, json_lines, pysolve
 
@@ -73,6 +73,45 @@ def test_a_model_that_needs_a_helper_is_still_a_solution(checked):
 def test_a_model_with_tests_of_its_own_or_a_template_gives_way(checked, teachers):
     suite, files = unit(TWO_TESTS, ":- [exercise]."), {"exercise.pl": teachers}
     assert [checked(project, suite, teacher=files).score for project in ("", DOUBLE)] == [0, 2]
+
+
+def test_a_suite_that_compares_with_the_model_is_refused(checked):
+    suite = unit("test(a, A == B) :- double(2, A), key:double(2, B).", ":- use_module(key, []).")
+    with pytest.raises(CheckError, match="compares double with that of key"):
+        checked("double(_, 3).", suite, teacher={"key.pl": ":- module(key, [double/2]).\n" + DOUBLE})
+
+
+def test_a_handout_that_one_test_checks_alone(checked, tmp_path):
+    suite = unit("test(sane) :- make(3).\ntest(work, Y == 6) :- make(X), double(X, Y).")
+    project, files = ":- [aux].\n" + DOUBLE, {"aux.pl": "make(X) :- X is 1 + 2."}
+    assert "by itself it passes u:sane" in checked(project, suite, teacher=files).errors[0].message
+    assert checked(project, suite, helpers=write(tmp_path, files["aux.pl"], "handed/aux.pl").parent).passed
+
+
+def test_the_project_among_a_students_files(tmp_path):
+    write(tmp_path, "hello(false).", "t/hello.pl")
+    suite = write(tmp_path, unit("test(a) :- hello(world).\ntest(b) :- bye."), "t/tests.plt")
+    for name, text in {"ana/hello.pl": "hello(world).", "bia/main.pl": ":- [a, b].", "bia/a.pl": "hello(_)."}.items():
+        write(tmp_path / "class", text, name)
+    write(tmp_path, "bye.", "class/bia/b.pl")
+    reports = mark(tmp_path / "class", suite=suite, confine=False)
+    assert [(report.file, report.score) for report in reports] == [("hello.pl", 1), ("main.pl", 2)]
+
+
+def test_an_annotated_file_with_code_and_comments_between_its_tests(checked):
+    text = """% Teste 1
+        :- use_module(library(clpfd)).
+        items([4,5]).
+        :- items([X|_]), double(X, Y), writeln(X), writeln(Y).
+        % output: 4
+        %         8
+        /* % Teste 2
+        :- old. */
+        % Teste 3
+        :- items([_,X]), Z #= X + 1, double(Z, 12).
+    """
+    report = checked(DOUBLE, text, name="t.pl")
+    assert (report.score, report.max_score, report.notes) == (2, 2, [])
 
 
 def test_a_suite_in_several_files(checked):

@@ -13,7 +13,8 @@ from .definition import RECURSION, Predicate
 
 
 class _Use(NamedTuple):
-    caller: Indicator
+    caller: str  # a key for a call with its arguments
+    call: str
     callee: Indicator
     is_own: bool  # the student defines the callee
     line: int | None  # in the project's own file
@@ -31,14 +32,14 @@ def broken_rule(predicate: Predicate, project: Project, tested: Collection[Indic
         rows = project.sandbox.prolog.call("pysolve_uses:uses", predicate.name, predicate.arity) or []
     file = spelled(project.layout.project)
     uses = [
-        _Use(tuple(caller), tuple(callee), is_own == "true", line if place == file else None)
-        for caller, callee, is_own, place, line in rows
+        _Use(caller, call, tuple(callee), is_own == "true", line if place == file else None)
+        for caller, call, callee, is_own, place, line in rows
     ]
-    callees: dict[Indicator, set[Indicator]] = {}
+    callees: dict[str, set[str]] = {}
     for use in uses:
         if use.is_own:
-            callees.setdefault(use.caller, set()).add(use.callee)
-    recursive = [use for use in uses if use.is_own and _reaches(use.callee, use.caller, callees)]
+            callees.setdefault(use.caller, set()).add(use.call)
+    recursive = [use for use in uses if use.is_own and _reaches(use.call, use.caller, callees)]
     others = set(tested) - {(predicate.name, predicate.arity)}
 
     for rule in predicate.forbid:
@@ -55,7 +56,7 @@ def broken_rule(predicate: Predicate, project: Project, tested: Collection[Indic
     return None
 
 
-def _reaches(start: Indicator, target: Indicator, callees: Mapping[Indicator, set[Indicator]]) -> bool:
+def _reaches(start: str, target: str, callees: Mapping[str, set[str]]) -> bool:
     seen, pending = {start}, [start]
     while pending:
         new = callees.get(pending.pop(), set()) - seen

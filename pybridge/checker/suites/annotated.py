@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import difflib
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -26,6 +27,9 @@ _BEFORE_OUTPUT = re.compile(r"(?<=\.)\s+(?=%\s*output\b)", re.IGNORECASE)
 # A comment straight after an output line is more output, unless it is only a rule such as `% -----`.
 _MORE_OUTPUT = re.compile(r"\s*% ?(?![-=*%#_\s]*$)(.*)")
 _COMMENTED_DIRECTIVE = re.compile(r"\s*%+\s*:-")
+_QUOTED_OR_COMMENT = re.compile(r"""\b0'.|'[^'\n]*'|"[^"\n]*"|%[^\n]*|(/\*.*?\*/)""", re.DOTALL)
+_END_OF_TERM = re.compile(r"(?<![=.])\.\s*(%.*)?$")
+_DECLARATION = re.compile(r"\s*:-\s*(use_module|ensure_loaded|op|dynamic)\b")
 _KEYWORDS = ("output", "teste", "predicado", "cotacao")
 
 
@@ -60,6 +64,7 @@ class _Draft:
 
 def read_annotated(path: Path, text: str, arguments: Sequence[str]) -> ScriptSuite:
     warnings: list[str] = []
+    text = _QUOTED_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n") or " " if found[1] else found[0], text)
     opening, *drafts = _drafts(path, text, warnings)
     preamble = "\n".join(opening.code)
     if opening.steps:  # directives with output that no heading claims: each is a test
@@ -73,6 +78,7 @@ def read_annotated(path: Path, text: str, arguments: Sequence[str]) -> ScriptSui
         draft.end_step(None)
         if not draft.steps:
             raise CheckError(f"{path}: {draft.name} has no directive")
+        preamble += _take_shared_code(draft)
         draft.heading = draft.heading._replace(name=_as_called(draft))
         uses[draft.name] += 1
         if uses[draft.name] > 1:
@@ -82,6 +88,25 @@ def read_annotated(path: Path, text: str, arguments: Sequence[str]) -> ScriptSui
     suite.solution_names = {path.stem}
     suite.warnings += warnings
     return suite
+
+
+def _take_shared_code(draft: _Draft) -> str:
+    """Clauses and declarations among a test's directives serve the later tests too, as they would in swipl."""
+    shared = []
+    for index, step in enumerate(draft.steps):
+        terms = [""]
+        for line in step.goals.split("\n"):
+            terms[-1] += line + "\n"
+            if _END_OF_TERM.search(line):
+                terms.append("")
+        is_directive = [term.lstrip().startswith((":-", "?-")) for term in terms]
+        # In a test with no directive at all, the terms are goals that lack their `:-`.
+        if any(is_directive) or (step.output is None and index > 0):
+            shared += [
+                term for term, directive in zip(terms, is_directive) if not directive or _DECLARATION.match(term)
+            ]
+            draft.steps[index] = step._replace(goals="".join(itertools.compress(terms, is_directive)))
+    return "".join(f"\n{term}" for term in shared if term.strip())
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

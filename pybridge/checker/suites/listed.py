@@ -131,8 +131,8 @@ class ListedSuite(Suite):
     def as_missing(self, failure: Failure, exceptions: Iterable[Any], sandbox: Sandbox) -> Outcome:
         """The failure, or `missing` if it comes of an undefined predicate that the suite itself calls."""
         lacks = next(filter(None, map(unknown_procedure, exceptions)), None)
-        if lacks and lacks[0] in self.names:
-            failure = dataclasses.replace(failure, status="missing", message=sandbox.absence(*lacks, self.names))
+        if lacks and lacks[0] in self.words:
+            failure = dataclasses.replace(failure, status="missing", message=sandbox.absence(*lacks, self.words))
         return Outcome(failure, lacks=lacks)
 
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from ...engine.errors import LoadMessage, PrologError
 from ...engine.sources import from_file
 from ...engine.terms import Term
-from ..outline import names_in, outline
+from ..outline import names_in, outline, words_in
 from ..project import Project
 from ..results import Failure, Remark, clipped
 from ..sandbox import Sandbox, failure_of, printed
@@ -47,7 +47,7 @@ class PlunitSuite(ListedSuite):
         self.text = from_file(path).text
         self._arguments = arguments
         self._outline = outline(self.text)
-        self.names = names_in(self.text)
+        self.names, self.words = names_in(self.text), words_in(self.text)
         self.called = self._outline.called - set(self._outline.defined)
         self.asked = self._outline.asked
         self.solution_names = {path.stem}

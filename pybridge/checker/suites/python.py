@@ -15,7 +15,7 @@ from typing import NamedTuple
 from ...batch import on_cancel
 from ...engine.errors import LoadMessage
 from ..layout import Layout
-from ..outline import Indicator, names_in, outline
+from ..outline import Indicator, names_in, outline, words_in
 from ..project import Project, Rules
 from ..results import CheckError, Failure, clipped
 from ..suite import Outcome
@@ -30,7 +30,7 @@ class Job(NamedTuple):
     layout: Layout
     rules: Rules
     only: frozenset[str] | None  # the tests to run; None for all
-    names: set[str]  # all that the suite's strings spell
+    words: set[str]  # those in the suite's strings
     results: Path
 
 
@@ -46,7 +46,8 @@ class PythonSuite(ListedSuite):
         self.files = sources
         self.names = {name for text in texts for name in (text, *names_in(text)) if 0 < len(name) < 1000}
         self.names = {name for name in self.names if "\0" not in name}
-        self.names.update(node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module)
+        self.words = {word for text in texts for word in words_in(text)}
+        self.words.update(node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module)
         goals = outline("".join(f":- {text.rstrip('. ')} .\n" for text in texts if "(" in text))
         by_name = frozenset(filter(None, map(_called_by_name, nodes)))
         self.called, self.asked = goals.called | by_name, goals.asked | by_name
@@ -73,7 +74,7 @@ class PythonSuite(ListedSuite):
     ) -> tuple[list[tuple[Test, Outcome]], bool, str]:
         """The results, whether pytest got through all the tests, and what it printed."""
         with tempfile.TemporaryDirectory(prefix="pysolve-", ignore_cleanup_errors=True) as name:
-            job = Job(project.layout, project.rules, only, self.names, Path(name, "results"))
+            job = Job(project.layout, project.rules, only, self.words, Path(name, "results"))
             job.results.touch()
             Path(name, "job").write_bytes(pickle.dumps(job))
             # The marker's own pytest settings could drop tests or stop at the first failure.
@@ -81,7 +82,7 @@ class PythonSuite(ListedSuite):
             environment |= {JOB_VARIABLE: str(Path(name, "job")), "PYTHONHASHSEED": "0", "TMPDIR": name}
             options = ["-q", "-o", "addopts=", "-p", "no:cacheprovider", "-p", "pybridge.testing.grading"]
             with subprocess.Popen(
-                [sys.executable, "-B", "-m", "pytest", *options, "--rootdir", ".", os.path.join(".", self.path.name)],
+                [sys.executable, "-m", "pytest", *options, "--rootdir", ".", os.path.join(".", self.path.name)],
                 cwd=self.path.parent,
                 env=environment,
                 stdin=subprocess.DEVNULL,

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ...engine.errors import LoadMessage, PrologError
 from ...engine.terms import String, Term
 from ..differences import output_difference, output_lines
-from ..outline import names_in, outline
+from ..outline import names_in, outline, words_in
 from ..project import Project
 from ..results import Failure, clipped
 from ..sandbox import Sandbox, failure_of, printed
@@ -44,7 +44,7 @@ class ScriptSuite(ListedSuite):
         self._arguments, self._preamble, self._typed = arguments, preamble, typed
         self._defined = outline(preamble).defined
         code = "\n".join([preamble, *(step.goals for _, steps in scripts for step in steps)])
-        self.names = names_in(code)
+        self.names, self.words = names_in(code), words_in(code)
         goals = outline(code)
         self.called, self.asked = goals.called - set(self._defined), goals.asked
 
@@ -117,7 +117,8 @@ class ScriptSuite(ListedSuite):
         """The expected lines. Of the readings that a typed text allows, this is the one that fits, if any does."""
         actual = output_lines(stdout)
         if self._typed:
-            for indented in (text, text.lstrip(" \t"), textwrap.dedent(text)):
+            aligned = re.sub(r"\n {8}", "\n", text)  # further lines may stand under the first, past `output: `
+            for indented in (text, text.lstrip(" \t"), textwrap.dedent(text), textwrap.dedent(aligned)):
                 for reading in (indented, indented.rstrip().removesuffix(".")):
                     lines = output_lines(reading)
                     if len(lines) == len(actual) and all(map(_same_but_for_spaces, lines, actual)):

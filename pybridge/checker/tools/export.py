@@ -48,6 +48,14 @@ same_set(Xs, Ys) :-
 """
 
 _PRINTED_LINES = r"""
+% What Goal prints, also where it names user_output.
+printed_by(Goal, Text) :-
+    stream_property(Screen, alias(user_output)),
+    with_output_to(string(Text),
+                   setup_call_cleanup(( current_output(Out), set_stream(Out, alias(user_output)) ),
+                                      Goal,
+                                      set_stream(Screen, alias(user_output)))).
+
 % The lines that count: no empty ones, no trailing spaces, and no numbers on unbound variables.
 printed_lines(Text, Lines) :-
     string_codes(Text, Codes),
@@ -135,7 +143,7 @@ def _test_clause(test: Test, name: str) -> str:
     if not judging.output:
         run, differs = f"findall(Goal, {asked}, Found)", "\\+ " + same.format("Got", "Expected")
     else:
-        run = f"with_output_to(string(Text), findall(Goal, {asked}, Answers)),\n        printed_lines(Text, Lines),\n"
+        run = f"printed_by(findall(Goal, {asked}, Answers), Text),\n        printed_lines(Text, Lines),\n"
         run += "        Found = Answers-Lines"
         differs = f"\\+ ( Got = Xs-Printed, Expected = Ys-Printed, {same.format('Xs', 'Ys')} )"
     return _TEST.format(name=name, call=call, run=run, differs=differs)
