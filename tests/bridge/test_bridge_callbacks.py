@@ -20,7 +20,13 @@ def counter(log):
         finally:
             log.append("closed")
 
-    return count
+    kept = []  # or Python would close a generator by itself, as soon as it was dropped
+
+    def start_counting(start):
+        kept.append(count(start))
+        return kept[-1]
+
+    return start_counting
 
 
 def test_results(session):
