@@ -151,12 +151,13 @@ heard(error, Term, Running) :-
     \+ is_count(Term),
     !,
     (   is_about_set_up(Term)
-    ->  (   ( Running == unit ; Term = plunit(error(_, unit(_), _)) ; \+ event(_, entered) )
+    ->  (   ( Running == unit ; Term = plunit(Report), arg(2, Report, unit(_)) ; \+ event(_, entered) )
         ->  Key = unit
         ;   Key = Running
         ),
         assertz(event(Key, setup_failed)),
-        forall(Term = plunit(error(_, _, Ball)), note_exception(Ball))
+        forall(( Term = plunit(error(_, _, Ball)) ; Term = plunit(error(_, _, _, throw(Ball))) ),
+               note_exception(Ball))
     ;   Key = Running
     ),
     complaint_text(Term, Text),
@@ -170,11 +171,14 @@ is_count(plunit(Count)) :-
     integer(N).
 
 is_about_set_up(plunit(error(_, _, _))).
+is_about_set_up(plunit(error(_, _, _, _))).     % since SWI-Prolog 9.1
 is_about_set_up(error(goal_failed(_), _)).
 
 complaint_text(error(goal_failed(Goal), _), Text) :-
     !,
     format(string(Text), 'the set-up fails: ~q', [Goal]).
+complaint_text(plunit(error(setup, _, _, false)), "the set-up fails") :-
+    !.
 complaint_text(Term, Text) :-
     cyclic_term(Term),
     !,

@@ -294,8 +294,10 @@ def test_mooshaks_own_file_names_and_points(checked):
 
 
 def test_threads_that_load_a_library_at_once(checked):
-    tests = "\n".join(f"test(t{number}, L == [2,4,6,8]) :- p(L)." for number in range(15))
-    assert checked("p(L) :- concurrent_maplist([X,Y]>>(Y is X*2), [1,2,3,4], L).", unit(tests)).score == 15
+    project = "p(L) :- concurrent_maplist([X,Y]>>(Y is X*2), [1,2,3,4], L)."
+    tests = "\n".join(f"test(t{number}, L == [2,4,6,8]) :- p(L)." for number in range(20))
+    assert checked(project, unit(tests)).score == 20
+    assert checked(project, ":- p(L), print(L).\n% output: [2,4,6,8]\n" * 20, name="t.pl").score == 20
 
 
 def test_data_files_beside_the_suite_and_the_project(checked):
@@ -415,7 +417,7 @@ def test_a_units_failing_set_up_is_the_message(checked):
     suite = f":- use_module(library(plunit)).\n{hook}\n"
     suite += ":- begin_tests(u, [setup(ready)]).\ntest(a) :- true.\n:- end_tests(u)."
     [test] = checked("ready :- fail.", suite).tests
-    assert (test.status, "ready" in test.message, "time" in test.message) == ("failed", True, False)
+    assert (test.status, "the set-up fails" in test.message, "time" in test.message) == ("failed", True, False)
 
 
 PYTHON_SUITE = """
