@@ -77,10 +77,12 @@ class PythonSuite(ListedSuite):
             job = Job(project.layout, project.rules, only, self.words, Path(name, "results"))
             job.results.touch()
             Path(name, "job").write_bytes(pickle.dumps(job))
-            # The marker's own pytest settings could drop tests or stop at the first failure.
+            # The marker's own pytest settings and plugins could drop tests, shuffle them or stop at the first failure.
             environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}
             environment |= {JOB_VARIABLE: str(Path(name, "job")), "PYTHONHASHSEED": "0", "TMPDIR": name}
-            options = ["-q", "-o", "addopts=", "-p", "no:cacheprovider", "-p", "pybridge.testing.grading"]
+            environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+            options = ["-q", "-o", "addopts=", "-p", "no:cacheprovider"]
+            options += ["-p", "pybridge.testing.plugin", "-p", "pybridge.testing.grading"]
             with subprocess.Popen(
                 [sys.executable, "-m", "pytest", *options, "--rootdir", ".", os.path.join(".", self.path.name)],
                 cwd=self.path.parent,
