@@ -33,7 +33,7 @@ def with_accident(goal):
 @pytest.mark.parametrize("name", ACCIDENTS)
 def test_an_accident_costs_one_test(tmp_path, name):
     goal, status = ACCIDENTS[name]
-    timeout = 1 if status == "timeout" else None
+    timeout = 0.4 if status == "timeout" else None
     report = check(tmp_path, with_accident(goal), hashi("caminho_livre", "ilhas_terminadas"), timeout=timeout)
     failed = {name: found for name, found in statuses(report).items() if found != "passed"}
     assert failed == {"caminho_livre: a shared island": status}
@@ -44,7 +44,7 @@ def test_a_looping_predicate_waits_for_the_clock_twice(tmp_path):
         tmp_path,
         source(posicoes_entre="\nposicoes_entre(A, B, C) :- posicoes_entre(B, A, C)."),
         hashi("posicoes_entre", "caminho_livre"),
-        timeout=1,
+        timeout=0.4,
     )
     messages = [test.failure.message for test in report.tests if test.failure]
     assert len(messages) == 9
