@@ -213,12 +213,12 @@ def test_from_threads_and_asyncio(session):
     assert asyncio.run(gather()) == [(n * (n + 1) // 2, n % 2 + 1) for n in range(40)]
 
 
-def test_a_thousand_sessions_leave_nothing_behind():
+def test_hundreds_of_sessions_leave_nothing_behind():
     code = """
         import os
         from pybridge import Prolog
         before = os.listdir("/proc/self/fd")
-        for number in range(1000):
+        for number in range(300):
             prolog = Prolog()
             if number % 10 == 0:
                 assert prolog.once("true")

@@ -6,6 +6,7 @@ import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..engine.sources import spelled
 from ..engine.terms import Term
 from .results import Remark
 from .scratch import Scratch
@@ -46,21 +47,16 @@ class Layout:
         for kind, name, source in sources:
             target = staged_path(name, scratch)
             _copy(source, target)
-            facts.append(Term(kind, spelled(Path(target.stem)), spelled(target)))
+            facts.append(Term(kind, spelled(target.stem), spelled(target)))
             if source in self.modules:
                 facts.append(Term("module_file", spelled(target)))
-        facts += [Term("copy", spelled(Path(stem)), spelled(path)) for stem, path in self.copies.items()]
+        facts += [Term("copy", spelled(stem), spelled(path)) for stem, path in self.copies.items()]
         facts += [Term("module_file", spelled(path)) for path in self.copies.values() if path in self.modules]
-        facts += [Term("solution", spelled(Path(stem))) for stem in sorted(self.solutions)]
+        facts += [Term("solution", spelled(stem)) for stem in sorted(self.solutions)]
         facts += [Term("barred", spelled(path), why) for path, why in self.barred.items()]
         if self.suite:
-            facts += [Term("suite", spelled(name)) for name in (self.suite, Path(self.suite.stem))]
+            facts += [Term("suite", spelled(name)) for name in (self.suite, self.suite.stem)]
         return facts
-
-
-def spelled(path: Path) -> str:
-    """A path as Prolog knows it. Bytes that are not UTF-8 have no spelling there."""
-    return path.as_posix().encode(errors="surrogateescape").decode(errors="replace")
 
 
 def staged_path(name: str, scratch: Scratch) -> Path:

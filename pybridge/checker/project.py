@@ -12,10 +12,10 @@ from typing import NamedTuple
 from ..engine.errors import LoadError, LoadMessage, PrologError
 from ..engine.forking import ForkingProlog
 from ..engine.link import Launcher
-from ..engine.sources import MAX_BYTES
+from ..engine.sources import MAX_BYTES, spelled
 from ..engine.terms import Term
 from .confinement import Confinement
-from .layout import Layout, spelled, staged_path
+from .layout import Layout, staged_path
 from .results import Remark, Report, clipped
 from .sandbox import Sandbox, fault
 from .scratch import Scratch

@@ -33,7 +33,7 @@ def source_text(data: bytes) -> str:
     return _ENCODING_DIRECTIVE.sub("", decode(data))
 
 
-def spelled(path: str) -> str:
+def spelled(path: str | Path) -> str:
     """A path as Prolog writes it. Bytes of a name that the locale cannot spell are UTF-8 to the worker."""
     return Path(path).as_posix().encode(errors="surrogateescape").decode(errors="replace")
 

@@ -25,7 +25,7 @@ from typing import Any
 
 import pytest
 
-from ..checker.layout import Layout, spelled, staged_path
+from ..checker.layout import Layout, staged_path
 from ..checker.project import Project, open_project
 from ..checker.reports.wording import remark_text
 from ..checker.results import Failure, Report, Status, clipped
@@ -37,6 +37,7 @@ from ..engine.clocks import CpuClock
 from ..engine.errors import LoadMessage, PrologError, PrologTimeout
 from ..engine.forking import ForkingProlog
 from ..engine.session import Prolog
+from ..engine.sources import spelled
 from .assignments import JOB
 from .sandboxes import SANDBOXES, Sandboxes, fail
 from .settings import marked_names, timeout_for

@@ -12,7 +12,6 @@ from typing import Any
 
 import pytest
 
-from ..checker.layout import spelled
 from ..checker.project import open_project
 from ..checker.reports.wording import failure_text, remark_text, visible
 from ..checker.results import CheckError, Report
@@ -21,6 +20,7 @@ from ..checker.suites.listed import suite_faults
 from ..checker.suites.plunit import PlunitSuite, UnitTest
 from ..checking import Options, new_checker
 from ..engine.errors import LoadMessage, PrologError
+from ..engine.sources import spelled
 from ..engine.terms import Term
 from .sandboxes import fail, load_files, open_sandbox
 from .settings import option_files

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from ..layout import spelled
+from ...engine.sources import spelled
 from ..outline import Indicator
 from ..project import Project
 from ..results import Failure

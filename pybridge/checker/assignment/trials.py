@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...engine.errors import PrologError, PrologResourceError, PrologTimeout
-from ..layout import spelled
+from ...engine.sources import spelled
 from ..outline import Indicator
 from ..project import Project
 from ..results import Failure

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...engine.errors import LoadMessage, PrologError
-from ..layout import spelled
+from ...engine.sources import spelled
 from ..outline import Indicator
 from ..project import Project, loading_notes
 from ..results import CheckError, Failure, Remark, Report, Result, clipped
