@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import collections
 import dataclasses
-import math
 import os
 import threading
 import uuid
@@ -27,6 +26,8 @@ __all__ = ["Checker", "Options", "assignment_named", "check", "checker_for", "ne
 
 _PathName = str | os.PathLike[str]
 _MOST_KEPT = 4
+# Budgets of inferences are worked out from the time limit, so an infinite one stands as this many seconds.
+_LONGEST_TIMEOUT = 1e9
 
 _checkers: collections.OrderedDict[str, Checker] = collections.OrderedDict()
 _lock = threading.Lock()
@@ -56,7 +57,7 @@ class Options:
             raise CheckError("--seed is for the built-in tests and assignments, and --suite replaces those")
         if self.suite is None and self.suite_args:
             raise CheckError("--suite-arg needs --suite")
-        if self.timeout is not None and not (isinstance(self.timeout, int | float) and 0 < self.timeout < math.inf):
+        if self.timeout is not None and not (isinstance(self.timeout, int | float) and self.timeout > 0):
             raise CheckError(f"timeout is a positive number of seconds, not {self.timeout!r}")
         if self.helpers is not None and not os.path.isdir(self.helpers):
             raise CheckError(f"{os.fspath(self.helpers)}: there is no such folder of helpers")
@@ -65,6 +66,7 @@ class Options:
         # Another process may have another current folder.
         settled: dict[str, object] = {"only": _texts(self.only), "suite_args": _texts(self.suite_args)}
         settled["penalties"] = read_penalties(self.penalties or {})
+        settled["timeout"] = None if self.timeout is None else min(self.timeout, _LONGEST_TIMEOUT)
         settled["projects"] = tuple(map(os.path.abspath, self.projects))
         for name in ("suite", "assignment", "helpers"):
             value = getattr(self, name)

@@ -87,6 +87,12 @@ def test_bad_usage(tmp_path, arguments, words):
     assert "Traceback" not in result.stderr
 
 
+def test_an_infinite_timeout_is_no_limit(tmp_path):
+    result = pysolve("check", write(tmp_path, WRONG), *ONLY, "--timeout", "inf")
+    assert (result.returncode, result.stderr) == (1, "")
+    assert "wrong answer" in result.stdout
+
+
 def test_without_prolog(tmp_path):
     result = pysolve("check", write(tmp_path, source()), env={"SWI_HOME_DIR": str(tmp_path)})
     assert (result.returncode, len(result.stderr.splitlines())) == (3, 1)
