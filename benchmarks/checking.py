@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "checker"))
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "grading"))
 
 from check_faults import PLAUSIBLE, SEEN
 from check_projects import changed, source, write

@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "checker"))
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "grading"))
 
 from assignment_answers import LISTS, STARS
 from check_projects import STYLES, source, write

@@ -19,7 +19,7 @@ from pathlib import Path
 import psutil
 
 TESTS = Path(__file__).resolve().parent.parent / "tests"
-sys.path[:0] = [str(TESTS / "checker"), str(TESTS / "marking")]
+sys.path[:0] = [str(TESTS / "grading")]
 
 from check_faults import PLAUSIBLE, SEEN  # noqa: E402
 from check_projects import changed, source  # noqa: E402
