@@ -1,0 +1,1 @@
+double(Xs, Xs).
