@@ -23,7 +23,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "gradi
 from check_faults import PLAUSIBLE, SEEN
 from check_projects import changed, source, write
 
-from pybridge.assignments.hashi import assignment
+from pybridge.courses.hashi import assignment
 
 
 def cost(commands):

@@ -19,9 +19,9 @@ from assignment_answers import LISTS, STARS
 from check_projects import STYLES, source, write
 
 from pybridge.batch import cores, in_order
-from pybridge.checker.reports.wording import to_fix
-from pybridge.checker.tools.mutants import mutants
-from pybridge.checking import Options, new_checker
+from pybridge.grading.api import Options, new_checker
+from pybridge.grading.authoring.mutants import mutants
+from pybridge.grading.reports.wording import to_fix
 
 ROOT = Path(__file__).resolve().parent.parent
 ASSIGNMENTS = {

@@ -10,9 +10,6 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from . import course
-    from .checker.assignment.definition import Assignment
-    from .checker.results import CheckError
-    from .checking import check
     from .engine.errors import (
         ConversionError,
         LoadError,
@@ -26,7 +23,10 @@ if TYPE_CHECKING:
     from .engine.session import Prolog
     from .engine.terms import String, Term, Var
     from .formats.errors import PuzzleError
-    from .marking.api import mark
+    from .grading.api import check
+    from .grading.mark import mark
+    from .grading.records import CheckError
+    from .grading.suites.assignment.definition import Assignment
     from .puzzles.batch import solve_many
     from .puzzles.explaining import explain
     from .puzzles.generating import generate
@@ -66,16 +66,16 @@ __all__ = [
 
 # The module that defines each name, but for Prolog's errors.
 _HOMES = {
-    "Assignment": "checker.assignment.definition",
-    "CheckError": "checker.results",
+    "Assignment": "grading.suites.assignment.definition",
+    "CheckError": "grading.records",
     "Prolog": "engine.session",
     "PuzzleError": "formats.errors",
-    "check": "checking",
+    "check": "grading.api",
     "count": "puzzles.solving",
     "explain": "puzzles.explaining",
     "generate": "puzzles.generating",
     "hint": "puzzles.hinting",
-    "mark": "marking.api",
+    "mark": "grading.mark",
     "read_puzzles": "puzzles.reading",
     "solutions": "puzzles.solving",
     "solve": "puzzles.solving",

@@ -11,15 +11,15 @@ from pathlib import Path
 import click
 
 from ..batch import cores
-from ..checker.assignment.suite import AssignmentSuite
-from ..checker.reports.text import table
-from ..checker.reports.wording import counted, visible
-from ..checker.results import CheckError
-from ..checker.tools import audit as auditing
-from ..checker.tools import export as exporting
-from ..checker.tools.starter import starter
-from ..checking import Checker, Options, new_checker
 from ..files import write_atomically
+from ..grading.api import Checker, Options, new_checker
+from ..grading.authoring import audit as auditing
+from ..grading.authoring import export as exporting
+from ..grading.authoring.starter import starter
+from ..grading.records import CheckError
+from ..grading.reports.text import table
+from ..grading.reports.wording import counted, visible
+from ..grading.suites.assignment.suite import AssignmentSuite
 from . import options
 from .progress import Progress
 from .status import BAD_INPUT, DONE, FAILED, complain

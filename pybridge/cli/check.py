@@ -12,13 +12,13 @@ from typing import Any
 import click
 
 from ..batch import cores, in_order
-from ..checker.reports import data, page, text
-from ..checker.reports.wording import visible
-from ..checker.results import CheckError, Report
-from ..checker.run import Checker
-from ..checker.submissions import find_submissions
-from ..checking import Options, new_checker
 from ..files import write_atomically
+from ..grading.api import Options, new_checker
+from ..grading.intake.projects import find_submissions
+from ..grading.records import CheckError, Report
+from ..grading.reports import data, page, text
+from ..grading.reports.wording import visible
+from ..grading.runner import Checker
 from . import options as shared
 from .progress import Progress
 from .status import BAD_INPUT, DONE, FAILED, complain

@@ -10,13 +10,13 @@ from typing import Any
 
 import click
 
-from ..checker.reports.text import coloured
-from ..checker.reports.wording import visible
-from ..checker.results import CheckError
-from ..checking import Options
-from ..marking.exports import class_table
-from ..marking.folder import CLASS_PAGE
-from ..marking.run import Marking
+from ..grading.api import Options
+from ..grading.marking import Marking
+from ..grading.records import CheckError
+from ..grading.reports.exports import class_table
+from ..grading.reports.text import coloured
+from ..grading.reports.wording import visible
+from ..grading.store import CLASS_PAGE
 from . import options as shared
 from .check import test_options
 from .progress import Progress

@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 import pytest
 
-from ..checker.assignment.definition import Assignment, Test
-from ..checker.assignment.examiner import Examiner, advisory_tests
-from ..checker.assignment.suite import AssignmentSuite
-from ..checker.project import open_project
-from ..checker.reports.wording import remark_text
-from ..checker.results import CheckError, Report
-from ..checker.suites.python import Job
-from ..checking import Options, assignment_named, new_checker
+from ..grading.api import Options, assignment_named, new_checker
+from ..grading.records import CheckError, Report
+from ..grading.reports.wording import remark_text
+from ..grading.suites.assignment.definition import Assignment, Test
+from ..grading.suites.assignment.examiner import Examiner, advisory_tests
+from ..grading.suites.assignment.suite import AssignmentSuite
+from ..grading.suites.python import Job
+from ..grading.workspace.project import open_project
 from .sandboxes import fail
 from .settings import DEFAULT_TIMEOUT
 

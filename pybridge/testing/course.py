@@ -16,11 +16,11 @@ from pathlib import Path
 
 import pytest
 
-from ..checker.assignment import definition
-from ..checker.assignment.suite import advisory_note
-from ..checker.reports.wording import failure_text, remark_text, visible
-from ..checker.results import Remark
 from ..engine.errors import PrologNotFound
+from ..grading.records import Remark
+from ..grading.reports.wording import failure_text, remark_text, visible
+from ..grading.suites.assignment import definition
+from ..grading.suites.assignment.suite import advisory_note
 from .assignments import JOB, LoadedProject, load
 from .sandboxes import fail
 from .settings import files_for, timeout_for

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..checker.differences import first_difference
-from ..checker.results import clipped
 from ..engine.printing import as_prolog
 from ..engine.session import Answer
 from ..engine.terms import Term, Var
+from ..grading.records import clipped
+from ..grading.suites.differences import first_difference
 
 
 def explain(left: Any, right: Any, *, whole: bool) -> list[str] | None:

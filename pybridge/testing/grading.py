@@ -25,19 +25,19 @@ from typing import Any
 
 import pytest
 
-from ..checker.layout import Layout, staged_path
-from ..checker.project import Project, open_project
-from ..checker.reports.wording import remark_text
-from ..checker.results import Failure, Report, Status, clipped
-from ..checker.sandbox import unknown_procedure
-from ..checker.suite import Outcome, slow_note
-from ..checker.suites.listed import Test
-from ..checker.suites.python import JOB_VARIABLE, Job
 from ..engine.clocks import CpuClock
 from ..engine.errors import LoadMessage, PrologError, PrologTimeout
 from ..engine.forking import ForkingProlog
 from ..engine.session import Prolog
 from ..engine.sources import spelled
+from ..grading.records import Failure, Report, Status, clipped
+from ..grading.reports.wording import remark_text
+from ..grading.suites.listed import Test
+from ..grading.suites.python import JOB_VARIABLE, Job
+from ..grading.suites.suite import Outcome, slow_note
+from ..grading.workspace.layout import Layout, staged_path
+from ..grading.workspace.project import Project, open_project
+from ..grading.workspace.sandbox import unknown_procedure
 from .assignments import JOB
 from .sandboxes import SANDBOXES, Sandboxes, fail
 from .settings import marked_names, timeout_for

@@ -12,16 +12,16 @@ from typing import Any
 
 import pytest
 
-from ..checker.project import open_project
-from ..checker.reports.wording import failure_text, remark_text, visible
-from ..checker.results import CheckError, Report
-from ..checker.sandbox import Sandbox
-from ..checker.suites.listed import suite_faults
-from ..checker.suites.plunit import PlunitSuite, UnitTest
-from ..checking import Options, new_checker
 from ..engine.errors import LoadMessage, PrologError
 from ..engine.sources import spelled
 from ..engine.terms import Term
+from ..grading.api import Options, new_checker
+from ..grading.records import CheckError, Report
+from ..grading.reports.wording import failure_text, remark_text, visible
+from ..grading.suites.listed import suite_faults
+from ..grading.suites.plunit import PlunitSuite, UnitTest
+from ..grading.workspace.project import open_project
+from ..grading.workspace.sandbox import Sandbox
 from .sandboxes import fail, load_files, open_sandbox
 from .settings import option_files
 

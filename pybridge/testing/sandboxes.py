@@ -10,10 +10,10 @@ from typing import NoReturn
 
 import pytest
 
-from ..checker.reports.wording import visible
-from ..checker.sandbox import Sandbox
 from ..engine.errors import LoadMessage, PrologError
 from ..engine.session import Prolog
+from ..grading.reports.wording import visible
+from ..grading.workspace.sandbox import Sandbox
 from .settings import files_for, timeout_for
 
 _MOST_KEPT = 4

@@ -2,7 +2,7 @@
 
 import functools
 
-from pybridge.checking import Options, new_checker
+from pybridge.grading.api import Options, new_checker
 
 SOUND = {
     "extrai_ilhas_linha": """

@@ -9,8 +9,8 @@ from assignment_answers import LISTS, STARS
 from check_projects import write
 
 from pybridge import CheckError, check
-from pybridge.checker.assignment.choices import Recorder
-from pybridge.checking import Options, new_checker
+from pybridge.grading.api import Options, new_checker
+from pybridge.grading.suites.assignment.choices import Recorder
 
 from support import ROOT, pysolve
 
@@ -238,7 +238,7 @@ def test_sound_answers_to_the_examples_get_full_marks(tmp_path, file, answers):
 
 
 def test_the_checker_mentions_no_course():
-    folders = (ROOT / "pybridge/checker", ROOT / "prolog/checker")
+    folders = (ROOT / "pybridge.grading", ROOT / "prolog/checker")
     files = [file for folder in folders for file in folder.rglob("*") if file.suffix in (".py", ".pl", ".html")]
     words = ("hashi", "ilha", "ponte", "codigo_comum", "puzzles_publicos")
     assert [file.name for file in files if any(word in file.read_text().lower() for word in words)] == []

@@ -5,12 +5,12 @@ import re
 import pytest
 
 from pybridge import Term, Var
-from pybridge.assignments.hashi import assignment
-from pybridge.assignments.hashi.cases import LARGE, SMALL, TOUCHING
-from pybridge.checker.assignment.reference import Goal
-from pybridge.checker.assignment.runner import Run
-from pybridge.checker.assignment.verdicts import verdict
-from pybridge.checking import Options, new_checker
+from pybridge.courses.hashi import assignment
+from pybridge.courses.hashi.cases import LARGE, SMALL, TOUCHING
+from pybridge.grading.api import Options, new_checker
+from pybridge.grading.suites.assignment.reference import Goal
+from pybridge.grading.suites.assignment.runner import Run
+from pybridge.grading.suites.assignment.verdicts import verdict
 
 PREDICATES = {predicate.name: predicate for predicate in assignment.predicates.values()}
 ISLAND = re.compile(r"ilha\([^,]+,\((\d+),(\d+)\)\)")

@@ -3,7 +3,7 @@
 import pytest
 from check_projects import SOUND, blamed, changed, check, hashi, kinds, source, write
 
-from pybridge.checker.reports.text import full_report
+from pybridge.grading.reports.text import full_report
 
 
 def quick(folder, text, **options):

@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pybridge.checker.reports import data, page, text
-from pybridge.checker.results import Clause, Failure, Remark, Report, Result
+from pybridge.grading.records import Clause, Failure, Remark, Report, Result
+from pybridge.grading.reports import data, page, text
 
 SUSPECTS = (Clause(9, "runs([X|Xs], R) :-\r\n\tcount(X, Xs, R). % <b>\x1b"), Clause(2, "runs([], [])."))
 

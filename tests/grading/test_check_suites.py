@@ -7,7 +7,7 @@ import pytest
 from check_projects import changed, check, kinds, source, statuses, write
 
 from pybridge import CheckError
-from pybridge.assignments.hashi import assignment
+from pybridge.courses.hashi import assignment
 
 from support import shared
 

@@ -10,11 +10,11 @@ import pytest
 from bs4 import BeautifulSoup
 from classes import HEADER, csv_bytes, worksheet_rows
 
-from pybridge.checker.results import CheckError, Clause, Failure, Remark, Report, Result
-from pybridge.marking import exports
-from pybridge.marking.marks import mark_of, read_mark
-from pybridge.marking.moodle import Worksheet
-from pybridge.marking.overview import Overview
+from pybridge.grading.records import CheckError, Clause, Failure, Remark, Report, Result
+from pybridge.grading.reports import exports
+from pybridge.grading.reports.moodle import Worksheet
+from pybridge.grading.reports.overview import Overview
+from pybridge.grading.scoring import mark_of, read_mark
 
 MISSING, TIMEOUT = Failure("missing", "p/1 is not defined"), Failure("timeout", "too slow")
 

@@ -10,11 +10,11 @@ import zipfile
 import pytest
 from classes import SOUND, moodle_zip, tarred, write_all, zip_link, zipped
 
-from pybridge.checker.results import CheckError
-from pybridge.marking import archives
-from pybridge.marking.gathering import gather
-from pybridge.marking.names import page_names
-from pybridge.marking.students import open_class, select
+from pybridge.grading.intake import archives
+from pybridge.grading.intake.gathering import gather
+from pybridge.grading.intake.names import page_names
+from pybridge.grading.intake.students import open_class, select
+from pybridge.grading.records import CheckError
 
 from support import python
 
@@ -206,7 +206,7 @@ def test_links_never_lead_out_of_a_students_folder(tmp_path):
 
 def test_a_full_disk_is_not_the_students_fault(tmp_path, full_disk):
     write_all(tmp_path, {"a.zip": zipped({"p.pl": SOUND})})
-    code = "from pybridge.marking.archives import *; unpack(Path('a.zip'), Path(), Allowance())"
+    code = "from pybridge.grading.intake.archives import *; unpack(Path('a.zip'), Path(), Allowance())"
     assert python(code, cwd=tmp_path, preexec_fn=full_disk).stderr.splitlines()[-1].startswith("OSError")
 
 

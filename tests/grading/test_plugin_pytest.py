@@ -24,7 +24,7 @@ def test_it_is_inert_until_used(pytester, run):
     pytester.makepyfile("""
         import sys
         def test_nothing_is_loaded():
-            assert not {"pybridge.engine", "pybridge.checker", "pyswip"} & set(sys.modules)
+            assert not {"pybridge.engine", "pybridge.grading", "pyswip"} & set(sys.modules)
     """)
     run().assert_outcomes(passed=1)
 

@@ -1,1 +1,0 @@
-"""The assignments that come with pysolve. Each is written as a teacher would write one."""

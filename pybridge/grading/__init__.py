@@ -1,0 +1,1 @@
+"""Checking and marking Prolog work. It knows no course."""

@@ -1,0 +1,162 @@
+"""An assignment's cases and their expected answers, as a plunit suite that needs neither Python nor the model."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from typing import Any, NamedTuple
+
+from ...engine.printing import as_prolog
+from ...engine.terms import String, Term
+from ..records import CheckError
+from ..suites.assignment.definition import Test
+from ..suites.assignment.reference import Case, Reference
+from ..suites.assignment.suite import AssignmentSuite
+from ..suites.assignment.verdicts import readable
+from ..suites.differences import output_lines
+
+_OPENING = """\
+% Tests for the assignment {title}. With your answers in answers.pl, run:
+%
+%     swipl -g "consult(answers), consult('{file}'), run_tests" -t halt
+%
+% A test that fails shows its smallest wrong case: the goal, the expected answers, and yours.
+{left_out}
+:- encoding(utf8).
+{helpers}
+:- begin_tests({unit}).
+:- discontiguous test_case/3.
+"""
+
+_TEST = """
+test({name}, Wrong == none) :-
+    Goal = {call},
+    (   test_case({name}, Goal, Expected),
+        {run},
+        copy_term(Found, Got, _),
+        {differs}
+    ->  Wrong = [goal=Goal, expected=Expected, got=Got]
+    ;   Wrong = none
+    ).
+"""
+
+_SAME_SET = """
+% The same answers, in any order and apart from the names of variables.
+same_set(Xs, Ys) :-
+    forall(member(X, Xs), ( member(Y, Ys), X =@= Y )),
+    forall(member(Y, Ys), ( member(X, Xs), X =@= Y )).
+"""
+
+_PRINTED_LINES = r"""
+% What Goal prints, also where it names user_output.
+printed_by(Goal, Text) :-
+    stream_property(Screen, alias(user_output)),
+    with_output_to(string(Text),
+                   setup_call_cleanup(( current_output(Out), set_stream(Out, alias(user_output)) ),
+                                      Goal,
+                                      set_stream(Screen, alias(user_output)))).
+
+% The lines that count: no empty ones, no trailing spaces, and no numbers on unbound variables.
+printed_lines(Text, Lines) :-
+    string_codes(Text, Codes),
+    phrase(unnumbered(0'\s, Plain), Codes),
+    split_string(Plain, "\n", "", Parts),
+    findall(Line, ( member(Part, Parts), trimmed(Part, Line), Line \== "" ), Lines).
+
+unnumbered(Before, [0'_|Codes]) -->
+    { \+ code_type(Before, csym) }, "_", ( "G" ; [] ), digits, !, unnumbered(0'_, Codes).
+unnumbered(_, [Code|Codes]) --> [Code], !, unnumbered(Code, Codes).
+unnumbered(_, []) --> [].
+
+digits --> [Code], { code_type(Code, digit) }, ( digits ; [] ), !.
+
+trimmed(Part, Line) :-
+    string_concat("|", Part, Marked),
+    split_string(Marked, "", " \t\r", [Stripped]),
+    string_concat("|", Line, Stripped).
+"""
+
+
+class Export(NamedTuple):
+    text: str
+    tests: int
+    cases: int
+    left_out: list[str]
+
+
+def export(suite: AssignmentSuite, file_name: str) -> Export:
+    """`file_name` is what the suite will be called, for the instructions at its top."""
+    assignment, reference = suite.assignment, suite.cases.reference
+    left_out: list[str] = []
+    chosen: dict[Test, list[Case]] = {}
+    for predicate in suite.predicates:
+        rules = [word for word, items in (("forbid", predicate.forbid), ("require", predicate.require)) if items]
+        left_out += [f"{predicate.label}: {rule}, which needs Python" for rule in rules]
+        for test in predicate.tests:
+            name, judging = f"{predicate.label}: {test.name}", test.judging
+            cases = suite.cases.of(test)
+            if test.advisory:
+                left_out.append(f"{name}, which is advisory")
+            elif judging.judge or judging.tolerate:
+                left_out.append(f"{name}, whose {'judge' if judging.judge else 'tolerance'} needs Python")
+            elif judging.placeholders and any(map(_has_placeholder, cases)):
+                left_out.append(f"{name}, in its cases with placeholders, which need Python")
+                chosen[test] = [case for case in cases if not _has_placeholder(case)]
+            else:
+                chosen[test] = cases
+    chosen = {test: cases for test, cases in chosen.items() if cases}
+    if not chosen:
+        raise CheckError(f"{assignment.file}: nothing can be exported; left out: {'; '.join(left_out)}")
+
+    helpers = [as_prolog(helper.stem) for helper in assignment.helpers]
+    unit = as_prolog(
+        re.sub(r"\W", "_", assignment.file.parent.name if assignment.file.stem == "__init__" else assignment.file.stem)
+    )
+    parts = [
+        _OPENING.format(
+            title=unit,
+            file=" ".join(file_name.split()),
+            left_out=textwrap.indent("".join(f"Left out: {' '.join(one.split())}\n" for one in left_out), "% "),
+            helpers="".join(f":- ( exists_source({name}) -> ensure_loaded({name}) ; true ).\n" for name in helpers),
+            unit=unit,
+        )
+    ]
+    parts += [_SAME_SET] if any(test.judging.answers == "set" for test in chosen) else []
+    parts += [_PRINTED_LINES] if any(test.judging.output for test in chosen) else []
+    for test, cases in chosen.items():
+        name = as_prolog(f"{test.predicate.label}: {test.name}")
+        parts += [_test_clause(test, name), "\n", *(_case_fact(name, case, reference) for case in cases)]
+    parts.append(f"\n:- end_tests({unit}).\n")
+    return Export("".join(parts), len(chosen), sum(map(len, chosen.values())), left_out)
+
+
+def _has_placeholder(case: Case) -> bool:
+    return bool(re.search(r"[(\[,|]_[)\],|]", case.text))
+
+
+def _test_clause(test: Test, name: str) -> str:
+    predicate, judging = test.predicate, test.judging
+    variables = ", ".join(f"A{number}" for number in range(1, predicate.arity + 1))
+    call = as_prolog(predicate.name) + (f"({variables})" if variables else "")
+    asked = f"once({call})" if judging.answers == "first" else f"limit(10001, {call})"
+    same = "same_set({}, {})" if judging.answers == "set" else "{} =@= {}"
+    if not judging.output:
+        run, differs = f"findall(Goal, {asked}, Found)", "\\+ " + same.format("Got", "Expected")
+    else:
+        run = f"printed_by(findall(Goal, {asked}, Answers), Text),\n        printed_lines(Text, Lines),\n"
+        run += "        Found = Answers-Lines"
+        differs = f"\\+ ( Got = Xs-Printed, Expected = Ys-Printed, {same.format('Xs', 'Ys')} )"
+    return _TEST.format(name=name, call=call, run=run, differs=differs)
+
+
+def _case_fact(name: str, case: Case, reference: Reference) -> str:
+    goal, expected = reference.goal(case.text), reference.expected(case)
+
+    def whole(arguments: list[Any]) -> Any:
+        return Term(goal.name, *arguments) if arguments else goal.name
+
+    answers: Any = [whole(answer) for answer in expected.answers]
+    if case.judging.output:
+        answers = Term("-", answers, [String(line) for line in output_lines(expected.stdout)])
+    asked, wanted = readable([whole(goal.arguments), answers])
+    return f"test_case({name}, {asked}, {wanted}).\n"

@@ -1,0 +1,1 @@
+"""Downloads, archives, students, and which of their files are their work."""

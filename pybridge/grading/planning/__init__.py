@@ -1,0 +1,1 @@
+"""From the teacher's files and the options to a plan."""

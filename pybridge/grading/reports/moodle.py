@@ -1,0 +1,163 @@
+"""Moodle's grading worksheet: reading it, and writing it back with only the grades and the feedback changed."""
+
+from __future__ import annotations
+
+import csv
+import html
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from decimal import ROUND_HALF_UP, Decimal
+from pathlib import Path
+
+from ...decoding import decode_exactly
+from ..intake.names import folded
+from ..records import CheckError, clipped
+from ..scoring import Mark
+from .exports import BYTE_ORDER_MARK, csv_lines
+from .wording import figure, findings
+
+ENGLISH_COLUMNS = ("Grade", "Maximum grade", "Feedback comments")
+_TEAM_WORDS = ("group", "grupo", "groupe", "gruppe", "gruppo", "groep", "team", "equipa", "equipe", "equipo")
+_LONGEST_FEEDBACK = 24_000  # a cell of a spreadsheet holds 32,767 characters
+
+
+class Worksheet:
+    """It is read and matched with the class before any marking, so that a fault in it wastes no time."""
+
+    def __init__(self, path: Path, columns: Sequence[str] | None = None) -> None:
+        if columns is not None and (isinstance(columns, str) or len(columns) != 3):
+            raise CheckError("the worksheet's columns are three names: GRADE,MAXIMUM,FEEDBACK")
+        self._path = path
+        self._header, *self._rows = _read_rows(path)
+        self._owners: dict[int, str] = {}  # the student of each row that has one, by the row's index
+        self.warnings: list[str] = []
+        grade, maximum, feedback = columns or ENGLISH_COLUMNS
+        self._grade, self._maximum = self._column(grade), self._column(maximum)
+        self._feedback: int | None = None
+        if columns is None and folded(feedback) not in map(folded, self._header):
+            self.warnings.append(f"{path} has no column {feedback}, so it gets only the grades")
+        elif feedback:
+            self._feedback = self._column(feedback)
+        if len({0, self._grade, self._maximum, self._feedback}) < 4:
+            raise CheckError(f"{path}: the identifier, the grade, its maximum and the feedback need a column each")
+
+    def match(self, students: Sequence[tuple[str, int | None, str]]) -> None:
+        """Find each student's row. Each comes as their name, their participant number and the name on their entry."""
+        if all(participant is None for _, participant, _ in students):
+            raise CheckError(
+                f"{self._path} cannot be filled: no entry of the class is named as in Moodle's download,"
+                " NAME_NUMBER_assignsubmission_file"
+            )
+        rows: dict[int | None, list[int]] = {}
+        for index, row in enumerate(self._rows):
+            if number := re.search(r"([0-9]{1,18})\s*$", row[0]):
+                rows.setdefault(int(number[1]), []).append(index)
+        team_columns = [at for at, title in enumerate(self._header) if folded(title) in _TEAM_WORDS]
+        teams = {_words(row[at]) for row in self._rows for at in team_columns} - {()}
+        for student, participant, name in students:
+            indexes, words = rows.get(participant, []), _words(name)
+            cells = [_words(cell) for index in indexes for cell in self._rows[index]]
+            named_as_team = bool(words) and words[0] in _TEAM_WORDS and words not in cells
+            # A team's number may happen to be some other person's, who must not get the team's grade.
+            if participant is not None and (words in teams or named_as_team):
+                self.warnings.append(
+                    f"{student} cannot be matched in {self._path}: it is a team, and the worksheet does not have"
+                    " teams' numbers; enter its members' grades by hand"
+                )
+            elif not indexes:
+                why = "their entry has no participant number" if participant is None else f"no row is for {participant}"
+                self.warnings.append(f"{student} cannot be matched in {self._path}: {why}")
+            else:
+                if not any(set(words) & set(cell) for cell in cells) and any(map(str.isalpha, words)):
+                    self.warnings.append(
+                        f"{student} has the number {participant}, whose row in {self._path} has another name;"
+                        " check that the worksheet is this assignment's"
+                    )
+                for index in indexes:
+                    self._maximum_in(self._rows[index])
+                    self._owners[index] = student
+
+    def filled(self, mark_of: Callable[[str], Mark | None]) -> Iterator[str]:
+        """The lines of the new worksheet, in the form that Moodle writes. A row without a mark stays as it is."""
+        yield BYTE_ORDER_MARK
+        yield from csv_lines([self._header])
+        for index, row in enumerate(self._rows):
+            cells = list(row)
+            if index in self._owners and (mark := mark_of(self._owners[index])):
+                cells[self._grade] = _scaled(mark, self._maximum_in(row))
+                if self._feedback is not None:
+                    cells[self._feedback] = _feedback(mark)
+            yield from csv_lines([cells])
+
+    def _column(self, title: str) -> int:
+        titles = [folded(one) for one in self._header]
+        if folded(title) not in titles:
+            raise CheckError(
+                f"{self._path} has no column {title}; its columns are {clipped(', '.join(self._header), 400)}."
+                " Name the right ones with --moodle-columns GRADE,MAXIMUM,FEEDBACK"
+            )
+        return titles.index(folded(title))
+
+    def _maximum_in(self, row: Sequence[str]) -> Decimal:
+        text = row[self._maximum].strip()
+        if not re.fullmatch(r"[0-9]{1,9}([.,][0-9]+)?", text):
+            raise CheckError(f"{self._path}: the maximum grade of {row[0]} is {text!r}, which is not a number")
+        return Decimal(text.replace(",", "."))
+
+
+def _read_rows(path: Path) -> list[list[str]]:
+    """Rows of equal width. Excel may have saved the file again, with other separators and in another encoding."""
+    data = path.read_bytes()
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise CheckError(f"{path}: this is not a CSV file; give the worksheet as Moodle wrote it")
+    text = re.sub(r"\Asep=.\r?\n", "", decode_exactly(data))
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # a cell may hold all that a student typed
+    try:
+        separator = max(",;\t", key=lambda one: len(next(csv.reader(io.StringIO(text, newline=""), delimiter=one), [])))
+        rows = [row for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True) if any(row)]
+    except csv.Error as error:
+        raise CheckError(f"{path}: this CSV file is damaged ({error})") from None
+    if not rows:
+        raise CheckError(f"{path}: the worksheet is empty")
+    width = len(rows[0])
+    for row in rows:
+        if any(row[width:]):
+            raise CheckError(f"{path}: the row of {row[0]} has more cells than there are columns")
+    return [(row + [""] * width)[:width] for row in rows]
+
+
+def _words(text: str) -> tuple[str, ...]:
+    """Moodle leaves some punctuation out of an entry's name, so only the letters and the digits are compared."""
+    return tuple(re.findall(r"[^\W\d_]+|\d+", folded(text).replace("'", "")))
+
+
+def _scaled(mark: Mark, maximum: Decimal) -> str:
+    """Moodle skips a grade above the maximum in silence, so rounding must never go past it."""
+    grade, out_of = Decimal(str(mark.record.grade)), Decimal(str(mark.record.max_score))
+    scaled = grade * maximum / out_of if out_of else Decimal(0)
+    return str(min(scaled.quantize(Decimal("0.01"), ROUND_HALF_UP), maximum))
+
+
+def _feedback(mark: Mark) -> str:
+    """HTML on one line."""
+    record, report = mark
+    penalty = f", less a penalty of {figure(report.penalty)}" if report.penalty else ""
+    cell = f"<p>Tests: {figure(record.score)} of {figure(record.max_score)}{penalty}.</p>"
+    for title, items in findings(report, penalties="Penalties").items():
+        for index, item in enumerate(items):
+            heading = f"<p><b>{title}</b></p>" if index == 0 else ""
+            part = f"{heading}<pre>{_escaped(clipped(item))}</pre>"
+            if len(cell) + len(part) > _LONGEST_FEEDBACK:
+                return f"{cell}<p>There is more, which did not fit here.</p>"
+            cell += part
+    return cell
+
+
+def _escaped(text: str) -> str:
+    """A spreadsheet that splits cells at semicolons would take `;=1+1` for a formula, so its signs become entities."""
+
+    def as_entities(signs: re.Match[str]) -> str:
+        return "".join(sign if sign == " " else f"&#{ord(sign)};" for sign in signs[0])
+
+    return re.sub(r"(?<=;)[ =+@-]+", as_entities, html.escape(text)).replace("\n", "<br>")

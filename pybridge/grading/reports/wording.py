@@ -1,0 +1,131 @@
+"""The words that all the formats share, made safe to show."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ..records import Clause, Failure, Group, Remark, Report
+
+_MOST_LINES = 12
+_WIDEST = 200
+
+
+def visible(text: str, keep: str = "") -> str:
+    """`text` with every character that could steer a terminal or break a document spelled out."""
+    if text.isprintable():
+        return text
+    return "".join(one if one.isprintable() or one in keep else ascii(one)[1:-1] for one in text)
+
+
+def number(marks: Fraction) -> int | float:
+    return marks.numerator if marks.denominator == 1 else round(float(marks), 4)
+
+
+def figure(marks: Fraction | float) -> str:
+    return f"{float(marks):.2f}".rstrip("0").rstrip(".")
+
+
+def total(report: Report) -> str:
+    return f"{figure(report.score)}/{figure(report.max_score)}"
+
+
+def deduction(penalty: Fraction | float) -> str:
+    return f"-{figure(penalty)}" if penalty else ""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def coverage(report: Report) -> str:
+    """What a reader of the total must know about the tests that did not run."""
+    if not report.tests:
+        return "no test ran"
+    return f"{counted(len(report.skipped), 'test')} skipped" if report.skipped else ""
+
+
+def verdict(group: Group) -> str:
+    """A few words on how a predicate did."""
+    failure = group.failure
+    if failure is None:
+        return "passed"
+    failed = sum(bool(test.failure) for test in group.tests)
+    count = f" ({failed} of {len(group.tests)} tests)" if failed < len(group.tests) else ""
+    return failure.status + count + (f", because of {failure.caused_by}" if failure.caused_by else "")
+
+
+def to_fix(report: Report) -> list[Group]:
+    """The groups that fail through no fault of another group of this report."""
+    failing = {group.name: group for group in report.groups() if group.failure}
+    causes = {name: group.failure.caused_by for name, group in failing.items() if group.failure}
+    # Two predicates may each be blamed for the other; then neither is hidden.
+    return [group for name, group in failing.items() if causes.get(causes[name], "absent")]
+
+
+def summary(report: Report) -> str:
+    """What to look at first, in one line."""
+    if not report.tests and report.errors:
+        return remark_line(report.errors[0])
+    faults = ["load errors"] * bool(report.errors) + [group.name for group in to_fix(report)]
+    return ", ".join(faults)
+
+
+def findings(report: Report, penalties: str = "Penalties, not counted in the total") -> dict[str, list[str]]:
+    """All that there is to say beyond the marks, under its headings."""
+    sections = {
+        "Errors": [remark_text(error) for error in report.errors],
+        "Failures": [f"{group.name}: {failure_text(group.failure)}" for group in to_fix(report) if group.failure],
+        penalties: [f"-{figure(one.marks)}  {remark_text(one)}" for one in report.penalties],
+        "Notes": [remark_text(note) for note in report.notes],
+    }
+    return {title: [visible(item, keep="\n") for item in items] for title, items in sections.items() if items}
+
+
+def remark_line(remark: Remark) -> str:
+    listed = ", ".join(map(str, remark.lines[:_MOST_LINES])) + ", ..." * (len(remark.lines) > _MOST_LINES)
+    place = f"line{'s' * (len(remark.lines) > 1)} {listed}: " if remark.lines else ""
+    return place + remark.message
+
+
+def remark_text(remark: Remark) -> str:
+    """The remark, and for one with a case, the case or the predicate to blame."""
+    if remark.case is None:
+        return remark_line(remark)
+    if remark.case.caused_by:
+        return f"{remark_line(remark)} (because of {remark.case.caused_by})"
+    return f"{remark_line(remark)}\n{failure_text(remark.case)}"
+
+
+def failure_text(failure: Failure) -> str:
+    """The message, and under it whichever details there are."""
+    in_lines = "\n" in failure.difference  # a diff makes the two texts redundant
+    details = {
+        "goal": failure.goal,
+        "expected": "" if in_lines else failure.expected,
+        "actual": "" if in_lines else failure.actual,
+        "differs": failure.difference,
+        "printed": _start_of(failure.output),
+        "cause": failure.caused_by and f"a fault in {failure.caused_by}; fix that first",
+        "look at": _listing(failure.suspects or ()),
+    }
+    lines = [f"{label:<9} " + text.replace("\n", "\n" + " " * 10) for label, text in details.items() if text]
+    return visible("\n".join([failure.message, *lines]), keep="\n")
+
+
+def _listing(clauses: Sequence[Clause]) -> str:
+    """The source of the clauses, with each line's number."""
+    rows = []
+    for clause in clauses:
+        lines = clause.source.rstrip().expandtabs(4).split("\n")
+        rows += [(str(at), line.rstrip()[:_WIDEST]) for at, line in enumerate(lines[:_MOST_LINES], clause.line)]
+        if len(lines) > _MOST_LINES:
+            rows.append(("", "..."))
+    width = max((len(at) for at, _ in rows), default=0)
+    return "\n".join(f"{at:>{width}} | {line}".rstrip() for at, line in rows)
+
+
+def _start_of(output: str) -> str:
+    """Quoted, so that it cannot pass for a line of the report."""
+    lines = output.strip("\n").split("\n") if output.strip() else []
+    return "\n".join([f"| {line[:_WIDEST]}" for line in lines[:5]] + ["| ..."] * (len(lines) > 5))

@@ -1,0 +1,51 @@
+"""Running a teacher's Python, and saying where it went wrong."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+import traceback
+import types
+from collections.abc import Iterator
+from pathlib import Path
+
+from ....engine.errors import PrologError, PrologNotFound
+from ...records import CheckError, clipped
+from .definition import Assignment
+
+
+def load_assignment(name: str | os.PathLike[str]) -> Assignment:
+    """The `assignment` that a Python file defines. As in a script, the file may import those beside it."""
+    path = Path(os.path.abspath(name))
+    if not path.is_file():
+        raise CheckError(f"{name}: there is no such assignment file")
+    module = types.ModuleType(f"_assignment_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # dataclasses look their module up
+    sys.path.insert(0, str(path.parent))
+    try:
+        with teachers_code(path, f"{path}:1"):
+            exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
+    finally:
+        sys.path.remove(str(path.parent))
+    assignment = getattr(module, "assignment", None)
+    if not isinstance(assignment, Assignment):
+        raise CheckError(f"{path}:1: the file must define assignment = Assignment(...)")
+    return assignment
+
+
+@contextlib.contextmanager
+def teachers_code(file: Path, place: str, doing: str = "") -> Iterator[None]:
+    """Turn an exception into a `CheckError` that names the last line of `file` that it passed, or else `place`."""
+    try:
+        yield
+    except (CheckError, PrologNotFound):
+        raise
+    except Exception as error:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
+        words = str(error) if isinstance(error, PrologError) else f"{type(error).__name__}: {error}"
+        if isinstance(error, SyntaxError) and error.filename == str(file):
+            lines, words = [error.lineno], f"SyntaxError: {error.msg}"
+        where = f"{file}:{lines[-1]}" if lines else place
+        raise CheckError(f"{where}: {doing}{clipped(' '.join(words.split()), 500)}") from None

@@ -1,0 +1,138 @@
+"""Tests that run goals and compare what they print: the annotated and the Mooshak formats."""
+
+from __future__ import annotations
+
+import functools
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ...engine.errors import LoadMessage, PrologError
+from ...engine.terms import String, Term
+from ..records import Failure, clipped
+from ..workspace.outline import names_in, outline, words_in
+from ..workspace.project import Project
+from ..workspace.sandbox import Sandbox, failure_of, printed
+from .differences import output_difference, output_lines
+from .listed import ListedSuite, Test, load_code, timed
+from .suite import Outcome
+
+
+class Step(NamedTuple):
+    goals: str
+    output: str | None  # with none, the goals only have to succeed
+
+
+class ScriptSuite(ListedSuite):
+    """`preamble` is code that all the tests need. With `typed`, the expected text is forgiven a typist's slips."""
+
+    modules = ("scripts",)
+
+    def __init__(
+        self,
+        path: Path,
+        scripts: Sequence[tuple[Test, Sequence[Step]]],
+        arguments: Sequence[str],
+        *,
+        preamble: str = "",
+        typed: bool = False,
+    ) -> None:
+        super().__init__(path)
+        self._scripts = dict(scripts)
+        self._arguments, self._preamble, self._typed = arguments, preamble, typed
+        self._defined = outline(preamble).defined
+        code = "\n".join([preamble, *(step.goals for _, steps in scripts for step in steps)])
+        self.names, self.words = names_in(code), words_in(code)
+        goals = outline(code)
+        self.called, self.asked = goals.called - set(self._defined), goals.asked
+
+    def load(self, project: Project) -> list[LoadMessage]:
+        sandbox = project.sandbox
+        return load_code(sandbox, sandbox.scratch.work / self.path.name, self._preamble, self._defined, self._arguments)
+
+    def survey(self, project: Project) -> Iterator[tuple[Test, Outcome]]:
+        return zip(self._scripts, self.attempt(project, list(self._scripts)))
+
+    def attempt(self, project: Project, tests: Sequence[Test]) -> Iterator[Outcome]:
+        for test in tests:
+            yield timed(test, project.sandbox, functools.partial(self._run_alone, test, project.sandbox))
+
+    def attempt_in_order(self, project: Project, tests: Sequence[Test]) -> list[bool]:
+        if self.path.is_dir():  # Mooshak, too, starts afresh for each test
+            return []
+        passed = []
+        with project.sandbox.fresh():
+            for test in tests:
+                outcome = self._take_steps(test, project.sandbox)
+                passed.append(outcome.passed)
+                if outcome.stopped:
+                    break
+        return passed
+
+    def _run_alone(self, test: Test, sandbox: Sandbox) -> Outcome:
+        with sandbox.fresh():
+            return self._take_steps(test, sandbox)
+
+    def _take_steps(self, test: Test, sandbox: Sandbox) -> Outcome:
+        """The outcome of the first step that does not pass, or else of the last."""
+        for index, step in enumerate(self._scripts[test]):
+            outcome = self._take(step, sandbox, is_first=index == 0)
+            if outcome.failure:
+                break
+        return outcome
+
+    def _take(self, step: Step, sandbox: Sandbox, is_first: bool) -> Outcome:
+        goal = step.goals.strip().removeprefix(":-").strip()
+        with sandbox.capture() as output:
+            try:
+                problems = sandbox.prolog.call(
+                    "pysolve_scripts:run_script", String(step.goals), is_first, timeout=sandbox.timeout
+                )
+            except PrologError as error:
+                # In swipl a halt only ends the test, and what was printed before it still decides.
+                halted = isinstance(error.term, Term) and error.term.name == "halt"
+                if halted and step.output and self._expected(step.output, output.stdout) == output_lines(output.stdout):
+                    return Outcome(stopped=True)
+                return Outcome(failure_of(error, goal, output), stopped=True)
+        errors = [problem.args for problem in problems or [] if isinstance(problem, Term)]
+        expected, actual = self._expected(step.output or "", output.stdout), output_lines(output.stdout)
+        if step.output is None and not problems:
+            return Outcome()
+        # As in the course, the output alone decides; but printing nothing is no proof of success.
+        if step.output is not None and expected == actual and (expected or not errors):
+            return Outcome()
+        shown = clipped("\n".join(expected)), clipped("\n".join(actual))
+        if errors:
+            message = clipped(errors[0][1], 500)
+            return self.as_missing(Failure("error", message, goal, *shown), [ball for ball, _ in errors], sandbox)
+        if step.output is None:
+            return Outcome(Failure("failed", "the goal fails", goal, output=printed(output)))
+        message = "wrong output; a goal fails" if problems else "wrong output"
+        difference = output_difference(expected, actual)
+        return Outcome(Failure("failed", message, goal, *shown, difference, clipped(output.stderr)))
+
+    def _expected(self, text: str, stdout: str) -> list[str]:
+        """The expected lines. Of the readings that a typed text allows, this is the one that fits, if any does."""
+        actual = output_lines(stdout)
+        if self._typed:
+            aligned = re.sub(r"\n {8}", "\n", text)  # further lines may stand under the first, past `output: `
+            for indented in (text, text.lstrip(" \t"), textwrap.dedent(text), textwrap.dedent(aligned)):
+                for reading in (indented, indented.rstrip().removesuffix(".")):
+                    lines = output_lines(reading)
+                    if len(lines) == len(actual) and all(map(_same_but_for_spaces, lines, actual)):
+                        return actual
+        return output_lines(text.lstrip(" \t") if self._typed else text)
+
+
+def _same_but_for_spaces(expected: str, actual: str) -> bool:
+    """Whether the lines are the same, once some of the spaces that follow a comma in `expected` are left out."""
+    wanted, found = expected.split(","), actual.split(",")
+    return (
+        len(wanted) == len(found)
+        and wanted[0] == found[0]
+        and all(
+            one.endswith(other) and re.fullmatch(" *", one.removesuffix(other)) for one, other in zip(wanted, found)
+        )
+    )

@@ -1,0 +1,1 @@
+"""Loading a project, and the sandbox that it runs in."""

@@ -1,1 +1,0 @@
-"""Marking a class: finding each student's project, and writing the gradebook, the pages and Moodle's worksheet."""
