@@ -23,7 +23,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "gradi
 from check_faults import PLAUSIBLE, SEEN
 from check_projects import changed, source, write
 
-from pybridge.courses.hashi import assignment
+from pybridge.courses import BUILT_IN
 
 
 def cost(commands):
@@ -43,7 +43,7 @@ def pysolve_check(*arguments):
 def public_goals(file):
     if file:
         return [json.loads(line)["goal"] for line in file.read_text().splitlines()]
-    examples = (test.example for one in assignment.predicates.values() for test in one.tests if test.example)
+    examples = (test.example for one in BUILT_IN.assignment.predicates.values() for test in one.tests if test.example)
     return [f"Goal = {example}, Goal, print(Goal), nl ; writeln(false)." for example in examples]
 
 
@@ -61,7 +61,7 @@ def main():
             write(folder, source(**(changed(*next(faults)[1:]) if number % 3 == 2 else {})), f"class/{number}.pl")
             for number in range(options.students)
         ]
-        cost([pysolve_check(projects[2], "--confine"), pysolve_check(projects[2])])  # fills the cache
+        cost([pysolve_check(projects[2])])  # fills the cache
 
         print("| Work | Processor seconds | For each project | Ratio | Real seconds |\n|---|--:|--:|--:|--:|")
         plain = [["swipl", "-q", "-g", "halt", project, suite] for project in projects]
@@ -69,7 +69,7 @@ def main():
         for label, commands, count in (
             ("`swipl` on the public tests", plain * 3, 3 * len(projects)),
             (f"`check`, {len(projects)} projects", [pysolve_check(folder / "class")], len(projects)),
-            ("The same with `--confine`", [pysolve_check(folder / "class", "--confine")], len(projects)),
+            ("The same with `--no-confine`", [pysolve_check(folder / "class", "--no-confine")], len(projects)),
             ("One sound project alone", [pysolve_check(projects[0])], 1),
             ("One faulty project alone", [pysolve_check(projects[2])], 1),
         ):

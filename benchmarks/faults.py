@@ -16,10 +16,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "grading"))
 
 from assignment_answers import LISTS, STARS
-from check_projects import STYLES, source, write
+from check_projects import STYLES, graded, source, start, write
 
 from pybridge.batch import cores, in_order
-from pybridge.grading.api import Options, new_checker
 from pybridge.grading.authoring.mutants import mutants
 from pybridge.grading.reports.wording import to_fix
 
@@ -31,32 +30,32 @@ ASSIGNMENTS = {
 }
 
 
-def reports(checker, texts, folder):
+def reports(runner, texts, folder):
     paths = [write(folder, text, f"{number}/answers.pl") for number, text in enumerate(texts)]
-    return list(in_order(checker.check, paths, cores()))
+    return list(in_order(lambda path: graded(runner, path), paths, cores()))
 
 
 def measure(name, options, folder):
     assignment, sound, rewrites = ASSIGNMENTS[name]
-    checkers = [new_checker(Options(assignment=assignment, seed=seed + 1, timeout=1)) for seed in range(options.seeds)]
+    runners = [start(assignment=assignment, seed=seed + 1, timeout=1) for seed in range(options.seeds)]
     every = mutants(sound)
     planted = [every[number * len(every) // options.faults] for number in range(options.faults)]
-    found = list(zip(planted, reports(checkers[0], [mutant.text for mutant in planted], folder)))
+    found = list(zip(planted, reports(runners[0], [mutant.text for mutant in planted], folder)))
     caught = [(mutant, to_fix(report)[0].failure) for mutant, report in found if report.score < report.max_score]
     located = [mutant for mutant, failure in caught if mutant.clause_line in [one.line for one in failure.suspects]]
     first = sum(failure.suspects[0].line == mutant.clause_line for mutant, failure in caught if failure.suspects)
     sizes = [len(failure.goal) for _, failure in caught if failure.goal]
-    full = [report.passed for checker in checkers for report in reports(checker, rewrites, folder)]
+    full = [report.passed for runner in runners for report in reports(runner, rewrites, folder)]
 
     remarks = []
     for mutant, report in found:
         if report.passed:
-            later = any(not reports(checker, [mutant.text], folder)[0].passed for checker in checkers[1:6])
+            later = any(not reports(runner, [mutant.text], folder)[0].passed for runner in runners[1:6])
             remarks.append(f"{name}, {'caught at another seed' if later else 'never caught'}: {mutant.after}")
         elif mutant not in located and options.verbose:
             remarks.append(f"{name}, not located: {mutant.clause_line} {mutant.after} {to_fix(report)[0].failure}")
-    for checker in checkers:
-        checker.close()
+    for runner in runners:
+        runner.close()
     share = f"{len(located)} ({len(located) / len(caught):.0%})"
     cells = [name, len(planted), len(caught), share, first, statistics.median_low(sizes), max(sizes)]
     print("| " + " | ".join(map(str, [*cells, f"{sum(full)} of {len(full)}"])) + " |", flush=True)

@@ -23,8 +23,7 @@ if TYPE_CHECKING:
     from .engine.session import Prolog
     from .engine.terms import String, Term, Var
     from .formats.errors import PuzzleError
-    from .grading.api import check
-    from .grading.mark import mark
+    from .grading.api import check, mark
     from .grading.records import CheckError
     from .grading.suites.assignment.definition import Assignment
     from .puzzles.batch import solve_many
@@ -75,7 +74,7 @@ _HOMES = {
     "explain": "puzzles.explaining",
     "generate": "puzzles.generating",
     "hint": "puzzles.hinting",
-    "mark": "grading.mark",
+    "mark": "grading.api",
     "read_puzzles": "puzzles.reading",
     "solutions": "puzzles.solving",
     "solve": "puzzles.solving",

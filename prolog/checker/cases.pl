@@ -12,7 +12,7 @@
 :- set_module(base(system)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(program, [same_chance/0]).
+:- use_module(program, [reset_random_seed/0]).
 
 /** <module> Running an assignment's cases, on a project or on the model answer
 
@@ -133,7 +133,7 @@ answers(Name, Arguments, Mode, Budget, Result) :-
 
 run(Goal, Mode, Budget, Run) :-
     Goal =.. [_|Arguments],
-    same_chance,
+    reset_random_seed,
     statistics(inferences, Before),
     (   Mode == first
     ->  (   within(Budget, user:Goal, Ending)
@@ -192,7 +192,7 @@ answer_hash(Answer, Hash) :-
 further_answers(Name, Arguments, Budget, Most, Result) :-
     Goal =.. [Name|Arguments],
     Count is Most + 1,
-    same_chance,
+    reset_random_seed,
     call_with_inference_limit(once(findnsols(Count, Arguments, user:Goal, Answers)), Budget, Ending),
     (   Ending == inference_limit_exceeded
     ->  Result = exhausted

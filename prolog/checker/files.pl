@@ -1,87 +1,115 @@
 :- module(pysolve_files,
-          [ know/1,
+          [ set_up/1,
+            check_project/2,
             load_text/2,
             load_suite/4,
             loading_suite/0,
             suite_module/1,
             project/1,
             is_students/1,
-            is_staged/1,
-            used_files/1
+            is_staged/1
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists)).
 :- use_module('../bridge/lookup', [set_search_path/1, plain_meaning/2]).
 
-/** <module> Which file a project or a suite gets when it loads another by name
+/** <module> Loading files for a project or a suite
 
-Python has sorted the files near the suite and the project, and tells us what
-it found through know/1. A file is known by its stem, which is its name
-without folder or extension.
+Python has the plan's verdict on each of the teacher's files, so it is asked
+what every load means. It defines two predicates here:
 
-    project(Path)         the file that is being checked
-    scratch(Folder)       where the teacher's files are staged
-    helper(Stem, Path)    the teacher's copy of a handed-out file
-    spare(Stem, Path)     pysolve's copy of one
-    copy(Stem, Path)      the student's copy of one that the suite names
-    module_file(Path)     this helper is a module
-    solution(Stem)        a name under which a suite loads the work to test
-    suite(Name)           the suite's own stem, and its path
-    home(Folder)          the student's own folder
-    barred(Path, Why)     a file or folder that a project may not load from
+    decision(+Name, +AskingFile, +FoundFile, -Decision)
+    set_up_goal(+Number, -Goal)
+
+The first fails for a load that goes on as it always does. Otherwise Decision is
+skip, refuse(Message), or give(Path, Bytes, IsModule) for a file of the teacher's.
 */
 
-:- dynamic project/1, scratch/1, helper/2, spare/2, copy/2, module_file/1,
-           solution/1, suite/1, home/1, barred/2.
-:- dynamic loading_helper/1, used/2, loading_suite/0, suite_module/1.
+:- dynamic decision/4, set_up_goal/2.
+:- dynamic project/1, scratch/1, loading_handout/1, given/1, loading_suite/0, suite_module/1.
 :- multifile pybridge_lookup:meaning/3.
 
 suite_module(user).
 
-%!  know(+Facts:list) is det.
+%!  set_up(+Number) is semidet.
 %
-%   Add Facts, which are of the kinds above. With no scratch folder among them,
-%   nothing is being marked: the only rule is then not to load a project twice.
+%   Call the goal that Python keeps under this Number.
 
-know(Facts) :-
-    forall(member(Fact, Facts), assertz(Fact)),
-    forall(scratch(_), set_search_path([])).
+set_up(Number) :-
+    set_up_goal(Number, Goal),
+    call(Goal).
 
-%!  used_files(-Uses:list) is det.
+%!  check_project(+File, +Scratch) is det.
 %
-%   Uses has [Kind, Stem] for each helper or spare that was loaded, and for
-%   each absent file that the project stood in for.
+%   File is the project, and the teacher's files are put in the folder Scratch.
+%   With none for Scratch, nothing is being marked, and no file is a student's.
 
-used_files(Uses) :-
-    findall([Kind, Stem], ( used(Kind, Path), stem(Path, Stem) ), Uses).
+check_project(File, Scratch) :-
+    assertz(project(File)),
+    (   Scratch == none
+    ->  true
+    ;   assertz(scratch(Scratch)),
+        set_search_path([])
+    ).
 
 pybridge_lookup:meaning(Spec, How, Meaning) :-
     \+ \+ project(_),
-    \+ loading_helper(Spec),
-    stem(Spec, Stem),
-    asker(Asker),
-    meaning(Asker, Spec, Stem, Choice),
-    !,
-    carry_out(Choice, How, Meaning).
+    \+ loading_handout(Spec),
+    Spec \= library(_),
+    (   plain_meaning(Spec, Found)
+    ->  \+ is_ours(Found)
+    ;   Found = ''
+    ),
+    (   prolog_load_context(file, Asking)
+    ->  true
+    ;   Asking = ''
+    ),
+    spec_name(Spec, Name),
+    catch(decision(Name, Asking, Found, Decision), error(_, _), fail),
+    carry_out(Decision, How, Meaning),
+    forall(( Meaning == nothing, prolog_load_context(module, Module) ), share_facts(Module)).
 
-stem(Spec, Stem) :-
-    (   atomic(Spec)
-    ->  atom_string(Name, Spec),
-        file_base_name(Name, Base),
-        file_name_extension(Stem, _, Base)
-    ;   functor(Spec, _, Last),         % as in src/projeto or alias(projeto)
-        arg(Last, Spec, Inner),
-        stem(Inner, Stem)
+% In swipl, a file that a plunit unit loads becomes part of that unit's module. Here
+% it is in user, so the unit imports its dynamic predicates, to assert to the same ones.
+share_facts(Module) :-
+    forall(( Module \== user,
+             current_predicate(user:Name/Arity),
+             functor(Head, Name, Arity),
+             predicate_property(user:Head, dynamic),
+             \+ predicate_property(user:Head, multifile),
+             \+ predicate_property(user:Head, imported_from(_)),
+             predicate_property(Module:Head, implementation_module(user))
+           ),
+           ( export(user:Name/Arity), Module:import(user:Name/Arity) )).
+
+% The name in alias(src/main) is 'src/main'.
+spec_name(Spec, Name) :-
+    (   compound(Spec),
+        compound_name_arguments(Spec, _, [Inner])
+    ->  spec_name(Inner, Name)
+    ;   format(atom(Name), '~w', [Spec])
     ).
 
-% A goal that runs after loading may be the suite's or the project's.
-asker(Asker) :-
-    (   prolog_load_context(file, File)
-    ->  (   is_students(File)
-        ->  Asker = student
-        ;   Asker = teacher
+carry_out(skip, _, nothing).
+carry_out(refuse(Message), _, nothing) :-
+    print_message(error, format('~w', [Message])).
+% Prolog refuses to load a plain file into two modules, as when a project and a
+% plunit unit both ask for it. So it is loaded once, into user, where all see it.
+carry_out(give(Path, Bytes, IsModule), How, Meaning) :-
+    (   given(Path)
+    ->  (   IsModule == true
+        ->  Meaning = file(Path)
+        ;   Meaning = nothing
         )
-    ;   Asker = unknown
+    ;   setup_call_cleanup(open(Path, write, Out, [type(binary)]), write(Out, Bytes), close(Out)),
+        assertz(given(Path)),
+        (   ( IsModule == true ; How == include )
+        ->  Meaning = file(Path)
+        ;   Meaning = nothing,
+            setup_call_cleanup(asserta(loading_handout(Path), Reference),
+                               load_files(user:Path, []),
+                               erase(Reference))
+        )
     ).
 
 %!  is_students(+File) is semidet.
@@ -107,102 +135,15 @@ is_ours(File) :-
 
 %!  is_staged(+File) is semidet.
 %
-%   File lies in the scratch folder, as the teacher's helpers do.
+%   File lies in the scratch folder, as the teacher's hand-outs do.
 
 is_staged(File) :-
     scratch(Folder),
     lies_in(File, Folder).
 
-lies_in(Path, Path) :-
-    !.
 lies_in(Path, Folder) :-
     atom_concat(Folder, /, Start),
     sub_atom(Path, 0, _, _, Start).
-
-% meaning(+Asker, +Spec, +Stem, -Choice): the first clause that applies decides.
-% If none does, Prolog goes on as it always does.
-meaning(_, Spec, _, nothing) :-
-    plain_meaning(Spec, Path),
-    ( project(Path) ; suite(Path) ).
-meaning(_, Spec, Stem, helper(Path)) :-
-    (   plain_meaning(Spec, Path),
-        helper(_, Path)
-    ;   helper(Stem, Path)
-    ).
-meaning(student, Spec, Stem, Choice) :-
-    (   plain_meaning(Spec, Path)
-    ->  is_barred(Path, Why),
-        Choice = refuse(Spec, Why)
-    ;   barred_namesake(Stem, Why)
-    ->  Choice = refuse(Spec, Why)
-    ;   suite(Stem)
-    ->  Choice = nothing
-    ;   spare(Stem, Path),
-        Choice = spare(Path)
-    ).
-meaning(Asker, Spec, Stem, Choice) :-
-    Asker \== student,
-    (   solution(Stem)
-    ->  Choice = nothing
-    ;   plain_meaning(Spec, Path),
-        is_staged(Path)
-    ->  fail
-    ;   copy(Stem, Path)
-    ->  Choice = copy(Path)
-    ;   spare(Stem, Path)
-    ->  Choice = spare(Path)
-    ;   Asker == teacher
-    ->  scratch(_),
-        Spec \= library(_),
-        Choice = stand_in(Stem)
-    ;   plain_meaning(Spec, Path),
-        is_barred(Path, Why),
-        Choice = refuse(Spec, Why)
-    ).
-
-% The student's own folder may lie inside a barred one, and the other way round: the nearer one counts.
-is_barred(Path, Why) :-
-    \+ is_staged(Path),
-    barred(Place, Why),
-    lies_in(Path, Place),
-    \+ ( home(Home), lies_in(Path, Home), lies_in(Home, Place) ),
-    !.
-
-% Confined code cannot see a barred file, but it should get the same message.
-barred_namesake(Stem, Why) :-
-    barred(Path, Why),
-    file_name_extension(_, Extension, Path),
-    Extension \== '',
-    stem(Path, Stem),
-    !.
-
-carry_out(nothing, _, nothing).
-carry_out(stand_in(Stem), _, nothing) :-
-    assertz(used(stand_in, Stem)).
-carry_out(refuse(Spec, Why), _, nothing) :-
-    print_message(error, format('~q is not loaded: ~w', [Spec, Why])).
-carry_out(helper(Path), How, Meaning) :-
-    provide(helper, Path, How, Meaning).
-carry_out(spare(Path), How, Meaning) :-
-    provide(spare, Path, How, Meaning).
-carry_out(copy(Path), How, Meaning) :-
-    provide(copy, Path, How, Meaning).
-
-% Prolog refuses to load a plain file into two modules, as when a project and a
-% plunit unit both ask for it. So it is loaded once, into user, where all see it.
-provide(Kind, Path, How, Meaning) :-
-    (   module_file(Path)
-    ->  Meaning = file(Path)
-    ;   ( used(_, Path) ; source_file(Path) )
-    ->  Meaning = nothing
-    ;   How == include
-    ->  Meaning = file(Path)
-    ;   Meaning = nothing,
-        setup_call_cleanup(asserta(loading_helper(Path), Reference),
-                           load_files(user:Path, []),
-                           erase(Reference))
-    ),
-    assertz(used(Kind, Path)).
 
 %!  load_text(+File, +Text) is det.
 %

@@ -2,84 +2,178 @@
 :- set_module(base(system)).
 :- use_module(library(lists)).
 :- use_module(library(modules)).
+:- use_module(library(occurs)).
 
-/** <module> What Prolog source defines and calls, found without running any of it
+/** <module> What Prolog source defines, calls and loads, found without running any of it
 */
 
 %!  outline(+Text, -Outline) is det.
 %
-%   Outline is [Defined, Called, Asked, HasRules, IsModule]. The first three list
-%   [Name, Arity]. Defined leaves out what plunit units define for themselves.
-%   Asked are the predicates that are called for a result: with a new variable.
+%   Outline is [Rows, Library, Loads, IsModule]. Each row is [Kind, Name, Arity,
+%   Called], where Called lists [Name, Arity] and leaves out ISO's built-ins. Kind is
+%
+%       fact, rule    a clause
+%       stub          a clause that only fails, raises or accepts anything
+%       test          a plunit test, under a name that is made from its line
+%       local         a clause inside a plunit unit, or a dynamic predicate
+%
+%   Library has the called predicates that a library defines, and Loads the
+%   names of the files that Text loads.
 
-outline(Text, [Defined, Called, Asked, HasRules, IsModule]) :-
-    terms_of(Text, Read),
-    findall(Term, member(term(Term, _, _, _), Read), Terms),
-    outside_units(Terms, Outside),
-    findall([Name, Arity],
-            (   member(Clause, Outside),
-                clause_parts(Clause, Head, _),
-                functor(Head, Name, Arity)
-            ),
-            Heads),
-    list_to_set(Heads, Defined),
-    findall([Name, Arity],
-            (   member(Term, Terms),
-                term_goal(Term, Goal),
-                functor(Goal, Name, Arity)
-            ),
-            Goals),
-    sort(Goals, Called),
-    findall(Predicate, ( member(Term, Terms), asked_for_result(Term, Predicate) ), Predicates),
-    sort(Predicates, Asked),
-    truth(( member(Rule, Terms), clause_parts(Rule, _, Body), Body \== true ), HasRules),
-    truth(( member(First, Terms), subsumes_term((:- module(_, _)), First) ), IsModule).
-
-truth(Goal, Truth) :-
-    (   \+ Goal
-    ->  Truth = false
-    ;   Truth = true
+outline(Text, [Rows, Library, Loads, IsModule]) :-
+    terms_of(Text, Terms),
+    places(Terms, outside, Placed),
+    findall(Row, ( member(Place-Term, Placed), row(Place, Term, Row) ), AllRows),
+    list_to_set(AllRows, Rows),
+    findall(Spec, ( member(_-Term, Placed), term_goal(Term, Goal), loaded_by(Goal, Spec) ), Specs),
+    findall(Name, ( member(Spec, Specs), Spec \= library(_), format(atom(Name), '~w', [Spec]) ), Loads),
+    findall(Export, ( member(Spec, [library(clpfd)|Specs]), library_export(Spec, Export) ), Exports),
+    findall(Called, ( member([_, _, _, Calls], Rows), member(Called, Calls), in_library(Called, Exports) ), Found),
+    sort(Found, Library),
+    (   member(_-First, Placed),
+        subsumes_term((:- module(_, _)), First)
+    ->  IsModule = true
+    ;   IsModule = false
     ).
 
-outside_units([], []).
-outside_units([Term|Terms], Outside) :-
+% Each term is paired with outside, or with inside(Line) if it is in a plunit unit.
+places([], _, []).
+places([term(Term, Line, _, _)|Terms], Where, [Place-Term|Placed]) :-
+    (   Where == inside
+    ->  Place = inside(Line)
+    ;   Place = outside
+    ),
     (   ( subsumes_term((:- begin_tests(_)), Term) ; subsumes_term((:- begin_tests(_, _)), Term) )
-    ->  (   append(_, [End|Later], Terms),
-            subsumes_term((:- end_tests(_)), End)
-        ->  outside_units(Later, Outside)
-        ;   Outside = []
-        )
-    ;   Outside = [Term|Rest],
-        outside_units(Terms, Rest)
+    ->  Next = inside
+    ;   subsumes_term((:- end_tests(_)), Term)
+    ->  Next = outside
+    ;   Next = Where
+    ),
+    places(Terms, Next, Placed).
+
+row(Place, Term, [Kind, Name, Arity, Called]) :-
+    clause_parts(Term, Head, Body),
+    (   Place = inside(Line),
+        ( Head = test(_), Options = [] ; Head = test(_, Options) )
+    ->  Kind = test,
+        format(atom(Name), 'the test on line ~d', [Line]),
+        Arity = 0,
+        findall(Goal, option_goal(Options, Goal), Goals),
+        predicates_called([Body|Goals], Called)
+    ;   clause_kind(Place, Head, Body, Kind),
+        functor(Head, Name, Arity),
+        predicates_called([Body], Called)
+    ).
+row(_, Term, [local, Name, Arity, []]) :-
+    term_goal(Term, Goal),
+    made_dynamic(Goal, Name, Arity).
+
+clause_kind(inside(_), _, _, local).
+clause_kind(outside, Head, Body, Kind) :-
+    (   is_stub(Head, Body)
+    ->  Kind = stub
+    ;   Body == true
+    ->  Kind = fact
+    ;   Kind = rule
     ).
 
-% A term that is neither a rule nor a directive is a fact in a program, and a goal in a test's input.
+% The head is as general as can be, and the body has nothing to do with it.
+is_stub(Head, Body) :-
+    compound(Head),
+    functor(Head, Name, Arity),
+    functor(General, Name, Arity),
+    Head =@= General,
+    ( ground(Body) ; subsumes_term(throw(_), Body) ),
+    last_goal(Body, Last),
+    memberchk(Last, [true, fail, false, throw(_)]),
+    !.
+
+last_goal(Body, Last) :-
+    (   Body = (_, Rest)
+    ->  last_goal(Rest, Last)
+    ;   Last = Body
+    ).
+
+option_goal(Options, Goal) :-
+    (   is_list(Options)
+    ->  member(Option, Options)
+    ;   Option = Options
+    ),
+    nonvar(Option),
+    memberchk(Option, [setup(Goal), cleanup(Goal), condition(Goal), forall(Goal), true(Goal)]).
+
+predicates_called(Bodies, Called) :-
+    findall([Name, Arity],
+            (   member(Body, Bodies),
+                body_goal(Body, Goal),
+                Goal \= _:_,
+                functor(Goal, Name, Arity),
+                \+ is_reserved(Name, Arity)
+            ),
+            All),
+    sort(All, Called).
+
+% No program may define an ISO built-in. The others are as good as a library's.
+is_reserved(Name, Arity) :-
+    current_predicate(system:Name/Arity),
+    functor(Head, Name, Arity),
+    predicate_property(system:Head, iso).
+
 term_goal(Term, Goal) :-
     (   ( Term = (:- Body) ; Term = (?- Body) )
     ->  true
-    ;   clause_parts(Term, _, Body),
-        Body \== true
-    ->  true
-    ;   Body = Term
+    ;   clause_parts(Term, _, Body)
     ),
     body_goal(Body, Goal),
     nonvar(Goal).
 
-asked_for_result(Term, [Name, Arity]) :-
-    \+ ground(Term),
-    term_variables(Term, Variables),
-    findall(Variables-Goal, ( term_goal(Term, Goal), \+ library_meta_predicate(Goal, _) ), Copies),
-    share_variables(Copies, Variables, Goals),
-    append(Earlier, [Goal|_], Goals),
-    term_variables(Earlier, Old),
-    term_variables(Earlier-Goal, All),
-    Old \== All,
-    functor(Goal, Name, Arity).
+made_dynamic(dynamic(Indicators), Name, Arity) :-
+    sub_term(Indicator, Indicators),
+    ground(Indicator),
+    Indicator = Name/Arity,
+    atom(Name),
+    integer(Arity).
+made_dynamic(Goal, Name, Arity) :-
+    memberchk(Goal, [assert(Clause), asserta(Clause), assertz(Clause), retractall(Clause)]),
+    clause_parts(Clause, Head, _),
+    functor(Head, Name, Arity).
 
-% findall/3 has copied each goal apart. This gives them their common variables back.
-share_variables([], _, []).
-share_variables([Variables-Goal|Copies], Variables, [Goal|Goals]) :-
-    share_variables(Copies, Variables, Goals).
+loaded_by(Goal, Spec) :-
+    (   is_list(Goal)
+    ->  Specs = Goal
+    ;   memberchk(Goal, [ consult(Specs), ensure_loaded(Specs), include(Specs), load_files(Specs),
+                          load_files(Specs, _), use_module(Specs), use_module(Specs, _), reexport(Specs),
+                          reexport(Specs, _)
+                        ])
+    ),
+    flatten(Specs, Each),
+    member(Qualified, Each),
+    strip_module(Qualified, _, Spec),
+    ground(Spec).
+
+% Only the library's module declaration is read. Nothing is loaded.
+library_export(library(Library), [Name, Arity]) :-
+    catch(absolute_file_name(library(Library), File, [file_type(prolog), access(read)]), error(_, _), fail),
+    setup_call_cleanup(open(File, read, In), declared_exports(In, Exports), close(In)),
+    member(Export, Exports),
+    (   Export = Name/Arity
+    ;   Export = Name//Shown,
+        Arity is Shown + 2
+    ).
+
+declared_exports(In, Exports) :-
+    read_term(In, Term, [syntax_errors(quiet)]),
+    (   Term = (:- encoding(_))
+    ->  declared_exports(In, Exports)
+    ;   Term = (:- module(_, Exports))
+    ).
+
+in_library([Name, Arity], Exports) :-
+    (   ( memberchk([Name, Arity], Exports) ; current_predicate(system:Name/Arity) )
+    ->  true
+    ;   functor(Head, Name, Arity),
+        predicate_property(pysolve_nowhere:Head, autoload(_))
+    ).
 
 %!  terms_of(+Text, -Terms) is det.
 %

@@ -1,15 +1,17 @@
 :- module(pysolve_program,
-          [ start_checking/0,
-            same_chance/0,
+          [ start_checking/2,
+            checker_version/1,
+            reset_random_seed/0,
             students_clause/4,
             visible/2,
             written/1,
             output_is_diverted/0
           ]).
 :- set_module(base(system)).
+:- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(prolog_wrap)).
-:- use_module(files, [is_students/1, loading_suite/0]).
+:- use_module(files, [check_project/2, is_students/1, loading_suite/0]).
 
 /** <module> The student's program, as it is read
 
@@ -20,25 +22,53 @@ the work to mark, and they could clash with the suite's.
 :- dynamic students_clause/4, in_students_unit/1, seeded_state/1.
 :- multifile system:term_expansion/2.
 
-%!  start_checking is det.
+%!  start_checking(+Project, +Scratch) is det.
 %
-%   Call this before the project loads. From now on a leftover trace/0 does
-%   nothing, and neither does a suite's halt while the suite loads.
+%   Call this before the project loads; the arguments are those of check_project/2.
+%   From now on a leftover trace/0 does nothing, and neither does a suite's halt
+%   while the suite loads.
 
-start_checking :-
+start_checking(Project, Scratch) :-
+    check_project(Project, Scratch),
     wrap_predicate(system:trace, pysolve, _, true),
     wrap_predicate(system:halt(_), pysolve, Halt, ( pysolve_files:loading_suite -> true ; Halt )),
-    same_chance.
+    search_working_directory,
+    reset_random_seed.
 
-%!  same_chance is det.
+% A course runs Prolog in the project's folder, and we run it in a scratch folder. So a
+% file there must load on every version, and without the warning that newer ones give.
+search_working_directory :-
+    create_prolog_flag(source_search_working_directory, true, []),
+    asserta(user:thread_message_hook(deprecated(source_search_working_directory(_, _)), warning, _)).
+
+%!  checker_version(-Hash) is det.
+%
+%   Hash changes when one of the checker's own static predicates does.
+
+checker_version(Hash) :-
+    findall(Module:Head-Generation-Wrappers,
+            (   current_module(Module),
+                sub_atom(Module, 0, _, _, pysolve_),
+                current_predicate(_, Module:Head),
+                \+ predicate_property(Module:Head, imported_from(_)),
+                \+ predicate_property(Module:Head, dynamic),
+                predicate_property(Module:Head, last_modified_generation(Generation)),
+                findall(Names, predicate_property(Module:Head, wrapped(Names)), Wrappers)
+            ),
+            Found),
+    maplist(variant_sha1, Found, Hashes),
+    msort(Hashes, Sorted),
+    variant_sha1(Sorted, Hash).
+
+%!  reset_random_seed is det.
 %
 %   Seed the random generator, so that a mark never depends on luck.
 
-same_chance :-
+reset_random_seed :-
     seeded_state(State),
     !,
     set_random(state(State)).           % a hundred times as fast as seeding again
-same_chance :-
+reset_random_seed :-
     set_random(seed(1)),
     forall(random_property(state(State)), assertz(seeded_state(State))).
 
@@ -47,13 +77,17 @@ same_chance :-
 %   Clause starts on that Line of a file of the student's. It is as written,
 %   before any library has expanded it.
 
-system:term_expansion(Term, []) :-
+system:term_expansion(Term, Expanded) :-
     prolog_load_context(file, File),
     is_students(File),
     nonvar(Term),
     \+ memberchk(Term, [begin_of_file, end_of_file]),
-    (   is_own_testing(Term, File)
-    ->  true
+    (   \+ loading_suite,
+        is_own_testing(Term, File)
+    ->  Expanded = []
+    ;   Term = (:- module(Name, Exports))
+    ->  renamed_module(Name, File, Other),
+        Expanded = (:- module(Other, Exports))
     ;   Term \= (:- _),
         Term \= (?- _),
         source_location(_, Line),
@@ -61,6 +95,16 @@ system:term_expansion(Term, []) :-
         assertz(students_clause(File, Line, Module, Term)),
         fail
     ).
+
+% A student may call a module lists, since plain swipl has not loaded that library, as we have.
+% Theirs gets another name, and a call such as lists:total(X, Y) still finds it.
+renamed_module(Name, File, Other) :-
+    atom(Name),
+    module_property(Name, file(Library)),
+    Library \== File,
+    module_property(Name, class(library)),
+    format(atom(Other), 'your ~w', [Name]),
+    add_import_module(Name, Other, end).
 
 is_own_testing((:- Directive), File) :-
     nonvar(Directive),

@@ -3,19 +3,19 @@
 :- use_module(library(lists)).
 :- use_module('../bridge/errors', [message_text/2]).
 :- use_module(files, [suite_module/1]).
-:- use_module(program, [same_chance/0]).
+:- use_module(program, [reset_random_seed/0]).
 
 /** <module> Running the goals of a test that is judged by what it prints
 */
 
-%!  run_script(+Text, +StartsTest:boolean, -Problems) is det.
+%!  run_script(+Text, +StartsTest:boolean, -Ending) is det.
 %
 %   Call each goal of Text once, with or without its `:-`, up to the end or
-%   to a lone halt. Problems has failed or raised(Ball, Message) for each goal
-%   that did not succeed.
+%   to a lone halt. Ending is ended(Problems), where Problems has failed or
+%   raised(Ball, Message) for each goal that did not succeed.
 
-run_script(Text, StartsTest, Problems) :-
-    forall(StartsTest == true, same_chance),
+run_script(Text, StartsTest, ended(Problems)) :-
+    forall(StartsTest == true, reset_random_seed),
     suite_module(Module),
     setup_call_cleanup(open_string(Text, In), run_goals(In, Module, Problems), close(In)).
 

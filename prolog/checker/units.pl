@@ -4,7 +4,7 @@
 :- use_module(library(plunit)).
 :- use_module(library(prolog_wrap)).
 :- use_module('../bridge/errors', [message_text/2, error_place/2]).
-:- use_module(program, [same_chance/0]).
+:- use_module(program, [reset_random_seed/0]).
 
 /** <module> Running chosen plunit tests, and collecting a verdict on each
 
@@ -105,7 +105,7 @@ enter(Key, Body) :-
     (   event(Key, entered)
     ->  true
     ;   assertz(event(Key, entered)),
-        same_chance
+        reset_random_seed
     ),
     catch(Body, Ball, ( note_exception(Ball), throw(Ball) )).
 
@@ -151,17 +151,19 @@ heard(error, Term, Running) :-
     \+ is_count(Term),
     !,
     (   is_about_set_up(Term)
-    ->  (   ( Running == unit ; Term = plunit(Report), arg(2, Report, unit(_)) ; \+ event(_, entered) )
-        ->  Key = unit
-        ;   Key = Running
+    ->  (   ( Term = plunit(Report), arg(2, Report, unit(_)) ; Running == unit )
+        ->  Keys = [unit]
+        ;   event(_, entered)
+        ->  Keys = [Running]
+        ;   Keys = [unit, Running]      % some versions do not say whose set-up it was
         ),
-        assertz(event(Key, setup_failed)),
+        forall(member(Key, Keys), assertz(event(Key, setup_failed))),
         forall(( Term = plunit(error(_, _, Ball)) ; Term = plunit(error(_, _, _, throw(Ball))) ),
                note_exception(Ball))
-    ;   Key = Running
+    ;   Keys = [Running]
     ),
     complaint_text(Term, Text),
-    assertz(event(Key, complaint(Text))).
+    forall(member(Key, Keys), assertz(event(Key, complaint(Text)))).
 heard(_, _, _).
 
 % The counts that close a run are errors too, but say nothing about one test.

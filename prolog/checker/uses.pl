@@ -1,6 +1,7 @@
 :- module(pysolve_uses, [uses/3, keeps_state/0]).
 :- set_module(base(system)).
 :- use_module(library(lists)).
+:- autoload(library(ugraphs), [vertices_edges_to_ugraph/3, reachable/3]).
 :- use_module(files, [is_students/1, is_staged/1]).
 :- use_module(program, [students_clause/4]).
 :- autoload(outline, [clause_parts/3, body_goal/2]).
@@ -11,11 +12,12 @@
 %!  uses(+Name, +Arity, -Uses) is det.
 %
 %   Uses lists all that this predicate calls, by itself or through other
-%   predicates of the student's. Each is [Caller, Callee, [Name, Arity], IsOwn,
-%   File, Line], where IsOwn is true if the student defines the callee.
+%   predicates of the student's. Each is [[Name, Arity], Kind, File, Line]. Kind
+%   is library, own if the student defines the callee, or recursive if that call
+%   also leads back to its caller.
 %
 %   A goal may be passed as an argument and called further down, so each call is
-%   followed with its arguments. Caller and Callee are keys for such calls.
+%   followed with its arguments. A call is known by a hash of it, its key.
 
 uses(Name, Arity, Uses) :-
     findall(rule(Head, Body, File, Line),
@@ -23,7 +25,20 @@ uses(Name, Arity, Uses) :-
             Rules),
     functor(Goal, Name, Arity),
     variant_sha1(Goal, Key),
-    reach([Key-Goal], [], Rules, Uses).
+    reach([Key-Goal], [], Rules, Calls),
+    findall(Caller-Callee, member([Caller, Callee, _, true|_], Calls), Edges),
+    vertices_edges_to_ugraph([], Edges, Graph),
+    findall([Indicator, Kind, File, Line],
+            ( member([Caller, Callee, Indicator, IsOwn, File, Line], Calls), kind(IsOwn, Caller, Callee, Graph, Kind) ),
+            Uses).
+
+kind(false, _, _, _, library).
+kind(true, Caller, Callee, Graph, Kind) :-
+    reachable(Callee, Graph, Reached),
+    (   memberchk(Caller, Reached)
+    ->  Kind = recursive
+    ;   Kind = own
+    ).
 
 % reach(+Pending, +Done, +Rules, -Uses) is a breadth-first search of the call graph.
 reach([], _, _, []).

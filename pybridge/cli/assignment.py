@@ -5,24 +5,26 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from ..batch import cores
+from ..courses import BUILT_IN
 from ..files import write_atomically
-from ..grading.api import Checker, Options, new_checker
 from ..grading.authoring import audit as auditing
 from ..grading.authoring import export as exporting
 from ..grading.authoring.starter import starter
+from ..grading.options import Options
 from ..grading.records import CheckError
 from ..grading.reports.text import table
 from ..grading.reports.wording import counted, visible
-from ..grading.suites.assignment.suite import AssignmentSuite
+from ..grading.runner import Runner
+from ..outputs import refuse_to_overwrite
 from . import options
+from .check import say, teachers_faults
 from .progress import Progress
-from .status import BAD_INPUT, DONE, FAILED, complain
+from .status import DONE, FAILED
 
 _seed = click.option("--seed", type=int, metavar="N", help="Generate other cases.  [default: 1]")
 
@@ -37,17 +39,11 @@ def assignment() -> None:
     """
 
 
-@contextlib.contextmanager
-def _teachers_faults() -> Iterator[None]:
-    try:
-        yield
-    except CheckError as error:
-        complain(visible(str(error)))
-        sys.exit(BAD_INPUT)
-
-
-def _checker(name: str, seed: int | None, *, validate: bool) -> contextlib.closing[Checker]:
-    return contextlib.closing(new_checker(Options(assignment=name, seed=seed), validate=validate))
+def _runner(name: str, seed: int | None) -> contextlib.closing[Runner]:
+    """Only the teacher's own code runs, so nothing is confined."""
+    return contextlib.closing(
+        Runner.start(Options(assignment=name, seed=seed, confine=False), BUILT_IN, validate=False)
+    )
 
 
 @assignment.command()
@@ -57,7 +53,7 @@ def _checker(name: str, seed: int | None, *, validate: bool) -> contextlib.closi
 )
 def new(model: Path, output: Path) -> None:
     """Write a commented starter file from a model answer's predicates."""
-    with _teachers_faults():
+    with teachers_faults():
         if output.exists():
             raise CheckError(f"{output} exists already; remove it, or name another file with -o")
         write_atomically(output, starter(Path(os.path.abspath(model)), Path(os.path.abspath(output))))
@@ -70,8 +66,8 @@ def new(model: Path, output: Path) -> None:
 @options.jobs
 def audit(file: str, seed: int | None, jobs: int | None) -> None:
     """Say how good the tests are: the model's clauses that they use, and the faults in it that they miss."""
-    with _teachers_faults(), Progress("auditing") as progress, _checker(file, seed, validate=False) as checker:
-        found = auditing.audit(checker, jobs or cores(), progress.advance)
+    with teachers_faults(), Progress("auditing") as progress, _runner(file, seed) as runner:
+        found = auditing.audit(runner, jobs or cores(), progress.advance)
     rows = [
         (predicate.label, str(cases), str(succeeding), "") for predicate, (cases, succeeding) in found.counts.items()
     ]
@@ -97,14 +93,13 @@ def audit(file: str, seed: int | None, jobs: int | None) -> None:
 @_seed
 def export(file: str, output: Path, seed: int | None) -> None:
     """Write the cases and their expected answers as a plunit suite, which needs neither pysolve nor the model."""
-    with _teachers_faults(), _checker(file, seed, validate=True) as checker:
-        suite = checker.suite
-        assert isinstance(suite, AssignmentSuite)
-        own = [suite.assignment.file, suite.assignment.model_file, *suite.assignment.helpers]
-        if output.exists() and any(map(output.samefile, own)):
-            raise CheckError(f"{output} is part of the assignment; name another file")
-        exported = exporting.export(suite, output.name)
+    with teachers_faults(), _runner(file, seed) as runner:
+        suite = runner.cases.suite
+        refuse_to_overwrite(output, [*suite.files, *suite.first], own_mark=exporting.OWN_MARK)
+        for predicate in suite.predicates:
+            runner.cases.make_all(predicate)
+        exported = exporting.export(runner.cases, output.name)
     write_atomically(output, exported.text)
     for item in exported.left_out:
-        complain(visible(f"left out {item}"))
+        say(f"left out {item}")
     click.echo(f"Wrote {counted(exported.tests, 'test')} with {counted(exported.cases, 'case')} to {output}.")

@@ -5,31 +5,51 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-from collections.abc import Callable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ..batch import cores, in_order
+from ..courses import BUILT_IN
 from ..files import write_atomically
-from ..grading.api import Options, new_checker
-from ..grading.intake.projects import find_submissions
-from ..grading.records import CheckError, Report
-from ..grading.reports import data, page, text
+from ..grading.intake.projects import find_projects
+from ..grading.options import Options
+from ..grading.records import CheckError
+from ..grading.reports import text
+from ..grading.reports.json_records import json_line
+from ..grading.reports.junit import junit
+from ..grading.reports.pages import check_page
+from ..grading.reports.sheets import gradebook
 from ..grading.reports.wording import visible
-from ..grading.runner import Checker
+from ..grading.runner import Runner
+from ..grading.scoring import Grade
+from ..grading.suites.listed import named
+from ..grading.workspace.submission import Submission
+from ..outputs import OverwriteError, refuse_to_overwrite
+from ..render.terminal import look_for
 from . import options as shared
 from .progress import Progress
 from .status import BAD_INPUT, DONE, FAILED, complain
 
-_WRITERS: dict[str, Callable[[Sequence[Report]], str]] = {
-    "junit": data.junit,
-    "csv": data.gradebook,
-    "html": page.page,
-}
+_WRITERS = {"junit": junit, "csv": gradebook, "html": check_page}
 _OUTPUT_FILE = click.Path(dir_okay=False, writable=True)
-_MOST_LEFT_OUT = 10
+
+
+def say(message: str) -> None:
+    """Put a line on stderr. It may hold names and text of a student's choosing."""
+    complain(visible(message))
+
+
+@contextlib.contextmanager
+def teachers_faults() -> Iterator[None]:
+    try:
+        yield
+    except (CheckError, OverwriteError) as error:
+        say(str(error))
+        sys.exit(BAD_INPUT)
 
 
 def _penalties(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> dict[str, float]:
@@ -44,7 +64,7 @@ _TEST_OPTIONS = {
         "--suite", metavar="PATH", help="Run this annotated .pl, Mooshak folder, .plt or pytest file."
     ),
     "assignment": click.option("--assignment", metavar="FILE", help="Test against this assignment.  [default: hashi]"),
-    "helpers": click.option("--helpers", metavar="FOLDER", help="The handed-out files, if not beside the suite."),
+    "helpers": click.option("--helpers", metavar="FOLDER", help="The files that students may load, and no others."),
     "suite_args": click.option(
         "--suite-arg", "suite_args", metavar="ARG", multiple=True, help="Add this to the suite's argv; may be repeated."
     ),
@@ -81,20 +101,17 @@ def test_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.command()
 @click.argument("paths", metavar="FILE...", nargs=-1, required=True)
 @test_options
-@click.option("--confine", is_flag=True, help="Run the projects in bubblewrap, as `mark` does.")
+@click.option("--confine/--no-confine", default=None, help="Insist on confinement, or run with all your permissions.")
 @shared.jobs
 @click.option("--verbose", "-v", is_flag=True, help="With several files, print each one's full report too.")
 @shared.as_json
 @click.option("--junit", type=_OUTPUT_FILE, help="Also write JUnit XML.")
 @click.option("--csv", type=_OUTPUT_FILE, help="Also write a gradebook.")
 @click.option("--html", type=_OUTPUT_FILE, help="Also write one self-contained page.")
-@click.pass_context
 def check(
-    context: click.Context,
-    /,
     paths: tuple[str, ...],
     options: dict[str, Any],
-    confine: bool,
+    confine: bool | None,
     jobs: int | None,
     verbose: bool,
     as_json: bool,
@@ -103,8 +120,7 @@ def check(
     """Test Prolog projects, and say what is wrong with them.
 
     Each FILE is a project, or a folder of them. The built-in tests are for the sixteen predicates of the
-    Hashi project. Each goal has 5 seconds of processor time, or 10 with --suite. Without --confine, the
-    checked code runs with your permissions.
+    Hashi project. Each goal has 5 seconds of processor time, or 10 with --suite. The code runs confined.
 
     \b
     Examples:
@@ -113,52 +129,42 @@ def check(
       pysolve check submissions/ --assignment lists.py --csv marks.csv
     """
     wanted = {kind: path for kind, path in outputs.items() if path is not None}
-    named = [path for path in paths if not os.path.isdir(path)]
-    with contextlib.ExitStack() as cleanup:
-        progress = cleanup.enter_context(Progress("checking"))
-        try:
-            _check_outputs(list(wanted.values()), [*named, options["suite"] or "", options["assignment"] or ""])
-            checker = new_checker(Options(**options, confine=confine, projects=named))
-            cleanup.callback(checker.close)
-            with progress.aside():
-                files = _projects(paths, checker)
-        except CheckError as error:
-            with progress.aside():
-                complain(visible(str(error)))
-            context.exit(BAD_INPUT)
+    is_class, look, grades = len(paths) > 1 or os.path.isdir(paths[0]), look_for(sys.stdout), []
+    with teachers_faults(), Progress("checking") as progress, contextlib.ExitStack() as cleanup:
+        chosen = Options(**options, confine=True if confine is None and is_class else confine)
+        _check_outputs(list(wanted.values()), [*map(Path, paths), *map(Path, chosen.paths)])
+        runner = Runner.start(chosen, BUILT_IN, [Submission.of(path).project for path in paths])
+        cleanup.callback(runner.close)
+        files, left_out = find_projects(paths, runner.plan)
+        _check_outputs(list(wanted.values()), runner.plan.inputs)
+        with progress.aside():
+            for warning in runner.warnings + [f"left out ({why}): {named(names)}" for why, names in left_out.items()]:
+                say(warning)
+        others = frozenset(Submission.of(file).project for file in files)
 
-        is_class = len(files) > 1 or os.path.isdir(paths[0])
-        task = functools.partial(checker.check, others={Path(os.path.abspath(file)) for file in files})
-        results = cleanup.enter_context(contextlib.closing(in_order(task, files, min(jobs or cores(), len(files)))))
-        reports = []
-        for report in results:
-            reports.append(report)
+        def graded(file: str) -> Grade:
+            return Grade(runner.plan.scheme, runner.run(Submission.of(file)._replace(others=others), file))
+
+        for grade in cleanup.enter_context(
+            contextlib.closing(in_order(graded, files, min(jobs or cores(), len(files))))
+        ):
+            grades.append(grade)
             with progress.aside():
                 if as_json:
-                    click.echo(data.json_line(report))
-                elif report.found and (verbose or not is_class):
-                    click.echo(text.full_report(report, text.coloured) + ("\n" if is_class else ""))
-            progress.advance(len(reports), len(reports) / len(files))
+                    click.echo(json_line(grade))
+                elif grade.evidence.found and (verbose or not is_class):
+                    click.echo(text.full_report(grade, look) + ("\n" if is_class else ""))
+            progress.advance(len(grades), len(grades) / len(files))
     if is_class and not as_json:
-        click.echo(text.class_table(reports, text.coloured))
-    context.exit(max(_write(wanted, reports), *map(_status, reports)))
+        click.echo(text.class_table(grades, look))
+    sys.exit(max(_write(wanted, grades), *map(_status, grades)))
 
 
-def _projects(paths: Sequence[str], checker: Checker) -> list[str]:
-    """The files to check. What the teacher should know goes to stderr."""
-    for warning in checker.warnings:
-        complain(visible(warning))
-    files, left_out = find_submissions(paths, checker.is_handout)
-    for reason, names in left_out.items():
-        more = f" and {len(names) - _MOST_LEFT_OUT} more" if len(names) > _MOST_LEFT_OUT else ""
-        complain(visible(f"left out ({reason}): {', '.join(names[:_MOST_LEFT_OUT])}{more}"))
-    return files
-
-
-def _check_outputs(outputs: Sequence[str], inputs: Sequence[str]) -> None:
+def _check_outputs(outputs: Sequence[str], inputs: Sequence[Path]) -> None:
     """Refuse now what would otherwise lose a long run's results, or someone's work."""
-    taken = set(map(os.path.realpath, inputs))
+    taken = set()
     for path in outputs:
+        refuse_to_overwrite(Path(path), inputs)
         target = os.path.realpath(path)
         if target in taken or target.lower().endswith((".pl", ".plt")):
             raise CheckError(f"{path}: a report needs a file of its own, and not a Prolog one")
@@ -172,20 +178,20 @@ def _check_outputs(outputs: Sequence[str], inputs: Sequence[str]) -> None:
         taken.add(target)
 
 
-def _write(wanted: Mapping[str, str], reports: Sequence[Report]) -> int:
+def _write(wanted: Mapping[str, str], grades: Sequence[Grade]) -> int:
     """Write every report that can be written, and give the exit status for that."""
     status = DONE
     for kind, path in wanted.items():
         try:
-            write_atomically(path, _WRITERS[kind](reports))
+            write_atomically(path, _WRITERS[kind](grades))
         except OSError as error:
             complain(error)
             status = BAD_INPUT
     return status
 
 
-def _status(report: Report) -> int:
-    if not report.found:
-        complain(visible(f"{report.file}: {report.errors[0].message}"))
+def _status(grade: Grade) -> int:
+    if not grade.evidence.found:
+        say(f"{grade.evidence.file}: {grade.errors[0].message}")
         return BAD_INPUT
-    return DONE if report.passed else FAILED
+    return DONE if grade.passed else FAILED

@@ -4,44 +4,41 @@ from __future__ import annotations
 
 import contextlib
 import csv
-import json
 import os
+import sys
 from typing import Any
 
 import click
 
-from ..grading.api import Options
+from ..courses import BUILT_IN
 from ..grading.marking import Marking
-from ..grading.records import CheckError
-from ..grading.reports.exports import class_table
-from ..grading.reports.text import coloured
+from ..grading.options import Options
+from ..grading.reports.json_records import json_line
+from ..grading.reports.text import class_table
 from ..grading.reports.wording import visible
 from ..grading.store import CLASS_PAGE
+from ..render.terminal import look_for
 from . import options as shared
-from .check import test_options
+from .check import say, teachers_faults, test_options
 from .progress import Progress
-from .status import BAD_INPUT, complain
 
 
 @click.command()
 @click.argument("students", metavar="CLASS")
 @click.option("--output", "-o", metavar="FOLDER", help="Write the gradebook, the results and the pages here.")
 @test_options
-@click.option("--file", metavar="PATTERN", help="Take each student's file whose name matches.")
+@click.option("--file", metavar="PATTERN", multiple=True, help="Take the file whose name matches; repeat to add files.")
 @click.option("--student", metavar="NAME", multiple=True, help="Mark only this one, and keep the others' results.")
 @click.option("--moodle", metavar="WORKSHEET.csv", help="Also fill this grading worksheet, as FOLDER/moodle.csv.")
 @click.option("--moodle-columns", metavar="GRADE,MAXIMUM,FEEDBACK", help="Those columns' names, if not in English.")
 @click.option("--no-confine", is_flag=True, help="Let students' code run with all your permissions.")
 @shared.jobs
 @shared.as_json
-@click.pass_context
 def mark(
-    context: click.Context,
-    /,
     students: str,
     output: str | None,
     options: dict[str, Any],
-    file: str | None,
+    file: tuple[str, ...],
     student: tuple[str, ...],
     moodle: str | None,
     moodle_columns: str | None,
@@ -52,7 +49,7 @@ def mark(
     """Mark a whole class, with a feedback page for each student.
 
     CLASS is a folder or a zip archive, such as Moodle's download. Each file, folder or archive at its top is one
-    student, whose project is their file that defines most of the tested predicates. The code runs confined.
+    student, whose project is their file that defines or loads most of the tested predicates. The code runs confined.
 
     \b
     Examples:
@@ -64,31 +61,32 @@ def mark(
 
     def warn(message: str) -> None:
         with progress.aside():
-            complain(visible(message))
+            say(message)
 
-    try:
-        with progress:
-            marking = Marking(
-                students,
-                Options(**options, confine=not no_confine),
-                warn=warn,
-                file=file,
-                student=student,
-                output=output,
-                moodle=moodle,
-                moodle_columns=None if moodle_columns is None else _names_in(moodle_columns),
+    with teachers_faults(), progress:
+        marking = Marking(
+            students,
+            Options(**options, confine=not no_confine),
+            BUILT_IN,
+            warn=warn,
+            patterns=file,
+            chosen=student,
+            output=output,
+            moodle=moodle,
+            moodle_columns=None if moodle_columns is None else _names_in(moodle_columns),
+        )
+        with progress.aside():
+            click.echo(
+                "\n".join(visible(f"{heading}: {words}") for heading, words in marking.summary.lines.items()), err=True
             )
-            with contextlib.closing(marking.results(jobs)) as records:
-                for count, record in enumerate(records, 1):
-                    progress.advance(count, count / len(marking.students))
-                    if as_json:
-                        with progress.aside():
-                            click.echo(json.dumps(record))
-    except CheckError as error:
-        complain(visible(str(error)))
-        context.exit(BAD_INPUT)
+        with contextlib.closing(marking.results(jobs)) as grades:
+            for count, grade in enumerate(grades, 1):
+                progress.advance(count, count / len(marking.students))
+                if as_json:
+                    with progress.aside():
+                        click.echo(json_line(grade))
     if not as_json:
-        click.echo(class_table(marking.overview, coloured))
+        click.echo(class_table(marking.grades, look_for(sys.stdout)))
         if output is not None:
             click.echo(visible(f"The class's page is {os.path.join(output, CLASS_PAGE)}"))
 

@@ -2,30 +2,29 @@
 
 from __future__ import annotations
 
+import concurrent.futures
 import contextlib
 import functools
 import os
+import pickle
 import tempfile
 from collections.abc import Callable, Generator, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..batch import cores, in_order
-from .api import Options, checker_for
 from .intake.gathering import gather
 from .intake.students import Student, listed_students, open_class, select
-from .records import CheckError, Report
+from .options import Course, Options, PathName
+from .planning.summary import summarise
+from .records import CheckError, Evidence
 from .reports.moodle import Worksheet
-from .reports.overview import Overview
+from .reports.overview import doubts
 from .reports.wording import counted
-from .scoring import MarkRecord, mark_of
-from .store import GRADEBOOK, RESULTS, WORKSHEET, ResultsFolder
-from .task import mark_work, teachers_paths
+from .runner import Runner
+from .scoring import Grade
+from .store import GRADEBOOK, RESULTS, WORKSHEET, MarksFolder
+from .workspace.scratch import remove_folder
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-PathName = str | os.PathLike[str]
 _MOST_DOUBTS = 10
 
 
@@ -36,95 +35,103 @@ class Marking:
         self,
         students: PathName | Iterable[PathName],
         options: Options,
+        course: Course,
         *,
         warn: Callable[[str], object],
-        file: str | None = None,
-        student: Sequence[str] = (),
+        patterns: Sequence[str] = (),
+        chosen: Sequence[str] = (),
         output: PathName | None = None,
         moodle: PathName | None = None,
         moodle_columns: Sequence[str] | None = None,
+        executor: concurrent.futures.Executor | None = None,
     ) -> None:
         if moodle is not None and output is None:
             raise CheckError("--moodle needs -o FOLDER, where moodle.csv is written")
         if moodle_columns is not None and moodle is None:
             raise CheckError("--moodle-columns names the columns of the worksheet that --moodle gives")
-        self._options, self._pattern, self._warn = options, file, warn
-        self.overview = Overview()
-        self._folder: ResultsFolder | None = None
+        self._patterns, self._warn, self._executor = patterns, warn, executor
+        self.grades: list[Grade] = []  # once the run has ended, those that were kept from an earlier one too
+        self._folder: MarksFolder | None = None
         self._worksheet = None if moodle is None else Worksheet(Path(moodle), moodle_columns)
         with contextlib.ExitStack() as stack:
-            own_files = [*teachers_paths(options), *(Path(path).resolve() for path in (output, moodle) if path)]
             if isinstance(students, str | os.PathLike):
                 sources = [Path(students)]
+                own_files = [Path(path).resolve() for path in (*options.paths, output, moodle) if path]
                 everyone = stack.enter_context(open_class(sources[0], own_files))
             else:
                 sources = [Path(one) for one in students]
                 everyone = listed_students(sources)
-            self.students = select(everyone, student) if student else everyone
-            self._hidden = [Path(path).resolve() for path in (*sources, output) if path is not None]
-            warnings = list(stack.enter_context(contextlib.closing(checker_for(options))).warnings)
+            self.students = select(everyone, chosen) if chosen else everyone
+            self._others = [Path(os.path.abspath(path)) for path in (*sources, output) if path is not None]
             if output is not None:
                 _check_apart(Path(output), sources, everyone, moodle)
-                self._folder = ResultsFolder(Path(output), everyone, keep=bool(student), with_worksheet=bool(moodle))
+            self._runner = stack.enter_context(contextlib.closing(Runner.start(options, course, self._others)))
+            if executor and not isinstance(executor, concurrent.futures.ThreadPoolExecutor):
+                pickle.dumps(self._runner)  # what cannot be sent is refused now, and not in the middle of the run
+            self.summary = summarise(self._runner.plan, options, sources, patterns)
+            if output is not None:
+                self._folder = MarksFolder(Path(output), everyone, self.summary, self._worksheet, warn, bool(chosen))
             if self._folder and self._worksheet:
-                names = {one.name: one.entries[0].owner for one in everyone}
-                roster = self._folder.participants.items()
-                self._worksheet.match([(name, number, names.get(name, name)) for name, number in roster])
-                warnings += self._worksheet.warnings
-            for warning in warnings:
+                names = {one.name: one.owner for one in everyone}
+                self._worksheet.match(
+                    [(name, number, names.get(name, name)) for name, number in self._folder.roster.items()]
+                )
+            for warning in self._runner.warnings + (self._worksheet.warnings if self._worksheet else []):
                 warn(warning)
             self._resources = stack.pop_all()
 
-    def results(self, jobs: int | None = None, executor: Executor | None = None) -> Generator[MarkRecord, None, None]:
-        """Each student's record, in order. However the run ends, the results so far are saved."""
+    def results(self, jobs: int | None = None) -> Generator[Grade, None, None]:
+        """Each student's grade, in order. However the run ends, the results so far are saved."""
+        folder, marked_with = self._folder, self._folder.differences if self._folder else ""
         try:
-            with self._resources, contextlib.closing(self._reports(jobs or cores(), executor)) as reports:
-                for student, report in zip(self.students, reports):
-                    mark = mark_of(student.name, report)
-                    if self._folder:
-                        self._folder.add(mark)
-                    self.overview.add(mark)
-                    if self._folder:
-                        self._folder.write_page(mark)
-                    yield mark.record
+            with self._resources, contextlib.closing(self._evidence(jobs or cores())) as found:
+                for student, evidence in zip(self.students, found):
+                    grade = Grade(self.summary.scheme, evidence, student.name, marked_with)
+                    if folder:
+                        folder.add(grade)
+                    self.grades.append(grade)
+                    yield grade
         finally:
-            if self.overview:
+            if self.grades:
                 self._finish()
-        if self._folder and self._folder.faults:
+        if folder and folder.faults:
             advice = f"the marks are in {RESULTS}, and marking any one --student writes the class's files again"
-            raise CheckError("; ".join([*list(self._folder.faults.values())[:3], advice]))
+            raise CheckError("; ".join([*list(folder.faults.values())[:3], advice]))
 
-    def _reports(self, jobs: int, executor: Executor | None) -> Generator[Report, None, None]:
+    def _evidence(self, jobs: int) -> Generator[Evidence, None, None]:
         """Each student's work is unpacked shortly before its turn, so the disk never holds the whole class."""
-        with tempfile.TemporaryDirectory(prefix="pysolve-mark-", ignore_cleanup_errors=True) as name:
-            scratch = Path(name).resolve()
-            works = (gather(student, scratch / str(index)) for index, student in enumerate(self.students))
-            task = functools.partial(mark_work, self._options, self._pattern, [*self._hidden, scratch])
-            yield from in_order(task, works, jobs, executor)
+        desk = Path(tempfile.mkdtemp(prefix="pysolve-mark-")).resolve()
+        try:
+            works = (gather(student, desk / str(index)) for index, student in enumerate(self.students))
+            task = functools.partial(self._runner.run_work, self._patterns, [*self._others, desk])
+            yield from in_order(task, works, jobs, self._executor)
+        finally:
+            remove_folder(desk)
 
     def _finish(self) -> None:
         """The files come before the messages, because a terminal that has closed makes printing fail."""
-        done, folder = len(self.overview), self._folder
-        complete = done == len(self.students)
+        done, folder = len(self.grades), self._folder
         if folder:
-            folder.finish(self.overview, self._worksheet if complete else None)
-            if not complete:
+            folder.finish(is_complete=done == len(self.students))
+            self.grades = folder.grades()
+            if done < len(self.students):
                 self._warn(f"only {done} of {len(self.students)} students were marked; see {folder.path}")
                 for fault in folder.faults.values():
                     self._warn(fault)
             elif unmarked := folder.unmarked():
                 self._warn(f"{folder.path} has no results for {counted(len(unmarked), 'student')} of the class")
-            if not (complete and self._worksheet) and (folder.path / WORKSHEET).exists():
+            if not (done == len(self.students) and self._worksheet) and (folder.path / WORKSHEET).exists():
                 self._warn(f"{folder.path / WORKSHEET} is from an earlier run, and does not have these marks")
-            elif self._worksheet and not complete:
+            elif self._worksheet and done < len(self.students):
                 self._warn(f"{WORKSHEET} was not written, because it would lack the other students")
-        if len({row.max_score for row in self.overview.rows()}) > 1:
-            self._warn("the results that were kept come from other tests, with another maximum; mark everyone again")
-        doubts = self.overview.doubts()
-        for doubt in doubts[:_MOST_DOUBTS]:
+        for grade in self.grades:
+            if grade.is_unexplained:
+                self._warn(f"{grade.student} has no mark to publish: {grade.errors[0].message}")
+        found = doubts(self.grades)
+        for doubt in found[:_MOST_DOUBTS]:
             self._warn(str(doubt))
-        if len(doubts) > _MOST_DOUBTS:
-            self._warn(f"and {counted(len(doubts) - _MOST_DOUBTS, 'more test')} may be wrong in the same way")
+        if len(found) > _MOST_DOUBTS:
+            self._warn(f"and {counted(len(found) - _MOST_DOUBTS, 'more test')} may be wrong in the same way")
 
 
 def _check_apart(output: Path, sources: Sequence[Path], students: Sequence[Student], moodle: PathName | None) -> None:

@@ -1,27 +1,46 @@
-"""What a check finds."""
+"""What a run is to test, and what it finds. `scoring.py` turns the two into marks."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from ..source.tokens import Clause
+
 Status = Literal["passed", "failed", "error", "timeout", "missing"]
 Source = Literal["example", "generated", "suite"]
 PENALTY_KINDS = ("non_ascii", "warnings")
+CASE_TEXTS = ("message", "goal", "expected", "actual", "difference", "output", "caused_by")
+UNEXPECTED = "unexpected"  # the kind of an error that pysolve could not account for
 
 
 class CheckError(Exception):
     """The check cannot start: there is nothing to check, or nothing to check it with."""
 
 
-class Clause(NamedTuple):
-    """A clause of the project, as its author wrote it."""
+class Test(NamedTuple):
+    name: str
+    predicate: str
+    marks: Fraction
+    source: Source = "suite"
+    aliases: tuple[str, ...] = ()  # the other names that --only knows it by
+    line: int = 0  # where a plunit test starts
 
-    line: int
-    source: str
+
+@dataclass(frozen=True)
+class Scheme:
+    """The part of a plan that decides marks. It is the same for every student."""
+
+    tests: tuple[Test, ...]
+    skipped: tuple[str, ...] = ()  # the names of the tests that the suite leaves out for all
+    penalties: Mapping[str, Fraction] = field(default_factory=dict)
+    strict: bool = False
+
+    @property
+    def max_score(self) -> Fraction:
+        return sum((test.marks for test in self.tests), Fraction(0))
 
 
 @dataclass(frozen=True)
@@ -38,30 +57,15 @@ class Failure:
     caused_by: str = ""  # the predicate whose fault this is, if that is another one
     suspects: tuple[Clause, ...] | None = None  # the likeliest culprit first; None where none is looked for
 
-
-@dataclass(frozen=True)
-class Result:
-    """One test of one file."""
-
-    name: str
-    predicate: str
-    source: Source
-    marks: Fraction
-    failure: Failure | None = None
-    seconds: float = field(default=0.0, compare=False)
-
-    @property
-    def status(self) -> Status:
-        return self.failure.status if self.failure else "passed"
-
-    @property
-    def score(self) -> Fraction:
-        return Fraction(0) if self.failure else self.marks
+    def __post_init__(self) -> None:
+        """A project can forge what its process replies. That must fail here, and not in the class's reports."""
+        if not all(isinstance(getattr(self, name), str) for name in CASE_TEXTS):
+            raise TypeError("the details of a failure must be text")
 
 
 @dataclass(frozen=True)
 class Remark:
-    """A load error, a penalty or a note: something about the file that is not a test."""
+    """An error or a note: something about the project that is not a test. A grade makes penalties of some notes."""
 
     kind: str
     message: str
@@ -70,84 +74,37 @@ class Remark:
     predicate: str = ""
     case: Failure | None = None
 
+    def __post_init__(self) -> None:
+        if not (isinstance(self.message, str) and all(0 <= line < 2**31 for line in self.lines)):
+            raise TypeError("a remark needs a text, and the numbers of lines")
 
-@dataclass
-class Report:
-    """All that is known about one file."""
 
-    file: str
-    max_score: Fraction
-    strict: bool = False
-    found: bool = True
-    tests: list[Result] = field(default_factory=list)
-    errors: list[Remark] = field(default_factory=list)
-    penalties: list[Remark] = field(default_factory=list)
-    notes: list[Remark] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)  # the names of the tests that the suite leaves out for all
+class Outcome(NamedTuple):
+    """How one test went on one project."""
 
-    @property
-    def score(self) -> Fraction:
-        return sum((test.score for test in self.tests), Fraction(0))
-
-    @property
-    def penalty(self) -> Fraction:
-        return sum((penalty.marks for penalty in self.penalties), Fraction(0))
-
-    @property
-    def offences(self) -> list[Remark]:
-        """What `strict` fails a file for: its penalties, and the notes that a course could make penalties of."""
-        return self.penalties + [note for note in self.notes if note.kind in PENALTY_KINDS]
+    failure: Failure | None = None
+    skipped: bool = False  # the test did not run, as when its condition is false
+    stopped: bool = False  # it ran out of time, halted or crashed
+    notes: tuple[Remark, ...] = ()
+    seconds: float = 0.0
 
     @property
     def passed(self) -> bool:
-        failed = any(test.failure for test in self.tests) or (self.strict and self.offences)
-        return bool(self.tests) and not failed and not self.errors
-
-    def groups(self) -> list[Group]:
-        """The tests of each predicate together. A test that names none is a group of its own."""
-        grouped: dict[str, list[Result]] = {}
-        for test in self.tests:
-            grouped.setdefault(test.predicate or test.name, []).append(test)
-        return [Group(name, tests) for name, tests in grouped.items()]
+        return self.failure is None and not self.skipped
 
 
 @dataclass(frozen=True)
-class Group:
-    name: str
-    tests: list[Result]
+class Evidence:
+    """What each test did on one project, and what loading it said. It holds no marks."""
 
-    @property
-    def score(self) -> Fraction:
-        return sum((test.score for test in self.tests), Fraction(0))
-
-    @property
-    def marks(self) -> Fraction:
-        return sum((test.marks for test in self.tests), Fraction(0))
-
-    @property
-    def failure(self) -> Failure | None:
-        """The smallest failure that is this predicate's own fault, or else the smallest of all."""
-        failures = [test.failure for test in self.tests if test.failure]
-        return min(failures, key=lambda one: (bool(one.caused_by), len(one.goal), len(one.expected)), default=None)
+    file: str
+    found: bool = True
+    outcomes: Mapping[str, Outcome] = field(default_factory=dict)  # by the test's name; empty if none could run
+    errors: tuple[Remark, ...] = ()
+    notes: tuple[Remark, ...] = ()
+    loaded: tuple[str, ...] = ()  # the teacher's files that the project got by loading them
 
 
 def clipped(text: str, most: int = 2000) -> str:
     """`text`, cut short if it is long."""
     return text if len(text) <= most else f"{text[:most]} ... ({len(text) - most:,} more characters)"
-
-
-def read_penalties(declared: Mapping[str, float | Fraction], place: str = "") -> dict[str, Fraction]:
-    for kind, marks in declared.items():
-        if kind not in PENALTY_KINDS:
-            raise CheckError(f"{place}a penalty is for {' or '.join(PENALTY_KINDS)}, not {kind!r}")
-        if not isinstance(marks, int | float | Fraction) or not 0 <= marks < 1e9:
-            raise CheckError(f"{place}the penalty for {kind} is a number of marks, 0 or more, not {marks!r}")
-    return {kind: Fraction(str(marks)) for kind, marks in declared.items()}
-
-
-def read_marks(text: str, place: str) -> Fraction:
-    """The first figure of `text`, with a decimal point or comma."""
-    figure = re.match(r"\s*(\d+(?:[.,]\d+)?|[.,]\d+)", text)
-    if figure is None:
-        raise CheckError(f"{place}: the marks should be a number, not {clipped(text.strip(), 40)!r}")
-    return Fraction(figure[1].replace(",", "."))

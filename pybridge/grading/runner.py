@@ -1,138 +1,152 @@
-"""One run of the checker: a suite, made ready once, and any number of projects checked against it."""
+"""Running a plan's tests on students' work. `check`, `mark` and the pytest plugin all come here."""
 
 from __future__ import annotations
 
 import contextlib
 import dataclasses
-import os
+import functools
+import pickle
 import tempfile
 import weakref
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from ..engine.errors import PrologError
-from ..paths import PROLOG
-from .planning.handouts import Handouts
-from .planning.teacher_files import TeacherFiles
-from .records import CheckError, Remark, Report
-from .suites.suite import Openers, Outcome, Suite
-from .workspace.confinement import set_up_confinement
-from .workspace.layout import Layout
-from .workspace.outline import Indicator
-from .workspace.project import Project, Rules, open_project
-from .workspace.sandbox import Sandbox, contained, fault
+from ..engine.errors import PrologError, PrologNotFound
+from .intake.choosing import choose
+from .intake.gathering import Work
+from .options import Course, Options
+from .planning.plan import Plan, make_plan, refuse_all_free
+from .records import UNEXPECTED, CheckError, Evidence, Remark, clipped
+from .suites.assignment.cases import Cases
+from .suites.assignment.evidence import examine
+from .suites.assignment.suite import AssignmentSuite
+from .workspace.confinement import INSTEAD, Confinement, set_up_confinement
+from .workspace.project import Project, open_project, read_project
+from .workspace.sandbox import Sandbox, fault
+from .workspace.scratch import remove_folder
+from .workspace.submission import EMPTY, Submission
 from .workspace.tidying import tidy
 
 
-class Checker:
-    """Threads may share one. Making it raises `CheckError` for a fault of the teacher's.
+class Runner:
+    """It owns all that is alive during a run. Threads may share one, and it can be sent to another process."""
 
-    `helpers` is the folder of handed-out files, and `spares` are pysolve's copies of some, by their stem.
-    `projects` are those known in advance, which are never taken for a teacher's files.
-    """
-
-    def __init__(
-        self,
-        suite: Suite,
-        rules: Rules,
-        *,
-        only: Sequence[str] = (),
-        helpers: Path | None = None,
-        spares: Mapping[str, Path] | None = None,
-        projects: Collection[Path] = (),
-        strict: bool = False,
-        confine: bool = False,
-    ) -> None:
-        self.suite, self.rules, self.strict, self._helpers = suite, rules, strict, helpers
-        cleanup = contextlib.ExitStack()
+    def __init__(self, plan: Plan, cleanup: contextlib.ExitStack | None = None) -> None:
+        self.plan, self.warnings = plan, list(plan.warnings)
+        cleanup = cleanup or contextlib.ExitStack()
         self._finalizer = weakref.finalize(self, cleanup.close)
-        try:
-            cleanup.callback(suite.close)
-            if confine:
-                self._confine(Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="pysolve-"))))
-            self._handouts = Handouts(TeacherFiles(suite, helpers, spares or {}), projects, self._trial)
-            suite.settle(Openers(self._open_empty, self._open_file), only)
-        except BaseException:
-            self.close()
-            raise
+        self._cases: Cases | None = None
+        if isinstance(plan.suite, AssignmentSuite):
+            model = open_project(Submission.of(plan.suite.assignment.model_file), plan.setting)
+            self._cases = Cases(plan.suite, cleanup.enter_context(model))
+
+    @classmethod
+    def start(
+        cls, options: Options, course: Course, students: Collection[Path] = (), *, validate: bool = True
+    ) -> Runner:
+        """Raises `CheckError` for a fault of the teacher's. Without `validate`, cases are made only when needed."""
+        with contextlib.ExitStack() as cleanup:
+            owned, warnings = cleanup.enter_context(contextlib.ExitStack()), []
+            try:
+                confinement = None if options.confine is False else _confine(owned)
+            except PrologNotFound as error:
+                if options.confine or INSTEAD not in str(error):
+                    raise
+                confinement, warnings = None, [f"the project runs unconfined, because {error}"]
+            runner = cls(make_plan(options, course, confinement, students), owned)
+            runner.warnings[:0] = warnings
+            if validate:
+                refuse_all_free(runner.plan)
+                for predicate in runner._cases.suite.predicates if runner._cases else ():
+                    runner.warnings += runner.cases.make_all(predicate)
+            cleanup.pop_all()
+        return runner
 
     def close(self) -> None:
         """End its processes and remove its files, as garbage collection and the end of Python also do."""
         self._finalizer()
 
-    @property
-    def warnings(self) -> list[str]:
-        """What the teacher should know about the suite."""
-        return list(dict.fromkeys(self.suite.warnings))
+    def __reduce__(self) -> tuple[Callable[[bytes], Runner], tuple[bytes]]:
+        return _received, (self._pickled_plan,)
+
+    @functools.cached_property
+    def _pickled_plan(self) -> bytes:
+        return pickle.dumps(self.plan)
 
     @property
-    def max_score(self) -> Fraction:
-        return self.suite.max_score
+    def cases(self) -> Cases:
+        assert self._cases, "only an assignment has cases"
+        return self._cases
 
-    def tested_in(self, path: Path) -> set[Indicator]:
-        """The tested predicates that a file defines. It is read, and never run."""
-        return self._handouts.tested_in(path)
-
-    def is_handout(self, path: Path) -> bool:
-        """Whether a file among the students' work is a copy of the suite or of a helper."""
-        return self._handouts.is_handout(Path(os.path.abspath(path)))
-
-    def check(
-        self,
-        path: str | os.PathLike[str],
-        *,
-        name: str | None = None,
-        home: Path | None = None,
-        hidden: Sequence[Path] = (),
-        others: Collection[Path] = (),
-    ) -> Report:
-        """The report on a project, which calls it `name`. No fault of the project's is raised.
-
-        `home` is the student's own folder, by default the project's. `others` are the run's projects, and
-        `hidden` the places that hold other people's work.
-        """
-        report = Report(os.fsdecode(path) if name is None else name, self.max_score, self.strict)
+    def run(self, submission: Submission, name: str) -> Evidence:
+        """The evidence on a project, which calls it `name`. No fault of the project's is raised."""
         try:
-            with open_project(self.layout(Path(path), home, hidden, others), self.rules, report) as project:
-                if project:
-                    self.suite.run(project, report)
-        except PrologError as error:
-            report.errors.append(Remark("check", f"the tests could not go on: {fault(error)[1]}"))
-        if not report.tests and not report.errors:
-            report.errors.append(Remark("check", "no test ran"))
-        own = Path(os.path.abspath(path)).parent
-        tidy(report, [own, home or own, *self.suite.folders[:1], *filter(None, [self._helpers]), PROLOG.parent])
-        return report
+            read_project(submission.project)
+        except OSError as error:
+            return Evidence(name, found=False, errors=(Remark("file", error.strerror or str(error)),))
+        return self._contained(name, lambda: self._run(submission, name))
 
-    def layout(
-        self, path: Path, home: Path | None = None, hidden: Sequence[Path] = (), others: Collection[Path] = ()
-    ) -> Layout:
-        """The files that a project may have around it."""
-        path, home = Path(os.path.abspath(path)), Path(os.path.abspath(home or path.parent))
-        hidden = [Path(os.path.abspath(place)) for place in hidden]
-        return self._handouts.for_project(path, home, others, hidden, self.rules.confinement is not None)
+    def run_work(self, patterns: Sequence[str], others: Collection[Path], work: Work) -> Evidence:
+        """The same for all that a student handed in, of which the copy is removed afterwards."""
 
-    def _open_file(self, path: Path, report: Report) -> contextlib.AbstractContextManager[Project | None]:
-        return open_project(self.layout(path), self.rules, report)
+        def choose_and_run() -> Evidence:
+            files, remarks = choose(work, self.plan, patterns)
+            if not files:
+                return Evidence("", found=False, errors=tuple(remarks))
+            evidence = self.run(Submission(files[0], work.home, tuple(files[1:]), others), work.shown(files[0]))
+            return dataclasses.replace(evidence, notes=(*remarks, *evidence.notes))
 
-    def _confine(self, folder: Path) -> None:
-        # A confined worker cannot add to the cache, so one that is not confined compiles our own files first.
-        with Sandbox(self.rules.timeout) as sandbox:
-            sandbox.use("files", "program", *self.rules.modules)
-        self.rules = dataclasses.replace(self.rules, confinement=set_up_confinement(folder))
+        try:
+            return self._contained("", choose_and_run)
+        finally:
+            remove_folder(work.home)
 
-    @contextlib.contextmanager
-    def _open_empty(self) -> Iterator[Project]:
-        report = Report("", Fraction(0))
-        with open_project(self._handouts.for_empty_project(), self.rules, report) as project:
-            faults = [remark.message for remark in report.errors + report.notes]
-            if project is None:
-                raise CheckError(f"{self.suite.path}: its helpers do not load: {faults[0]}")
-            self.suite.warnings += faults
-            yield project
+    def _contained(self, name: str, find: Callable[[], Evidence]) -> Evidence:
+        """Whatever one submission makes go wrong costs that student alone."""
+        try:
+            return find()
+        except Exception as error:
+            if isinstance(error, CheckError) or getattr(error, "term", None) == "closed":
+                raise
+            with open_project(EMPTY, self.plan.setting):  # if the machine is at fault, this raises too
+                words = clipped(f"marking stopped at an unexpected error: {type(error).__name__}: {error}", 300)
+            return tidy(Evidence(name, found=bool(name), errors=(Remark(UNEXPECTED, words),)), [])
 
-    def _trial(self, layout: Layout) -> Iterator[tuple[str, Outcome]]:
-        with contained(), open_project(layout, self.rules, Report("", Fraction(0))) as project:
-            if project:
-                yield from self.suite.trial(project)
+    def _run(self, submission: Submission, name: str) -> Evidence:
+        with open_project(submission, self.plan.setting) as project:
+            try:
+                found = self._test(project) if project.is_loaded else Evidence(name)
+            except PrologError as error:
+                found = Evidence(name, errors=(Remark("check", f"the tests could not go on: {fault(error)[1]}"),))
+            errors, policy = [*project.errors, *found.errors], project.policy
+            if (watchdog := project.sandbox.watchdog) and watchdog.breach:
+                errors.insert(0, Remark("limit", f"{watchdog.breach}, which is over the limit; {INSTEAD}"))
+            if not found.outcomes and not errors:
+                errors.append(Remark("check", "no test ran"))
+            has_failed = bool(errors) or any(outcome.failure for outcome in found.outcomes.values())
+            notes = [*project.notes, *found.notes, *policy.remarks(has_failed, announce_spares=not self._has_spares)]
+        evidence = Evidence(name, True, found.outcomes, tuple(errors), tuple(notes), tuple(policy.teachers_loaded))
+        return tidy(evidence, [submission.project.parent, submission.home, *self.plan.setting.files.folders])
+
+    def _test(self, project: Project) -> Evidence:
+        suite = self.plan.suite
+        return (
+            examine(project, self.cases) if isinstance(suite, AssignmentSuite) else suite.run(project, self.plan.scheme)
+        )
+
+    @property
+    def _has_spares(self) -> bool:
+        return bool(self._cases and self._cases.assignment.spares)
+
+
+@functools.lru_cache(2)
+def _received(plan: bytes) -> Runner:
+    """An executor's tasks share one runner in each process, so that expected answers are worked out once there."""
+    return Runner(pickle.loads(plan))
+
+
+def _confine(cleanup: contextlib.ExitStack) -> Confinement:
+    # A confined worker cannot add to the cache, so one that is not confined compiles our own files first.
+    with Sandbox(60) as sandbox:
+        sandbox.use(print, "units", "scripts", *AssignmentSuite.modules)
+    return set_up_confinement(Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="pysolve-"))))

@@ -1,81 +1,120 @@
-"""One student's result, and its JSON object, from which a later run can read it back."""
+"""From a plan's scheme and the evidence on one project to its marks, in exact fractions."""
 
 from __future__ import annotations
 
-import dataclasses
-import functools
-import itertools
-import json
-from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from .records import Clause, Failure, Remark, Report, Result
-from .reports.data import as_record
-from .reports.records import ReportRecord
-from .reports.wording import number, summary
+from .records import PENALTY_KINDS, UNEXPECTED, Evidence, Failure, Remark, Scheme, Source, Status
 
 
-class MarkRecord(ReportRecord):
-    """The report of one student's project, with their name and their grade."""
+class Result(NamedTuple):
+    """One test of one project."""
 
-    student: str
-    grade: float
-
-
-class Mark(NamedTuple):
-    """The totals are to be taken from `record`, because a report that was read back has only rounded marks."""
-
-    record: MarkRecord
-    report: Report
+    name: str
+    predicate: str
+    source: Source
+    marks: Fraction
+    failure: Failure | None = None
+    seconds: float = 0.0
 
     @property
-    def to_fix(self) -> str:
-        offends = self.report.penalties or not self.record.passed
-        return summary(self.report) or ("penalties" if offends else "")
+    def status(self) -> Status:
+        return self.failure.status if self.failure else "passed"
+
+    @property
+    def score(self) -> Fraction:
+        return Fraction(0) if self.failure else self.marks
 
 
-def mark_of(student: str, report: Report) -> Mark:
-    record = MarkRecord(student=student, grade=number(max(report.score - report.penalty, Fraction(0))))
-    record.update(as_record(report))
-    if not report.found:
-        record.file = None
-    return Mark(record, report)
+class Group(NamedTuple):
+    """The tests of one predicate, or else one test that names none."""
+
+    name: str
+    tests: list[Result]
+
+    @property
+    def score(self) -> Fraction:
+        return sum((test.score for test in self.tests), Fraction(0))
+
+    @property
+    def marks(self) -> Fraction:
+        return sum((test.marks for test in self.tests), Fraction(0))
+
+    @property
+    def failure(self) -> Failure | None:
+        """The smallest failure that is this predicate's own fault, or else the smallest of all."""
+        failures = [test.failure for test in self.tests if test.failure]
+        return min(failures, key=lambda one: (bool(one.caused_by), len(one.goal), len(one.expected)), default=None)
 
 
-def read_mark(line: str | bytes) -> Mark:
-    """The reverse of `json.dumps(mark.record)`."""
-    record = MarkRecord(json.loads(line))
-    tests = [
-        Result(test["name"], test["predicate"], test["source"], _fraction(test["max_score"]), _failure(test))
-        for test in record["tests"]
-    ]
-    report = Report(record["file"] or "", _fraction(record["max_score"]), found=record["file"] is not None, tests=tests)
-    report.errors, report.penalties, report.notes = (
-        [_remark(remark) for remark in record[key]] for key in ("errors", "penalties", "notes")
-    )
-    report.skipped = record["skipped"]
-    if not isinstance(record["student"], str) or not all(record[key] >= 0 for key in ("grade", "score")):
-        raise ValueError("a result needs a student's name, a grade and a score")
-    return Mark(record, report)
+@dataclass(frozen=True)
+class Grade:
+    """The marks of one project. In a class, it also has its student."""
 
+    scheme: Scheme
+    evidence: Evidence
+    student: str = ""
+    marked_with: str = ""  # the options in which this student's run differed from the class's
 
-def _failure(case: Mapping[str, Any]) -> Failure | None:
-    if case.get("status") == "passed":
-        return None
-    texts = {field.name: case[field.name] for field in dataclasses.fields(Failure) if field.name in case}
-    suspects = tuple(map(Clause, case["lines"], case["clauses"])) if "lines" in case else None
-    return Failure(**{"status": "failed", "message": "", **texts, "suspects": suspects})
+    @property
+    def tests(self) -> list[Result]:
+        outcomes = self.evidence.outcomes
+        return [
+            Result(test.name, test.predicate, test.source, test.marks, outcome.failure, outcome.seconds)
+            for test in self.scheme.tests
+            if (outcome := outcomes.get(test.name)) is not None
+        ]
 
+    @property
+    def groups(self) -> list[Group]:
+        grouped: dict[str, list[Result]] = {}
+        for test in self.tests:
+            grouped.setdefault(test.predicate or test.name, []).append(test)
+        return [Group(name, tests) for name, tests in grouped.items()]
 
-def _remark(remark: Mapping[str, Any]) -> Remark:
-    case = _failure(remark["case"]) if "case" in remark else None
-    marks = _fraction(remark.get("marks", 0))
-    return Remark(remark["kind"], remark["message"], tuple(remark["lines"]), marks, remark.get("predicate", ""), case)
+    @property
+    def errors(self) -> list[Remark]:
+        return list(self.evidence.errors)
 
+    @property
+    def penalties(self) -> list[Remark]:
+        costs = self.scheme.penalties
+        return [replace(note, marks=costs[note.kind]) for note in self.evidence.notes if costs.get(note.kind)]
 
-@functools.lru_cache(1024)
-def _fraction(rounded: float) -> Fraction:
-    """The simplest fraction that JSON shows as this number, so that three tests worth 0.3333 add up to 1 again."""
-    fractions = (Fraction(round(rounded * denominator), denominator) for denominator in itertools.count(1))
-    return next(fraction for fraction in fractions if number(fraction) == round(rounded, 4))
+    @property
+    def notes(self) -> list[Remark]:
+        return [note for note in self.evidence.notes if not self.scheme.penalties.get(note.kind)]
+
+    @property
+    def offences(self) -> list[Remark]:
+        """What a strict scheme fails a project for, whether or not it costs marks."""
+        return [note for note in self.evidence.notes if note.kind in PENALTY_KINDS]
+
+    @property
+    def score(self) -> Fraction:
+        return sum((test.score for test in self.tests), Fraction(0))
+
+    @property
+    def max_score(self) -> Fraction:
+        return self.scheme.max_score
+
+    @property
+    def penalty(self) -> Fraction:
+        return sum((penalty.marks for penalty in self.penalties), Fraction(0))
+
+    @property
+    def final(self) -> Fraction:
+        """The score less the penalties, and at least 0."""
+        return max(self.score - self.penalty, Fraction(0))
+
+    @property
+    def passed(self) -> bool:
+        failed = any(test.failure for test in self.tests) or (self.scheme.strict and self.offences)
+        return bool(self.tests) and not failed and not self.errors
+
+    @property
+    def is_unexplained(self) -> bool:
+        """Whether an unexpected error ended the marking, so that a person must look at it."""
+        return any(error.kind == UNEXPECTED for error in self.errors)

@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 from collections.abc import Sequence
-from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
-from ..grading.api import Options, assignment_named, new_checker
-from ..grading.records import CheckError, Report
+from ..courses import BUILT_IN
+from ..grading.diagnosis.diagnosis import Diagnosis
+from ..grading.options import Options
+from ..grading.planning.plan import assignment_named
+from ..grading.records import CheckError
 from ..grading.reports.wording import remark_text
+from ..grading.runner import Runner
 from ..grading.suites.assignment.definition import Assignment, Test
-from ..grading.suites.assignment.examiner import Examiner, advisory_tests
-from ..grading.suites.assignment.suite import AssignmentSuite
+from ..grading.suites.assignment.examiner import Examiner
+from ..grading.suites.assignment.suite import advisory_tests
 from ..grading.suites.python import Job
-from ..grading.workspace.project import open_project
+from ..grading.workspace.project import Project, open_project
+from ..grading.workspace.submission import Submission
 from .sandboxes import fail
-from .settings import DEFAULT_TIMEOUT
 
 # Where `grading.py` says which project is being marked.
 JOB = pytest.StashKey[Job]()
@@ -29,66 +31,56 @@ _ASSIGNMENT = pytest.StashKey[Assignment]()
 
 def assignment_of(config: pytest.Config) -> Assignment:
     if _ASSIGNMENT not in config.stash:
-        name = config.getoption("prolog_assignment") or "hashi"
+        name = config.getoption("prolog_assignment")
         try:
-            config.stash[_ASSIGNMENT] = assignment_named(
-                name if name == "hashi" else config.invocation_params.dir / name
-            )
+            path = name if name in (None, BUILT_IN.name) else config.invocation_params.dir / name
+            config.stash[_ASSIGNMENT] = assignment_named(path, BUILT_IN)
         except CheckError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
     return config.stash[_ASSIGNMENT]
 
 
-def _tests(assignment: Assignment, advisory: bool) -> dict[tuple[str, str], Test]:
+def tests_of(assignment: Assignment, advisory: bool) -> dict[tuple[str, str], Test]:
+    """The tests that carry marks, or else the advisory ones, by their predicate and their name."""
     return {
         (predicate.label, test.name): test
         for predicate in assignment.predicates.values()
-        for test in (advisory_tests(predicate, assignment.backtracking) if advisory else predicate.marked_tests)
+        for test in (advisory_tests(predicate, assignment) if advisory else predicate.marked_tests)
     }
 
 
-def test_names(config: pytest.Config, advisory: bool) -> list[tuple[str, str]]:
-    """The predicate and the name of each test that carries marks, or else of each advisory one."""
-    return list(_tests(assignment_of(config), advisory))
-
-
 class LoadedProject(NamedTuple):
-    report: Report
-    suite: AssignmentSuite
-    examiner: Examiner | None  # None if the file did not finish loading
+    project: Project
+    examiner: Examiner
+    diagnosis: Diagnosis
 
-    def examined(self) -> Examiner:
-        return self.examiner or fail("\n".join(map(remark_text, self.report.errors)))
-
-    def test(self, predicate: str, name: str) -> Test:
+    def test(self, predicate: str, name: str, advisory: bool) -> Test:
         """The test, with its cases made. A fault of the teacher's ends the run."""
-        assignment = self.suite.assignment
-        test = (_tests(assignment, advisory=False) | _tests(assignment, advisory=True))[predicate, name]
+        test = tests_of(self.examiner.cases.assignment, advisory)[predicate, name]
         try:
-            self.suite.make_cases(test.predicate)
+            self.examiner.cases.make_all(test.predicate)
         except CheckError as error:
             pytest.exit(str(error), returncode=2)
+        if not self.project.is_loaded:
+            fail("\n".join(map(remark_text, self.project.errors)))
         return test
 
 
-def load(config: pytest.Config, files: Sequence[Path], timeout: float, cleanup: contextlib.ExitStack) -> LoadedProject:
+def load(
+    config: pytest.Config, files: Sequence[Path], timeout: float | None, cleanup: contextlib.ExitStack
+) -> LoadedProject:
     """The last of `files`, loaded after the others. It stays loaded until `cleanup` is closed."""
-    strict, is_default = config.getoption("prolog_strict"), timeout == DEFAULT_TIMEOUT
-    options = Options(
-        assignment=assignment_of(config),
-        seed=config.getoption("prolog_seed"),
-        timeout=None if is_default and config.getoption("prolog_assignment") else timeout,
-    )
+    chosen = {name: config.getoption(f"prolog_{name}") for name in ("helpers", "seed", "strict")}
     try:
-        checker = new_checker(options, validate=False)
+        options = Options(assignment=assignment_of(config), timeout=timeout, confine=False, **chosen)
+        runner = Runner.start(options, BUILT_IN, files, validate=False)
     except CheckError as error:
         pytest.exit(str(error), returncode=2)
-    cleanup.callback(checker.close)
-    assert isinstance(checker.suite, AssignmentSuite)
+    cleanup.callback(runner.close)
     if job := config.stash.get(JOB, None):
-        layout, rules = job.layout, dataclasses.replace(checker.rules, confinement=job.rules.confinement)
+        submission, setting = job.submission, job.setting._replace(modules=runner.plan.setting.modules)
     else:
-        layout, rules = dataclasses.replace(checker.layout(files[-1]), earlier=list(files[:-1])), checker.rules
-    report = Report(str(layout.project), Fraction(0), strict)
-    project = cleanup.enter_context(open_project(layout, rules, report))
-    return LoadedProject(report, checker.suite, Examiner(project, checker.suite.cases, strict) if project else None)
+        submission, setting = Submission.of(files[-1])._replace(parts=tuple(files[:-1])), runner.plan.setting
+    project = cleanup.enter_context(open_project(submission, setting))
+    examiner = Examiner(project, runner.cases)
+    return LoadedProject(project, examiner, Diagnosis(examiner))

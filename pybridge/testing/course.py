@@ -17,17 +17,17 @@ from pathlib import Path
 import pytest
 
 from ..engine.errors import PrologNotFound
-from ..grading.records import Remark
+from ..grading.records import PENALTY_KINDS, Remark
 from ..grading.reports.wording import failure_text, remark_text, visible
 from ..grading.suites.assignment import definition
-from ..grading.suites.assignment.suite import advisory_note
+from ..grading.suites.assignment.evidence import advisory_note
 from .assignments import JOB, LoadedProject, load
 from .sandboxes import fail
 from .settings import files_for, timeout_for
 
 __all__ = ["_project_loader", "loaded_project", "test_loading", "test_predicate", "test_unmarked"]
 
-_Loader = Callable[[tuple[Path, ...], float], LoadedProject]
+_Loader = Callable[[tuple[Path, ...], float | None], LoadedProject]
 
 
 class CourseWarning(UserWarning):
@@ -53,29 +53,30 @@ def loaded_project(request: pytest.FixtureRequest, _project_loader: _Loader) -> 
 
 
 def test_loading(loaded_project: LoadedProject) -> None:
-    report = loaded_project.report
-    if report.errors:
-        fail("\n".join(map(remark_text, report.errors)))
-    _object_to(report.offences, report.strict)
+    project = loaded_project.project
+    if project.errors:
+        fail("\n".join(map(remark_text, project.errors)))
+    offences = [note for note in project.notes if note.kind in PENALTY_KINDS]
+    _object_to(offences, loaded_project.examiner.cases.suite.is_strict)
 
 
 @pytest.mark.prolog_assignment("marked")
 def test_predicate(loaded_project: LoadedProject, predicate: str, test: str) -> None:
-    _take(loaded_project, loaded_project.test(predicate, test))
+    _take(loaded_project, loaded_project.test(predicate, test, advisory=False))
 
 
 @pytest.mark.prolog_assignment("advisory")
 def test_unmarked(loaded_project: LoadedProject, predicate: str, test: str) -> None:
-    advisory = loaded_project.test(predicate, test)
-    if not loaded_project.examined().is_sound(advisory.predicate):
+    advisory = loaded_project.test(predicate, test, advisory=True)
+    if not loaded_project.examiner.is_sound(advisory.predicate):
         pytest.skip("the predicate fails the tests that carry marks")
     _take(loaded_project, advisory)
 
 
 def _take(project: LoadedProject, test: definition.Test) -> None:
-    if failure := project.examined().failure(test):
+    if failure := project.diagnosis.failure(test):
         if test.advisory and failure.status != "missing":
-            _object_to([advisory_note(test, failure)], project.report.strict)
+            _object_to([advisory_note(test, failure)], project.examiner.cases.suite.binds(test))
         else:
             fail(failure_text(failure))
 

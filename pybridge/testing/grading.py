@@ -30,12 +30,10 @@ from ..engine.errors import LoadMessage, PrologError, PrologTimeout
 from ..engine.forking import ForkingProlog
 from ..engine.session import Prolog
 from ..engine.sources import spelled
-from ..grading.records import Failure, Report, Status, clipped
+from ..grading.records import Failure, Outcome, Status, Test, clipped
 from ..grading.reports.wording import remark_text
-from ..grading.suites.listed import Test
 from ..grading.suites.python import JOB_VARIABLE, Job
-from ..grading.suites.suite import Outcome, slow_note
-from ..grading.workspace.layout import Layout, staged_path
+from ..grading.suites.suite import slow_note
 from ..grading.workspace.project import Project, open_project
 from ..grading.workspace.sandbox import unknown_procedure
 from .assignments import JOB
@@ -49,7 +47,7 @@ _GOALS_PER_TEST = 6
 def pytest_configure(config: pytest.Config) -> None:
     job: Job = pickle.loads(Path(os.environ.pop(JOB_VARIABLE)).read_bytes())
     sys.dont_write_bytecode = True  # the suite's folder stays as it is
-    config.option.prolog_timeout = job.rules.timeout
+    config.option.prolog_timeout = job.setting.timeout
     config.stash[JOB] = job
     sandboxes = config.stash[SANDBOXES] = _ProjectSandboxes(job)
     config.pluginmanager.register(_Grader(job, sandboxes))
@@ -63,16 +61,13 @@ class _ProjectSession(ForkingProlog):
     def consult(self, path: str | os.PathLike[str] | None = None, **options: Any) -> list[LoadMessage]:
         if path is None:
             return super().consult(**options)
-        layout, file = self.project.layout, Path(os.path.abspath(path))
-        if helper := _helper_named(file, layout):
-            self.holds("consult", spelled(staged_path(helper, self.project.sandbox.scratch)))
+        file = Path(os.path.abspath(path))
+        if (handout := self.project.setting.files.find(file.name)) and handout.is_given:
+            self.holds("consult", spelled(self.project.sandbox.scratch.place(handout.name)))
+        if handout:
             return []
         is_tests_own = file.resolve().is_relative_to(Path(tempfile.gettempdir()).resolve())
         return super().consult(path, **options) if is_tests_own else []
-
-
-def _helper_named(file: Path, layout: Layout) -> str | None:
-    return next((name for name in layout.helpers if Path(name).stem == file.stem), None)
 
 
 class _ProjectSandboxes(Sandboxes):
@@ -85,23 +80,24 @@ class _ProjectSandboxes(Sandboxes):
 
     @contextlib.contextmanager
     def session_for(self, item: pytest.Item) -> Iterator[Prolog]:
-        helpers = tuple(filter(None, (_helper_named(Path(name), self._job.layout) for name in marked_names(item))))
-        project = self.latest = self._projects.pop(helpers, None) or self._open(helpers)
+        names = tuple(marked_names(item))
+        project = self.latest = self._projects.pop(names, None) or self._open(names)
         prolog = project.sandbox.prolog
         prolog.timeout = timeout_for(item)
         with project.sandbox.fresh():
-            prolog.holds("pysolve_program:same_chance")
+            prolog.holds("pysolve_program:reset_random_seed")
             yield prolog
         with contextlib.suppress(PrologError):  # the test may have closed it
             prolog.holds("true", timeout=60)
-            self._projects[helpers] = project
+            self._projects[names] = project
 
-    def _open(self, helpers: tuple[str, ...]) -> Project:
-        layout, report = self._job.layout, Report("", Fraction(0))
-        layout = dataclasses.replace(layout, first=list(dict.fromkeys([*layout.first, *helpers])))
-        project = self._cleanup.enter_context(open_project(layout, self._job.rules, report, _ProjectSession))
-        if project is None:
-            fail("\n".join(map(remark_text, report.errors)))
+    def _open(self, names: tuple[str, ...]) -> Project:
+        """The hand-outs among the test's files are loaded before the project."""
+        setting = self._job.setting
+        setting = setting._replace(files=dataclasses.replace(setting.files, first=names))
+        project = self._cleanup.enter_context(open_project(self._job.submission, setting, _ProjectSession))
+        if not project.is_loaded:
+            fail("\n".join(map(remark_text, project.errors)))
         assert isinstance(project.sandbox.prolog, _ProjectSession)
         project.sandbox.prolog.project = project
         return project
@@ -136,19 +132,17 @@ class _Grader:
         started = time.perf_counter()
         result = yield
         outcome, name, project = self._outcome, _name(item), self._sandboxes.latest
-        note = slow_note(name, project.sandbox.prolog.largest_share()) if project else None
-        outcome = outcome._replace(
-            seconds=time.perf_counter() - started, notes=(note,) if note and outcome.passed else ()
-        )
+        slow = slow_note(name, project.sandbox.prolog.largest_share()) if project and outcome.passed else ()
+        outcome = outcome._replace(seconds=time.perf_counter() - started, notes=slow)
         with open(self._job.results, "ab") as file:
-            file.write(pickle.dumps((Test(name, "", _marks(item), (name.partition("[")[0],)), outcome)))
+            file.write(pickle.dumps((Test(name, "", _marks(item), aliases=(name.partition("[")[0],)), outcome)))
         return result
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         if "loaded_project" in getattr(item, "fixturenames", ()):  # an assignment's tests have their own limits
             return (yield)
-        with _time_limit(_GOALS_PER_TEST * timeout_for(item)):
+        with _time_limit(_GOALS_PER_TEST * (timeout_for(item) or self._job.setting.timeout)):
             return (yield)
 
     @pytest.hookimpl(wrapper=True)
@@ -173,7 +167,7 @@ class _Grader:
             status, message = "missing", project.sandbox.absence(*lacks, self._job.words)
         # An explanation may show the session itself, with an address that differs from run to run.
         message = re.sub(r"<[\w.]+ object at 0x\w+>", "prolog", message)
-        return Outcome(Failure(status, clipped(message), output=clipped(report.capstdout)), lacks=lacks)
+        return Outcome(Failure(status, clipped(message), output=clipped(report.capstdout)))
 
 
 def _name(item: pytest.Item) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from .settings import DEFAULT_TIMEOUT, MARKERS, option_files, refuse_students_settings
+from .settings import MARKERS, option_files, refuse_students_settings
 
 if TYPE_CHECKING:
     from ..engine.session import Prolog
@@ -23,9 +23,10 @@ _COURSE = "pybridge.testing.course"
 def pytest_addoption(parser: pytest.Parser) -> None:
     option = parser.getgroup("prolog", "testing Prolog").addoption
     option("--prolog-file", action="append", default=[], metavar="FILE", help="Prolog to test; may be repeated")
-    option("--prolog-timeout", type=float, default=DEFAULT_TIMEOUT, metavar="SECONDS", help="limit for each goal (10)")
+    option("--prolog-timeout", type=float, metavar="SECONDS", help="limit for each goal (10)")
     option("--prolog-plunit", action="store_true", help="collect the .plt files in folders as plunit tests")
     option("--prolog-assignment", metavar="FILE", help="also run this assignment's tests; hashi is built in")
+    option("--prolog-helpers", metavar="FOLDER", help="the hand-outs of a .plt file or an assignment")
     option("--prolog-seed", type=int, metavar="N", help="seed for an assignment's generated cases")
     option("--prolog-strict", action="store_true", help="fail an assignment's tests on what would be a warning")
 
@@ -35,7 +36,7 @@ def pytest_configure(config: pytest.Config) -> None:
         config.addinivalue_line("markers", f"{marker}(*files, timeout=None): load files for the prolog fixture")
     config.addinivalue_line("markers", "marks(N): what the test is worth when pysolve marks with this file")
     config.addinivalue_line("markers", "prolog_assignment(which): repeat for an assignment's marked or advisory tests")
-    if not 0 < config.getoption("prolog_timeout") < math.inf:
+    if (timeout := config.getoption("prolog_timeout")) is not None and not 0 < timeout < math.inf:
         raise pytest.UsageError("--prolog-timeout must be a positive number of seconds")
     for path in option_files(config):
         if not path.is_file():
@@ -49,9 +50,10 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if marker := metafunc.definition.get_closest_marker("prolog_assignment"):
-        from .assignments import test_names
+        from .assignments import assignment_of, tests_of
 
-        metafunc.parametrize(("predicate", "test"), test_names(metafunc.config, advisory=marker.args[0] == "advisory"))
+        tests = tests_of(assignment_of(metafunc.config), advisory=marker.args[0] == "advisory")
+        metafunc.parametrize(("predicate", "test"), list(tests))
 
 
 @pytest.fixture(scope="session")

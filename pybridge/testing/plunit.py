@@ -3,27 +3,28 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import sys
 from collections.abc import Iterator
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 import pytest
 
+from ..courses import BUILT_IN
 from ..engine.errors import LoadMessage, PrologError
-from ..engine.sources import spelled
-from ..engine.terms import Term
-from ..grading.api import Options, new_checker
-from ..grading.records import CheckError, Report
+from ..engine.sources import from_file, spelled
+from ..grading.options import Options
+from ..grading.records import PENALTY_KINDS, CheckError, Test
 from ..grading.reports.wording import failure_text, remark_text, visible
-from ..grading.suites.listed import suite_faults
-from ..grading.suites.plunit import PlunitSuite, UnitTest
+from ..grading.runner import Runner
+from ..grading.suites.listed import in_words
+from ..grading.suites.plunit import PlunitSuite, read_plunit
+from ..grading.workspace.loads import SKIP
 from ..grading.workspace.project import open_project
 from ..grading.workspace.sandbox import Sandbox
+from ..grading.workspace.submission import Submission
 from .sandboxes import fail, load_files, open_sandbox
-from .settings import option_files
+from .settings import DEFAULT_TIMEOUT, option_files
 
 
 class PlunitFile(pytest.File):
@@ -31,6 +32,7 @@ class PlunitFile(pytest.File):
 
     sandbox: Sandbox
     suite: PlunitSuite
+    planned: tuple[Test, ...] = ()  # the tests that must run, whatever the project is
 
     def collect(self) -> Iterator[PlunitItem]:
         with contextlib.ExitStack() as cleanup:
@@ -38,8 +40,8 @@ class PlunitFile(pytest.File):
             tests = self.suite.find_tests(self.sandbox)
         if not tests:
             fail(f"{self.path}: no tests found; expected begin_tests and test/1")
-        for name, test in tests.items():
-            yield PlunitItem.from_parent(self, name=name, test=test)
+        for test, is_blocked in tests.items():
+            yield PlunitItem.from_parent(self, name=test.name, test=test, is_blocked=is_blocked)
 
     def setup(self) -> None:
         cleanup = contextlib.ExitStack()
@@ -47,58 +49,54 @@ class PlunitFile(pytest.File):
         self._open(cleanup)
 
     def _open(self, cleanup: contextlib.ExitStack) -> None:
-        timeout = self.config.getoption("prolog_timeout")
+        timeout = self.config.getoption("prolog_timeout") or DEFAULT_TIMEOUT
         try:
+            self.suite = read_plunit(self.path, from_file(self.path).text)
             if files := option_files(self.config):
                 self._open_as_project(files, timeout, cleanup)
             else:
-                self.suite = PlunitSuite(self.path)
                 self.sandbox = cleanup.enter_context(open_sandbox(timeout, self._load_in_place))
             return
         except (CheckError, PrologError) as error:
-            message = str(error)
+            message = str(error).replace("--helpers", "--prolog-helpers")
         fail(message)
 
     def _open_as_project(self, files: list[Path], timeout: float, cleanup: contextlib.ExitStack) -> None:
         """As `pysolve check` does it, so that a solution that the suite loads gives way to these files."""
-        checker = new_checker(Options(suite=self.path, timeout=timeout, projects=files), validate=False)
-        cleanup.callback(checker.close)
-        assert isinstance(checker.suite, PlunitSuite)
-        report = Report(str(files[-1]), Fraction(0))
-        layout = dataclasses.replace(checker.layout(files[-1]), earlier=files[:-1])
-        project = cleanup.enter_context(open_project(layout, checker.rules, report))
-        if project is None or report.errors:
-            fail("\n".join(f"{files[-1]}: {remark_text(error)}" for error in report.errors))
-        self.suite, self.sandbox = checker.suite, project.sandbox
-        if faults := suite_faults(self.suite.load(project)):
-            fail("\n".join(faults))
-        for remark in report.offences:
-            print(visible(f"Warning: {remark_text(remark)}", keep="\n"), file=sys.stderr)
+        options = Options(self.path, helpers=self.config.getoption("prolog_helpers"), timeout=timeout, confine=False)
+        plan = Runner.start(options, BUILT_IN, files, validate=False).plan
+        submission = Submission.of(files[-1])._replace(parts=tuple(files[:-1]))
+        project = cleanup.enter_context(open_project(submission, plan.setting))
+        if project.errors:
+            fail("\n".join(f"{files[-1]}: {remark_text(error)}" for error in project.errors))
+        self.sandbox, self.planned = project.sandbox, plan.scheme.tests
+        if faults := self.suite.load(project):
+            fail("\n".join(map(in_words, faults)))
+        for note in (note for note in project.notes if note.kind in PENALTY_KINDS):
+            print(visible(f"Warning: {remark_text(note)}", keep="\n"), file=sys.stderr)
 
     def _load_in_place(self, sandbox: Sandbox) -> list[LoadMessage]:
-        """Nothing is being marked, so every load means what it does in swipl."""
-        sandbox.use("files", "program", "units")
-        files = [file for file in [self.path.with_suffix(".pl")] if file.is_file()]
-        sandbox.set_up("pysolve_files", "know", [Term("project", spelled(file)) for file in files])
-        sandbox.set_up("pysolve_program", "start_checking")
-        return load_files(sandbox, files) + self.suite.load_as(self.path, sandbox)
+        """Nothing is being marked, so every load means what it does in swipl, but that the file is loaded once."""
+        file = self.path.with_suffix(".pl")
+        sandbox.use(lambda _name, _asking, found: SKIP if found == spelled(file) else None, "units")
+        sandbox.set_up("pysolve_program", "start_checking", spelled(file), "none")
+        return load_files(sandbox, [file] if file.is_file() else []) + self.suite.load_as(self.path, sandbox)
 
 
 class PlunitItem(pytest.Item):
     parent: PlunitFile
 
-    def __init__(self, *, test: UnitTest, **arguments: Any) -> None:
+    def __init__(self, *, test: Test, is_blocked: bool, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self._test = test
+        self._test, self._is_blocked = test, is_blocked
 
     def runtest(self) -> None:
-        suite = self.parent.suite
-        outcome = suite.run_alone(self.name, self._test, self.parent.sandbox)
-        if outcome.failure:
+        outcome = None if self._is_blocked else self.parent.suite.run_alone(self._test, self.parent.sandbox)
+        if outcome and outcome.failure:
             fail(failure_text(outcome.failure))
-        if outcome.skipped and any(test.name == self.name for test in suite.tests):
-            fail(suite.not_run)
-        if outcome.skipped:
+        if outcome is None or outcome.skipped:
+            if self._test in self.parent.planned:
+                fail(self.parent.suite.not_run)
             pytest.skip("plunit skips it: it is blocked, a fixme, or its condition fails")
 
     def reportinfo(self) -> tuple[Path, int, str]:

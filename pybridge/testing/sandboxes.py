@@ -14,7 +14,7 @@ from ..engine.errors import LoadMessage, PrologError
 from ..engine.session import Prolog
 from ..grading.reports.wording import visible
 from ..grading.workspace.sandbox import Sandbox
-from .settings import files_for, timeout_for
+from .settings import DEFAULT_TIMEOUT, files_for, timeout_for
 
 _MOST_KEPT = 4
 
@@ -25,7 +25,7 @@ class Sandboxes:
 
     @contextlib.contextmanager
     def session_for(self, item: pytest.Item) -> Iterator[Prolog]:
-        files, timeout = files_for(item), timeout_for(item)
+        files, timeout = files_for(item), timeout_for(item) or DEFAULT_TIMEOUT
         # A test may rewrite a file that a later one loads.
         key = tuple((file, file.stat().st_mtime_ns, file.stat().st_size) for file in files)
         sandbox = self._kept.pop(key, None) or open_sandbox(timeout, lambda new: load_files(new, files))

@@ -52,13 +52,14 @@ def files_for(item: pytest.Item) -> tuple[Path, ...]:
     return tuple(dict.fromkeys(marked + chosen))
 
 
-def timeout_for(item: pytest.Item) -> float:
-    timeout: float = item.config.getoption("prolog_timeout")
+def timeout_for(item: pytest.Item) -> float | None:
+    """The limit that a marker or the option gives, if any does."""
+    timeout: float | None = item.config.getoption("prolog_timeout")
     for marker in _markers(item):
         if unknown := set(marker.kwargs) - {"timeout"}:
             pytest.fail(f"the {marker.name} marker takes files and timeout=, not {min(unknown)}=", pytrace=False)
         timeout = marker.kwargs.get("timeout") or timeout
-        if not (isinstance(timeout, int | float) and timeout > 0):
+        if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
             pytest.fail(f"timeout is a positive number of seconds, not {timeout!r}", pytrace=False)
     return timeout
 

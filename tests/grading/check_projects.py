@@ -1,8 +1,14 @@
 """A sound project in a student's style, and ways to vary it."""
 
+import contextlib
 import functools
 
-from pybridge.grading.api import Options, new_checker
+from pybridge.courses import BUILT_IN
+from pybridge.grading.options import Options
+from pybridge.grading.planning.plan import make_plan
+from pybridge.grading.runner import Runner
+from pybridge.grading.scoring import Grade
+from pybridge.grading.workspace.submission import Submission
 
 SOUND = {
     "extrai_ilhas_linha": """
@@ -106,9 +112,16 @@ def write(folder, text, name="projeto.pl"):
     return path
 
 
-@functools.cache
-def _hashi_checker(seed, timeout):
-    return new_checker(Options(seed=seed, timeout=timeout), validate=False)
+def start(projects=(), validate=False, **options):
+    """A runner. It does not confine, which other tests cover, unless it is asked to."""
+    return Runner.start(Options(**{"confine": False, **options}), BUILT_IN, projects, validate=validate)
+
+
+def graded(runner, path):
+    return Grade(runner.plan.scheme, runner.run(Submission.of(path), str(path)))
+
+
+_hashi_runner = functools.cache(lambda seed, timeout: start(seed=seed, timeout=timeout))
 
 
 def hashi(*only, seed=1):
@@ -126,22 +139,17 @@ def with_callers(predicate):
 
 
 def check(folder, text, tests=None, name="projeto.pl", **options):
-    """The report on a project with this text. `tests` and `options` are keywords of `Options`."""
+    """The grade of a project with this text. `tests` and `options` are keywords of `Options`."""
     options = {**(hashi() if tests is None else tests), **options}
     path = write(folder, text, name)
     if "seed" not in options:
-        checker = new_checker(Options(**options, projects=[path]))
-        try:
-            return checker.check(path)
-        finally:
-            checker.close()
+        with contextlib.closing(start([path], validate=True, **options)) as runner:
+            return graded(runner, path)
     # Making the built-in cases takes longer than checking a project, so all tests share them.
-    checker = _hashi_checker(options["seed"], options.get("timeout"))
-    known = checker.suite.assignment.predicates.values()
-    checker.suite.predicates = [one for one in known if one.name in options["only"] or not options["only"]]
-    checker.suite.max_score = sum(one.marks for one in checker.suite.predicates)
-    checker.strict = options.get("strict", False)
-    return checker.check(path)
+    runner = _hashi_runner(options["seed"], options.get("timeout"))
+    runner.plan = make_plan(Options(**options), BUILT_IN, None, [])
+    runner.cases.suite = runner.plan.suite
+    return graded(runner, path)
 
 
 def blamed(report):

@@ -6,11 +6,10 @@ import sys
 
 import pytest
 from assignment_answers import LISTS, STARS
-from check_projects import write
+from check_projects import graded, start, write
 
 from pybridge import CheckError, check
-from pybridge.grading.api import Options, new_checker
-from pybridge.grading.suites.assignment.choices import Recorder
+from pybridge.grading.diagnosis.choices import Recorder
 
 from support import ROOT, pysolve
 
@@ -167,6 +166,13 @@ def test_an_advisory_failure_is_a_note_unless_strict(checked, marked):
         ),
         ("run(a(Xs, N)).\nrun(G) :- G.\na(Xs, N) :- run(foldl(plus, Xs, 0, N)).", "it must use recursion"),
         ("foldl(plus, Xs, 0, N).\nunused(X) :- unused(X), sum_list(X, _).", "it must use recursion"),
+        ("add(Xs, N).\n:- use_module(library(lists), [sum_list/2 as add]).", "it uses sum_list/2"),
+        ("p(P), call(P, Xs, N).\np(sum_list).", "it uses sum_list/2"),
+        ("p(P), maplist(P, [Xs], [N]).\np(sum_list).", "it uses sum_list/2"),
+        ("p(P), call(P, Xs, N).\np(help).\nhelp(Xs, N) :- sum_list(Xs, N).", "it uses sum_list/2"),
+        ("made(Xs, N).\n:- assertz((made(Xs, N) :- sum_list(Xs, N))).", "it uses sum_list/2"),
+        ("fail, total(Xs, N).\ntotal(Xs, N) :- foldl(plus, Xs, 0, N).", "it must use recursion, and no case"),
+        ("Xs = [], N = 0.\ntotal([X|Xs], N) :- p(P), call(P, [X], Y), total(Xs, M), plus(M, Y, N).\np(sumlist).", None),
         ("sum_list(Xs, N).\nsum_list([], 0).\nsum_list([X|Xs], N) :- total(Xs, M), plus(M, X, N).", None),
         ("( Xs = [X|R] -> sumlist([X], Y), total(R, M), N #= M + Y ; N = 0 ).", None),
     ],
@@ -175,6 +181,18 @@ def test_forbid_and_require(checked, body, broken):
     project = (":- use_module(library(clpfd)).\n" if "#=" in body else "") + f"total(Xs, N) :- {body}"
     [test] = checked(project, "'total/2', forbid=['sum_list/2', 'is/2'], require=['recursion']").tests
     assert test.status == "passed" if broken is None else test.message.startswith(broken) and test.lines
+
+
+@pytest.mark.parametrize(
+    ("body", "is_met"),
+    [
+        ("foldl(plus, Xs, 0, N).", True),
+        ("p(P), call(P, plus, Xs, 0, N).\np(foldl).", True),
+        ("fail, foldl(plus, Xs, 0, N).\ntotal(Xs, N) :- sum_list(Xs, N).", False),
+    ],
+)
+def test_a_required_predicate_must_really_be_called(checked, body, is_met):
+    assert checked(f"total(Xs, N) :- {body}", "'total/2', require=['foldl/4']").passed == is_met
 
 
 @pytest.mark.parametrize(
@@ -231,14 +249,14 @@ def test_an_assignment_in_pytest(checked, tmp_path):
 
 @pytest.mark.parametrize(("file", "answers"), [("lists/lists.py", LISTS), ("stars/stars.py", STARS)])
 def test_sound_answers_to_the_examples_get_full_marks(tmp_path, file, answers):
-    checker = new_checker(Options(assignment=ROOT / "examples" / file, seed=7))
-    reports = [checker.check(write(tmp_path, text, f"{style}/answers.pl")) for style, text in answers.items()]
-    checker.close()
-    assert [(report.score, report.penalties, report.errors) for report in reports] == [(checker.max_score, [], [])] * 3
+    runner = start(assignment=ROOT / "examples" / file, seed=7)
+    grades = [graded(runner, write(tmp_path, text, f"{style}/answers.pl")) for style, text in answers.items()]
+    runner.close()
+    assert [(grade.score, grade.penalties, grade.errors) for grade in grades] == [(grades[0].max_score, [], [])] * 3
 
 
 def test_the_checker_mentions_no_course():
     folders = (ROOT / "pybridge.grading", ROOT / "prolog/checker")
     files = [file for folder in folders for file in folder.rglob("*") if file.suffix in (".py", ".pl", ".html")]
-    words = ("hashi", "ilha", "ponte", "codigo_comum", "puzzles_publicos")
+    words = ("hashi", "ilha", "ponte", "codigo_comum", "puzzles_publicos", "projeto", "escreve")
     assert [file.name for file in files if any(word in file.read_text().lower() for word in words)] == []

@@ -3,24 +3,24 @@
 import re
 
 import pytest
+from check_projects import start
 
 from pybridge import Term, Var
-from pybridge.courses.hashi import assignment
+from pybridge.courses import BUILT_IN
 from pybridge.courses.hashi.cases import LARGE, SMALL, TOUCHING
-from pybridge.grading.api import Options, new_checker
+from pybridge.grading.suites.assignment.goals import Run
 from pybridge.grading.suites.assignment.reference import Goal
-from pybridge.grading.suites.assignment.runner import Run
 from pybridge.grading.suites.assignment.verdicts import verdict
 
-PREDICATES = {predicate.name: predicate for predicate in assignment.predicates.values()}
+PREDICATES = {predicate.name: predicate for predicate in BUILT_IN.assignment.predicates.values()}
 ISLAND = re.compile(r"ilha\([^,]+,\((\d+),(\d+)\)\)")
 
 
 @pytest.fixture(scope="module")
 def cases():
-    checker = new_checker(Options(seed=2024), validate=False)
-    yield checker.suite.cases
-    checker.close()
+    runner = start(seed=2024)
+    yield runner.cases
+    runner.close()
 
 
 def named(name, title):
@@ -41,9 +41,9 @@ def test_a_seed_fixes_the_cases_whatever_the_order(cases):
     def goals(source):
         return [case.text for case in source.of(named("vizinhas", LARGE))]
 
-    again, other = (new_checker(Options(seed=seed), validate=False) for seed in (2024, 2025))
-    again.suite.cases.of(named("ilhas", LARGE))
-    assert goals(again.suite.cases) == goals(cases) != goals(other.suite.cases)
+    again, other = (start(seed=seed) for seed in (2024, 2025))
+    again.cases.of(named("ilhas", LARGE))
+    assert goals(again.cases) == goals(cases) != goals(other.cases)
     again.close(), other.close()
 
 

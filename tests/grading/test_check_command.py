@@ -72,7 +72,7 @@ def test_a_penalty_fails_only_when_strict(tmp_path):
         (["projeto.pl", "--suite", "projeto.pl"], "no tests found"),
         (["projeto.pl", "--suite", "nenhuma"], "nenhuma: No such file"),
         (["projeto.pl", "--suite", "vazia", "--seed", "1"], "--seed is for the built-in tests"),
-        (["projeto.pl", "--csv", "projeto.pl"], "a report needs a file of its own"),
+        (["projeto.pl", "--csv", "projeto.pl"], "projeto.pl is an input of this command"),
         (["projeto.pl", "--html", "nenhuma/a.html"], "its folder does not exist"),
         (["projeto.pl", "--timeout", "nan"], "--timeout"),
         (["vazia"], "there is no project"),
@@ -172,7 +172,7 @@ def test_ctrl_c_leaves_no_worker_and_no_scratch_folder(tmp_path):
     waits = f":- current_prolog_flag(pid, P), tell('{tmp_path}/pid'), write(P), told, sleep(1000).\n"
     path = write(tmp_path, waits)
     process = subprocess.Popen(
-        [PYSOLVE, "check", path, path, path, "-j", "1", "--timeout", "1000"],
+        [PYSOLVE, "check", path, path, path, "-j", "1", "--timeout", "1000", "--no-confine"],
         stderr=subprocess.PIPE,
         env={**os.environ, "TMPDIR": str(tmp_path / "scratch")},
     )

@@ -65,7 +65,7 @@ def test_what_confined_code_can_reach(tmp_path, monkeypatch):
         }
         assert probed(tmp_path, allowed | denied, confine=True) == set(allowed)
         assert not (tmp_path / "class/ana/new.txt").exists()
-        assert probed(tmp_path, allowed | denied) == set(allowed | denied)
+        assert probed(tmp_path, allowed | denied, confine=False) == set(allowed | denied)
 
 
 def test_no_process_outlives_its_test(tmp_path):

@@ -84,7 +84,9 @@ def test_a_suite_that_compares_with_the_model_is_refused(checked):
 def test_a_handout_that_one_test_checks_alone(checked, tmp_path):
     suite = unit("test(sane) :- make(3).\ntest(work, Y == 6) :- make(X), double(X, Y).")
     project, files = ":- [aux].\n" + DOUBLE, {"aux.pl": "make(X) :- X is 1 + 2."}
-    assert "by itself it passes u:sane" in checked(project, suite, teacher=files).errors[0].message
+    withheld = checked(project, suite, teacher=files)
+    assert (withheld.score, withheld.errors) == (0, [])
+    assert "loads aux.pl, which is not handed out; a --helpers folder" in withheld.notes[-1].message
     assert checked(project, suite, helpers=write(tmp_path, files["aux.pl"], "handed/aux.pl").parent).passed
 
 
@@ -147,9 +149,11 @@ def test_a_solution_beside_mooshaks_tests_is_no_helper(checked):
         "show.pl": "show(X) :- writeln(X).",
         "T1/input": "double(2, Y), show(Y).",
         "T1/output": "4",
+        "T2/input": "double(2, 4), writeln(yes).",
+        "T2/output": "yes",
     }
     assert checked("", None, teacher=files).score == 0
-    assert checked(DOUBLE, None).score == 1
+    assert checked(DOUBLE, None).score == 2
 
 
 def test_tests_that_pass_on_an_empty_project(tmp_path):

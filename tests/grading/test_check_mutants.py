@@ -68,7 +68,7 @@ def test_the_root_is_found_among_predicates_that_were_not_asked_for(tmp_path):
 
 def test_a_failure_shows_a_small_goal_that_reproduces_it(tmp_path, session):
     text = source(**changed(*SEEN[0][1:]))
-    [group] = check(tmp_path, text, hashi("junta_pontes")).groups()
+    [group] = check(tmp_path, text, hashi("junta_pontes")).groups
     failure = group.failure
     assert failure.goal.count("[ilha(") == 4  # two entries, each with a neighbour
     assert failure.difference.startswith("entry 1 (the island at (1,1)), the island, argument 1 of ilha: ")

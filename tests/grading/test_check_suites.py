@@ -7,11 +7,11 @@ import pytest
 from check_projects import changed, check, kinds, source, statuses, write
 
 from pybridge import CheckError
-from pybridge.courses.hashi import assignment
+from pybridge.courses import BUILT_IN
 
 from support import shared
 
-PREDICATES = {predicate.name: predicate for predicate in assignment.predicates.values()}
+PREDICATES = {predicate.name: predicate for predicate in BUILT_IN.assignment.predicates.values()}
 LISTS = """% 1
 :- dynamic visto/1.
 dobro(X, Y) :- Y is 2 * X.

@@ -74,7 +74,7 @@ def marked(tmp_path_factory):
     folder = course(tmp_path_factory.mktemp("marked"), STUDENTS)
     arguments = ("--penalty", "warnings=0.5", "-o", "out", "--moodle", "worksheet.csv", "--json")
     result = pysolve("mark", "class.zip", *TESTS, *arguments, cwd=folder)
-    assert (result.returncode, result.stderr) == (0, "")
+    assert (result.returncode, "pysolve:" in result.stderr) == (0, False)
     return folder, {record["student"]: record for record in json_lines(result)}
 
 
@@ -170,7 +170,7 @@ def test_marking_one_student_keeps_the_others(tmp_path):
         course(tmp_path, students)
         result = pysolve("mark", "class.zip", *TESTS, "-o", "out", "--json", *more, cwd=tmp_path)
         assert result.returncode == 0, result.stderr
-        return grades(json_lines(result)), result.stderr
+        return grades(json_lines(result)), result.stderr.partition("pysolve: ")[2]
 
     out = tmp_path / "out"
     run({("Ana", 1): {"p.pl": COUNTS}, ("Rui", 2): {"p.pl": SOUND}})

@@ -10,11 +10,14 @@ import pytest
 from bs4 import BeautifulSoup
 from classes import HEADER, csv_bytes, worksheet_rows
 
-from pybridge.grading.records import CheckError, Clause, Failure, Remark, Report, Result
-from pybridge.grading.reports import exports
+from pybridge.grading import records
+from pybridge.grading.records import CheckError, Evidence, Failure, Outcome, Remark, Scheme
+from pybridge.grading.reports import overview
+from pybridge.grading.reports.json_records import json_line, read_grade
 from pybridge.grading.reports.moodle import Worksheet
-from pybridge.grading.reports.overview import Overview
-from pybridge.grading.scoring import mark_of, read_mark
+from pybridge.grading.reports.sheets import gradebook
+from pybridge.grading.scoring import Grade
+from pybridge.source.tokens import Clause
 
 MISSING, TIMEOUT = Failure("missing", "p/1 is not defined"), Failure("timeout", "too slow")
 
@@ -23,28 +26,22 @@ def wrong(answer, **more):
     return Failure("failed", "wrong answer", goal="p(X).", expected="X = 1", actual=f"X = {answer}", **more)
 
 
-def marked(student, *failures, penalty=0):
+def marked(student, *failures, penalty=0, notes=()):
     """One test, worth 1, for each failure or `None`."""
-    tests = [Result(f"t{at}", "", "suite", Fraction(1), failure) for at, failure in enumerate(failures)]
-    penalties = [Remark("warnings", "it warns", marks=Fraction(penalty))] if penalty else []
-    return mark_of(student, Report("p.pl", Fraction(len(tests)), tests=tests, penalties=penalties))
+    tests = tuple(records.Test(f"t{at}", "", Fraction(1)) for at in range(len(failures)))
+    outcomes = {test.name: Outcome(failure) for test, failure in zip(tests, failures)}
+    evidence = Evidence("p.pl", True, outcomes, notes=(*[Remark("warnings", "it warns")] * bool(penalty), *notes))
+    return Grade(Scheme(tests, penalties={"warnings": Fraction(penalty)}), evidence, student)
 
 
 def filled(tmp_path, data, marks, columns=None):
     """The new rows and the warnings. `marks` is by participant number."""
     (tmp_path / "w.csv").write_bytes(data)
     worksheet = Worksheet(tmp_path / "w.csv", columns)
-    worksheet.match([(mark.record.student, number, mark.record.student) for number, mark in marks.items()])
-    text = "".join(worksheet.filled({mark.record.student: mark for mark in marks.values()}.get))
+    worksheet.match([(mark.student, number, mark.student) for number, mark in marks.items()])
+    text = worksheet.filled({mark.student: mark for mark in marks.values()})
     assert text[0] == "\ufeff"
     return list(csv.reader(io.StringIO(text[1:], newline=""))), worksheet.warnings
-
-
-def overview_of(*marks):
-    overview = Overview()
-    for mark in marks:
-        overview.add(mark)
-    return overview
 
 
 @pytest.mark.parametrize(
@@ -126,12 +123,11 @@ def test_feedback_is_text_and_fits_a_cell(tmp_path):
 
 
 def test_a_result_is_read_back_whole():
-    mark = marked("Ana", wrong(2, suspects=(Clause(3, "p(2)."),), output="hi"), None, MISSING, penalty=Fraction(1, 2))
-    mark.report.tests[1:2] = [Result(f"part {at}", "q/1", "example", Fraction(1, 26)) for at in range(26)]
-    mark.report.notes.append(Remark("note", "hm", (1, 2), predicate="q/1", case=wrong(3)))
-    mark = mark_of("Ana", mark.report)
-    assert read_mark(json.dumps(mark.record)) == mark
-    assert mark.record.grade == 0.5
+    note = Remark("note", "hm", (1, 2), predicate="q/1", case=wrong(3))
+    first = wrong(2, suspects=(Clause(3, "p(2)."),), output="hi")
+    grade = marked("Ana", first, None, MISSING, penalty=Fraction(1, 2), notes=[note])
+    assert read_grade(json.loads(json_line(grade)), Scheme(grade.scheme.tests)) == grade
+    assert grade.final == 0.5
 
 
 @pytest.mark.parametrize(
@@ -150,26 +146,31 @@ def test_a_result_is_read_back_whole():
     ],
 )
 def test_a_test_is_doubted_when_nearly_everyone_gives_one_answer(failures, doubted):
-    overview = overview_of(*(marked(f"s{at}", None, failure) for at, failure in enumerate(failures)))
-    assert [doubt.test for doubt in overview.doubts()] == ["t1"] * doubted
+    grades = [marked(f"s{at}", None, failure) for at, failure in enumerate(failures)]
+    assert [doubt.test for doubt in overview.doubts(grades)] == ["t1"] * doubted
 
 
 def test_students_are_grouped_by_the_failure_that_they_share():
     answers = {"s10": 2, "s9": 2, "a": 3, "b": 3, "c": 3, "alone": 4}
-    overview = overview_of(*(marked(name, wrong(answer)) for name, answer in answers.items()))
-    assert [(one.failure.actual, one.students) for one in overview.shared_failures()] == [
+    grades = [marked(name, wrong(answer)) for name, answer in answers.items()]
+    assert [(one.failure.actual, one.students) for one in overview.shared_failures(grades)] == [
         ("X = 3", ["a", "b", "c"]),
         ("X = 2", ["s9", "s10"]),
     ]
 
 
 def test_the_spread_counts_everyone_once():
-    overview = overview_of(*(marked(f"s{lost}", *[None] * 15, penalty=lost) for lost in (0, 0.5, 1, 13, 13.5, 99)))
-    assert [band for band in overview.spread() if band.students] == [(0, 2, 2), (2, 4, 1), (14, 15, 2), (15, 15, 1)]
+    grades = [marked(f"s{lost}", *[None] * 15, penalty=lost) for lost in (0, 0.5, 1, 13, 13.5, 99)]
+    assert [band for band in overview.spread(grades) if band.students] == [
+        (0, 2, 2),
+        (2, 4, 1),
+        (14, 15, 2),
+        (15, 15, 1),
+    ]
 
 
 def test_the_gradebook_holds_no_formula_and_opens_in_excel():
-    text = exports.gradebook(overview_of(marked("=cmd()", None), marked("Zoë;+1", wrong(2))))
+    text = gradebook([marked("=cmd()", None), marked("Zoë;+1", wrong(2))])
     assert text.splitlines() == [
         "\ufeffstudent,file,grade,score,max_score,penalty,t0,to_fix",
         "'=cmd(),p.pl,1,1,1,0,1,",

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-import itertools
-from collections.abc import Callable, Iterator
-from fractions import Fraction
+from collections.abc import Callable
 
 from ...batch import in_order
+from ...source.tokens import Clause
 from ..diagnosis.suspects import coverage
-from ..records import Clause, Report, clipped
-from ..runner import Checker
+from ..records import clipped
+from ..runner import Runner
+from ..suites.assignment.case_runner import CaseRunner
+from ..suites.assignment.cases import Cases
 from ..suites.assignment.definition import Predicate
+from ..suites.assignment.goals import UNLIMITED
 from ..suites.assignment.rules import broken_rule
-from ..suites.assignment.runner import UNLIMITED
-from ..suites.assignment.suite import AssignmentSuite
-from ..suites.assignment.trials import Trials
 from ..workspace.project import open_project
 from ..workspace.sandbox import contained
+from ..workspace.submission import Submission
 from .mutants import Mutant, mutants
 
 MOST_MUTANTS = 200
@@ -39,13 +39,11 @@ class Audit:
         return not self.problems and not self.unused
 
 
-def audit(checker: Checker, jobs: int, advance: Callable[[int, float], None]) -> Audit:
+def audit(runner: Runner, jobs: int, advance: Callable[[int, float], None]) -> Audit:
     """`advance` is told how many mutants have been tried, and what share of them that is."""
-    suite = checker.suite
-    assert isinstance(suite, AssignmentSuite)
-    cases, model = suite.cases, suite.cases.reference.runner.project
+    cases, model = runner.cases, runner.cases.reference.goals.project
     found = Audit({}, [], [])
-    for predicate in suite.predicates:
+    for predicate in cases.suite.predicates:
         made = [case for test in predicate.tests for case in cases.of(test)]
         found.counts[predicate] = len(made), sum(case.model.answers > 0 for case in made)
         faults = [(test, cases.faults[test]) for test in predicate.tests if test in cases.faults]
@@ -54,41 +52,34 @@ def audit(checker: Checker, jobs: int, advance: Callable[[int, float], None]) ->
             found.problems.append(f"{test.place}: the model {verb} on {clipped(fault.goal, 300)}: {fault.message}")
         if not faults and not found.counts[predicate][1]:
             found.problems.append(f"{predicate.place}: the model fails on every case of {predicate.label}")
-        found.remarks += [
-            f"{test.place}: the judge rejects the model's answer to {cases.rejected[test]}"
-            for test in predicate.tests
-            if test in cases.rejected
-        ]
-        if broken := broken_rule(predicate, model, suite.assignment.predicates):
+        found.remarks += cases.rejections(predicate)
+        if not faults and (broken := broken_rule(predicate, CaseRunner(model, cases), cases)):
             found.remarks.append(f"{predicate.place}: the model would fail {predicate.label}: {broken.message}")
     if cases.faults:  # the cases are incomplete, so the other figures would mislead
         return found
 
-    found.clauses, unused = _unused_lines(suite)
-    found.unused = [model.source.clause_at(line) for line in unused]
+    found.clauses, unused = _unused_lines(cases)
+    found.unused = list(model.source.clauses_at(unused))
     tried = _spread([mutant for mutant in mutants(model.source.text) if mutant.clause_line not in unused])
     found.mutants = len(tried)
-    for count, (mutant, survives) in enumerate(
-        zip(tried, in_order(functools.partial(_survives, checker), tried, jobs)), 1
-    ):
+    verdicts = in_order(functools.partial(_survives, runner), tried, jobs)
+    for count, (mutant, survives) in enumerate(zip(tried, verdicts), 1):
         if survives:
             found.survivors.append(mutant)
         advance(count, count / len(tried))
     return found
 
 
-def _unused_lines(suite: AssignmentSuite) -> tuple[int, list[int]]:
+def _unused_lines(cases: Cases) -> tuple[int, list[int]]:
     """How many clauses the model has, and the lines of those that no case runs to their end."""
     lines: list[int] = []
     used: set[int] = set()
-    for test in (test for predicate in suite.predicates for test in predicate.tests):
-        goals = [case.text for case in suite.cases.of(test)]
+    model = cases.reference.goals
+    for test in (test for predicate in cases.suite.predicates for test in predicate.tests):
+        goals = [case.text for case in cases.of(test)]
         # A model that keeps state must start afresh for each case, as it did when its answers were taken.
-        batches = [[goal] for goal in goals] if suite.cases.reference.runner.keeps_state else [goals]
-        for batch in batches:
-            if seen := coverage(
-                suite.cases.reference.runner, batch, test.judging.answers, UNLIMITED, 100 * test.timeout
-            ):
+        for batch in [[goal] for goal in goals] if model.keeps_state else [goals]:
+            if seen := coverage(model, batch, test.judging.answers, UNLIMITED, 100 * test.timeout):
                 lines = [line for line, _ in seen.clauses]
                 used.update(*(use.finished for use in seen.uses))
     return len(lines), [line for number, line in enumerate(lines) if number not in used]
@@ -100,21 +91,16 @@ def _spread(every: list[Mutant]) -> list[Mutant]:
     return [every[number * len(every) // MOST_MUTANTS] for number in range(MOST_MUTANTS)]
 
 
-def _survives(checker: Checker, mutant: Mutant) -> bool:
+def _survives(runner: Runner, mutant: Mutant) -> bool:
     """Whether a mutant would get full marks."""
-    suite = checker.suite
-    assert isinstance(suite, AssignmentSuite)
-    layout = dataclasses.replace(checker.layout(suite.assignment.model_file), text=mutant.text)
-    report = Report("", Fraction(0))
-    with contained(), open_project(layout, checker.rules, report) as project:
-        if project and not report.errors:
-            trials = Trials(project, suite.cases)
-            tests = itertools.chain.from_iterable(one.marked_tests for one in _nearest_first(suite, mutant))
-            return not any(trials.first_failure(test.predicate, suite.cases.of(test), thrifty=True) for test in tests)
+    cases = runner.cases
+    # The predicate that was last defined above the change is the likeliest to notice it.
+    above = "\n".join(["", *mutant.text.split("\n")[: mutant.clause_line]])
+    predicates = sorted(cases.suite.predicates, key=lambda predicate: -above.rfind(f"\n{predicate.name}"))
+    tests = [test for predicate in predicates for test in predicate.marked_tests]
+    submission = Submission.of(cases.assignment.model_file)._replace(text=mutant.text)
+    with contained(), open_project(submission, runner.plan.setting) as project:
+        if project.is_loaded and not project.errors:
+            tried = CaseRunner(project, cases)
+            return not any(tried.first_failure(test.predicate, cases.of(test), budgeted=True) for test in tests)
     return False
-
-
-def _nearest_first(suite: AssignmentSuite, mutant: Mutant) -> Iterator[Predicate]:
-    """The predicate that was last defined above the change is the likeliest to notice it."""
-    above = "\n".join(mutant.text.split("\n")[: mutant.clause_line])
-    return iter(sorted(suite.predicates, key=lambda predicate: -f"\n{above}".rfind(f"\n{predicate.name}")))

@@ -9,14 +9,17 @@ from typing import Any, NamedTuple
 from ...engine.printing import as_prolog
 from ...engine.terms import String, Term
 from ..records import CheckError
+from ..suites.assignment.cases import Cases
 from ..suites.assignment.definition import Test
 from ..suites.assignment.reference import Case, Reference
-from ..suites.assignment.suite import AssignmentSuite
 from ..suites.assignment.verdicts import readable
 from ..suites.differences import output_lines
 
-_OPENING = """\
-% Tests for the assignment {title}. With your answers in answers.pl, run:
+OWN_MARK = "% Tests for the assignment "  # how an exported file starts
+_OPENING = (
+    OWN_MARK
+    + """\
+{title}. With your answers in answers.pl, run:
 %
 %     swipl -g "consult(answers), consult('{file}'), run_tests" -t halt
 %
@@ -27,6 +30,7 @@ _OPENING = """\
 :- begin_tests({unit}).
 :- discontiguous test_case/3.
 """
+)
 
 _TEST = """
 test({name}, Wrong == none) :-
@@ -84,17 +88,17 @@ class Export(NamedTuple):
     left_out: list[str]
 
 
-def export(suite: AssignmentSuite, file_name: str) -> Export:
+def export(made: Cases, file_name: str) -> Export:
     """`file_name` is what the suite will be called, for the instructions at its top."""
-    assignment, reference = suite.assignment, suite.cases.reference
+    assignment, reference = made.assignment, made.reference
     left_out: list[str] = []
     chosen: dict[Test, list[Case]] = {}
-    for predicate in suite.predicates:
+    for predicate in made.suite.predicates:
         rules = [word for word, items in (("forbid", predicate.forbid), ("require", predicate.require)) if items]
         left_out += [f"{predicate.label}: {rule}, which needs Python" for rule in rules]
         for test in predicate.tests:
             name, judging = f"{predicate.label}: {test.name}", test.judging
-            cases = suite.cases.of(test)
+            cases = made.of(test)
             if test.advisory:
                 left_out.append(f"{name}, which is advisory")
             elif judging.judge or judging.tolerate:

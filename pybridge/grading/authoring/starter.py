@@ -9,8 +9,9 @@ import re
 import textwrap
 from pathlib import Path
 
+from ...source.files import named_files, read_text
+from ...source.outline import Indicator, Outline, outline
 from ..records import CheckError
-from ..workspace.outline import Indicator, named_files, names_in, outline, read_text
 
 _OPENING = '''\
 """Tests against the model answer {model}.
@@ -57,8 +58,8 @@ def starter(model: Path, file: Path) -> str:
     found = outline(text)
     if not found.defined:
         raise CheckError(f"{model}: it defines no predicate")
-    exercises = _exercises(text, found.defined)
-    loaded = named_files(names_in("\n".join(re.findall(r"^:-.*", text, re.MULTILINE))), model.parent).values()
+    exercises = _exercises(text, found)
+    loaded = named_files(found.loads, model.parent).values()
     helpers = [path for path in loaded if path.suffix == ".pl" and path != model]
 
     def relative(path: Path) -> str:
@@ -79,16 +80,13 @@ def starter(model: Path, file: Path) -> str:
     return "\n\n".join(parts)
 
 
-def _exercises(text: str, defined: tuple[Indicator, ...]) -> set[Indicator]:
+def _exercises(text: str, found: Outline) -> set[Indicator]:
     """A module's exports; or else the predicates that have a mode line, and those that no other one calls."""
     if exports := re.search(r"^:-\s*module\([^\[]*\[(.*?)\]", text, re.MULTILINE | re.DOTALL):
         listed = re.findall(r"(\w+)\s*(//?)\s*(\d+)", exports[1])
         return {(name, int(arity) + (2 if slashes == "//" else 0)) for name, slashes, arity in listed}
-    clauses = re.split(r"(?<=\.)[ \t]*(?:%.*)?\n(?=\S|\s*\n)", text)
-    called: set[Indicator] = set()
-    for clause in map(outline, clauses):
-        called |= clause.called - set(clause.defined)
-    return {one for one in defined if one not in called or _modes(one, text)}
+    called = {callee for caller, callees in found.calls.items() for callee in callees if callee != caller}
+    return {one for one in found.defined if one not in called or _modes(one, text)}
 
 
 def _modes(predicate: Indicator, text: str) -> list[str] | None:

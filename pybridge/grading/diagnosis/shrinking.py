@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 import time
 
+from ..suites.assignment.case_runner import CaseRunner, Finding
 from ..suites.assignment.cases import Cases
-from ..suites.assignment.choices import Choices, OutOfBudget, shrink
 from ..suites.assignment.definition import Test
+from ..suites.assignment.goals import Summary
 from ..suites.assignment.reference import Case
-from ..suites.assignment.runner import Summary
-from ..suites.assignment.trials import Finding, Trials
+from .choices import Choices, OutOfBudget, shrink
 
 # The budget is counted in steps, so that two runs show the same case. A step is about half a millisecond's work.
 _STEPS_PER_PROJECT, _STEPS_PER_TEST = 2400, 1200
@@ -23,8 +23,8 @@ _TRIES_PER_SIZE = 25
 class Shrinker:
     """One serves one project, whose failures share the budget."""
 
-    def __init__(self, trials: Trials, cases: Cases) -> None:
-        self._trials, self._cases = trials, cases
+    def __init__(self, runner: CaseRunner, cases: Cases) -> None:
+        self._runner, self._cases = runner, cases
         self._steps = _STEPS_PER_PROJECT
         self._seconds = _MOST_SECONDS
 
@@ -32,19 +32,21 @@ class Shrinker:
         """A failing case that the test's generator can make, no larger than `finding`'s."""
         if test.generator is None or finding.overran:
             return finding
-        search = _Search(test, finding, self._trials, self._cases, min(self._steps, _STEPS_PER_TEST), self._seconds)
+        search = _Search(test, finding, self._runner, self._cases, min(self._steps, _STEPS_PER_TEST), self._seconds)
         best = search.run()
         self._steps -= search.steps_used
         self._seconds -= search.seconds_used
         if best is finding.case:
             return finding
-        smaller = self._trials.attempt(best, self._trials.budget(best))
+        smaller = self._runner.attempt(best, self._runner.budget(best))
         return smaller if smaller and smaller.failure.status == finding.failure.status else finding
 
 
 class _Search:
-    def __init__(self, test: Test, finding: Finding, trials: Trials, cases: Cases, steps: int, seconds: float) -> None:
-        self._test, self._trials, self._cases = test, trials, cases
+    def __init__(
+        self, test: Test, finding: Finding, runner: CaseRunner, cases: Cases, steps: int, seconds: float
+    ) -> None:
+        self._test, self._runner, self._cases = test, runner, cases
         self._raises = finding.failure.status == "error"
         self._best = finding.case
         # A case that has no choices gives way to any of the same length that has.
@@ -99,13 +101,13 @@ class _Search:
 
     def _fails(self, case: Case) -> bool:
         """Whether the project raises, or else gives a wrong answer, as it did on the first case."""
-        budget = min(self._trials.budget(case), (self._steps - self.steps_used + 1) * _INFERENCES_PER_STEP)
-        [result] = self._trials.summaries([case], budget, _MOST_SECONDS / 3)
+        budget = min(self._runner.budget(case), (self._steps - self.steps_used + 1) * _INFERENCES_PER_STEP)
+        [result] = self._runner.summaries([case], budget, _MOST_SECONDS / 3)
         if result == "stopped":
             self._slow_seconds += _MOST_SECONDS / 3
         inferences = result.inferences if isinstance(result, Summary) else budget if result == "exhausted" else 0
         self.steps_used += 1 + (inferences + case.model.inferences) // _INFERENCES_PER_STEP
-        if self._trials.runner.needs_copies:
+        if self._runner.goals.needs_copies:
             self.steps_used += 6  # for copying the process
         if not isinstance(result, Summary):
             return self._raises and result == "raised"
@@ -114,4 +116,4 @@ class _Search:
         if not case.judging.is_lenient:
             return True
         self.steps_used += 4
-        return self._trials.attempt(case, budget) is not None
+        return self._runner.attempt(case, budget) is not None

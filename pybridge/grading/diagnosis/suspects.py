@@ -12,13 +12,12 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from ...engine.terms import String
-from ..records import Clause
+from ...source.outline import Indicator
+from ..suites.assignment.goals import GoalRunner
 from ..suites.assignment.reference import Case
-from ..suites.assignment.runner import Runner
-from ..workspace.outline import Indicator
 from ..workspace.sandbox import contained
 
-_MOST_SUSPECTS = 3
+MOST_SUSPECTS = 3
 _LEAST_BUDGET = 20_000  # inferences for each watched goal
 
 
@@ -34,7 +33,7 @@ class Coverage(NamedTuple):
     uses: list[Use]  # for each goal
 
 
-def coverage(runner: Runner, goals: Sequence[str], mode: str, budget: int, timeout: float) -> Coverage | None:
+def coverage(runner: GoalRunner, goals: Sequence[str], mode: str, budget: int, timeout: float) -> Coverage | None:
     """None if the project's code stopped the run."""
     with contained(), runner.sandbox.fresh(), runner.sandbox.capture():
         clauses = runner.prolog.call("pysolve_coverage:project_clauses")
@@ -45,7 +44,7 @@ def coverage(runner: Runner, goals: Sequence[str], mode: str, budget: int, timeo
 
 
 def suspects(
-    runner: Runner,
+    runner: GoalRunner,
     failing: Sequence[Case],
     passing: Sequence[Case],
     differing: tuple[Indicator, Case] | None,
@@ -92,8 +91,4 @@ def suspects(
         near = [number for number in ranked if clauses[number][1] == differing[0]]
         near.sort(key=lambda number: -(score(number) + (0.2 if number in in_call else 0)))
         ranked = near[:2] + [number for number in ranked if number in in_call][:1] + ranked
-    return list(dict.fromkeys(clauses[number][0] for number in ranked))[:_MOST_SUSPECTS]
-
-
-def as_clauses(runner: Runner, lines: Sequence[int]) -> tuple[Clause, ...]:
-    return tuple(map(runner.project.source.clause_at, list(dict.fromkeys(lines))[:_MOST_SUSPECTS]))
+    return list(dict.fromkeys(clauses[number][0] for number in ranked))[:MOST_SUSPECTS]

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import bz2
 import contextlib
 import errno
-import gzip
-import lzma
 import re
 import stat
+import struct
 import tarfile
-import tempfile
 import unicodedata
 import zipfile
 import zlib
@@ -18,7 +15,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import NamedTuple
 
 from .names import is_clutter, readable
 
@@ -34,12 +31,10 @@ ENCRYPTED = "it is encrypted with a password"
 
 _MOST_NAMESAKES = 50
 _TOO_LARGE = f"it unpacks to more than {MOST_MEGABYTES} MB"
-_DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _OTHER_FORMATS = {b"Rar!": "RAR", b"7z\xbc\xaf": "7z"}
-_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError, RecursionError)
 # These are faults of the marker's machine, which must stop the run and not cost a student their marks.
 _MACHINE_FAULTS = ("ENOSPC", "EDQUOT", "EFBIG", "EMFILE", "ENFILE", "ENOMEM", "EIO", "EROFS")
-_PASSWORD_FLAG, _UTF8_FLAG = 0x1, 0x800
+_PASSWORD_FLAG, _UTF8_FLAG, _UNICODE_PATH_FIELD = 0x1, 0x800, 0x7075
 
 
 class Refused(Exception):
@@ -68,17 +63,16 @@ def unpack(archive: Path, folder: Path, allowance: Allowance) -> None:
     """Unpack a zip or tar archive, whichever its content says that it is."""
     with refusing_faults():
         with archive.open("rb") as file:
-            start = file.read(512)
+            start = file.read(8)
         for signature, name in _OTHER_FORMATS.items():
             if start.startswith(signature):
                 raise Refused(f"it is a {name} archive, and only zip and tar archives are opened")
-        decompress = next((one for signature, one in _DECOMPRESSORS.items() if start.startswith(signature)), None)
-        if decompress or start[257:262] == b"ustar":
-            with decompress(archive) if decompress else archive.open("rb") as stream:
-                _unpack_tar(stream, folder, allowance)
+        if start.startswith(b"PK"):
+            with zipfile.ZipFile(archive) as zipped:
+                extract(zip_members(zipped), folder, allowance)
         else:
-            with zipfile.ZipFile(archive) as opened:
-                extract(zip_members(opened), folder, allowance)
+            with tarfile.open(archive, encoding="utf-8", tarinfo=_TarEntry) as tarred:
+                extract((_tar_member(tarred, entry) for entry in tarred), folder, allowance)
 
 
 def extract(members: Iterable[Member], folder: Path, allowance: Allowance) -> None:
@@ -123,7 +117,9 @@ def refusing_faults() -> Iterator[None]:
         yield
     except NotImplementedError:
         raise Refused("it is compressed by an unusual method, such as Deflate64") from None
-    except (OSError, *_DAMAGE) as error:
+    except Refused:
+        raise
+    except Exception as error:  # each library has errors of its own for a damaged file
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             if errno.errorcode.get(error.errno or 0) in _MACHINE_FAULTS:
                 raise
@@ -146,7 +142,12 @@ def _zip_name(entry: zipfile.ZipInfo) -> str:
     """Without the flag for UTF-8, macOS and Linux write UTF-8 all the same, and Windows its DOS code page."""
     if entry.flag_bits & _UTF8_FLAG:
         return entry.orig_filename
-    raw = entry.orig_filename.encode("cp437")
+    raw, fields = entry.orig_filename.encode("cp437"), entry.extra
+    while len(fields) >= 4:  # some programs add the true name in a field of its own, after a checksum of the other
+        kind, size = struct.unpack_from("<HH", fields)
+        if kind == _UNICODE_PATH_FIELD and fields[4:9] == struct.pack("<BI", 1, zlib.crc32(raw)):
+            return fields[9 : 4 + size].decode(errors="replace")
+        fields = fields[4 + size :]
     try:
         return raw.decode("utf-8")
     except UnicodeDecodeError:
@@ -164,16 +165,13 @@ def _read_zip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[byte
         yield from iter(partial(file.read1, step), b"")
 
 
-def _unpack_tar(stream: IO[bytes], folder: Path, allowance: Allowance) -> None:
-    """A tar archive has no table of contents, so it is decompressed first, but only as far as the limit."""
-    with tempfile.TemporaryFile() as plain:
-        for block in iter(partial(stream.read, 2**16), b""):
-            plain.write(block)
-            if plain.tell() > allowance.size + 2048 * MOST_ENTRIES:  # each entry has a header, and is padded
-                raise Refused(_TOO_LARGE)
-        plain.seek(0)
-        with tarfile.open(fileobj=plain, mode="r:", encoding="utf-8") as archive:
-            extract((_tar_member(archive, entry) for entry in archive), folder, allowance)
+class _TarEntry(tarfile.TarInfo):
+    def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
+        """tarfile reads a long name or an extended header into memory, however large that says it is."""
+        if self.size > (MOST_BYTES if self.isfile() else 2**20):
+            raise Refused(_TOO_LARGE)
+        entry: tarfile.TarInfo = super()._proc_member(archive)  # type: ignore[misc]
+        return entry
 
 
 def _tar_member(archive: tarfile.TarFile, entry: tarfile.TarInfo) -> Member:

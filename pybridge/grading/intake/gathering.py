@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -25,11 +26,16 @@ class Work:
 
     home: Path
     refusals: list[str] = field(default_factory=list)  # what is not in `home`, and why
-    typed: Path | None = None  # the file in `home` that holds what they typed into Moodle
+    typed: Path | None = None  # the file in `home` that holds what they typed in
+    is_late: bool = False
 
     def files(self) -> list[Path]:
         found = (Path(folder, name) for folder, _, names in os.walk(self.home) for name in names)
         return sorted(path for path in found if not path.is_symlink())
+
+    def links(self) -> list[Path]:
+        """The other names by which their files may be loaded."""
+        return [path for path in self.home.rglob("*") if path.is_symlink() and path.is_file()]
 
     def shown(self, path: Path) -> str:
         """The name of a file as the student knows it."""
@@ -39,7 +45,7 @@ class Work:
 def gather(student: Student, home: Path) -> Work:
     """Fill the new folder `home`. What cannot be opened safely is left out, with a reason."""
     home.mkdir()
-    gatherer = _Gatherer(Work(home), Allowance())
+    gatherer = _Gatherer(Work(home, is_late=any(entry.parts.get("late") for entry in student.entries)), Allowance())
     for entry in student.entries:
         if not entry.is_typed_text:
             gatherer.take(entry)
@@ -65,6 +71,9 @@ class _Gatherer:
                 self._copy_folder(entry.path, copy)
             else:
                 _copy_file(entry.path, copy)
+        # Canvas numbers a file that was sent again. Other files still load it by its own name.
+        if "late" in entry.parts and (stem := re.sub(r"-[0-9]+$", "", copy.stem)) not in ("", copy.stem):
+            self._links.append((copy.with_stem(stem), copy))
 
     def open_archives(self) -> None:
         """Put a folder of the same name in the place of each archive, and then of each archive that it held."""
@@ -79,7 +88,7 @@ class _Gatherer:
                 link.symlink_to(os.path.relpath(target, link.parent))
 
     def take_typed_text(self, entry: Entry) -> None:
-        """Moodle keeps the text as HTML. As plain text it can be marked, if that is where the code is."""
+        """The text comes as HTML. As plain text it can be marked, if that is where the code is."""
         inner = _Gatherer(Work(self.work.home.with_name(f"{self.work.home.name}-typed")), self._allowance)
         inner.take(entry)
         for path in inner.work.files():

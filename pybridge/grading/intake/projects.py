@@ -3,38 +3,36 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from natsort import natsorted
 
+from ..planning.plan import Plan
 from ..records import CheckError
+from .choosing import is_handout
+from .names import is_clutter
 
 
-class Submissions(NamedTuple):
-    files: list[str]
-    left_out: dict[str, list[str]]  # the files, by the reason
-
-
-def find_submissions(paths: Sequence[str], is_handout: Callable[[Path], bool]) -> Submissions:
-    """Each file as given, and for each folder the `.pl` files anywhere below it."""
-    found = Submissions([], {})
+def find_projects(paths: Sequence[str], plan: Plan) -> tuple[list[str], dict[str, list[str]]]:
+    """Each file as given, and for each folder the `.pl` files anywhere below it; and the others, by the reason."""
+    projects: list[str] = []
+    left_out: dict[str, list[str]] = {}
     for path in paths:
         if not os.path.isdir(path):
-            found.files.append(path)
+            projects.append(path)
             continue
-        before = len(found.files)
+        before = len(projects)
         for file in natsorted(_walk(path)):
             if Path(file).suffix.lower() != ".pl":
-                found.left_out.setdefault("not a .pl file", []).append(file)
-            elif is_handout(Path(file)):
-                found.left_out.setdefault("handed out by the course", []).append(file)
+                left_out.setdefault("not a .pl file", []).append(file)
+            elif os.path.isfile(file) and is_handout(Path(file), plan):
+                left_out.setdefault("handed out by the course", []).append(file)
             else:
-                found.files.append(file)
-        if len(found.files) == before:
+                projects.append(file)
+        if len(projects) == before:
             raise CheckError(f"{path}: there is no project (a .pl file of a student's own) in this folder")
-    return found
+    return projects, left_out
 
 
 def _walk(top: str) -> list[str]:
@@ -43,6 +41,6 @@ def _walk(top: str) -> list[str]:
 
     files = []
     for folder, folders, names in os.walk(top, onerror=refuse):
-        folders[:] = [name for name in folders if not name.startswith(".") and name != "__MACOSX"]
-        files += [os.path.join(folder, name) for name in names if not name.startswith(".")]
+        folders[:] = [name for name in folders if not is_clutter(name)]
+        files += [os.path.join(folder, name) for name in names if not is_clutter(name)]
     return files

@@ -17,9 +17,14 @@ from .archives import ARCHIVE_SUFFIX, ENCRYPTED, Member, Refused, refusing_fault
 from .names import folded, is_clutter, natural_order, readable
 
 # The name ends at the first number that fits, so that a file's own name cannot pass for someone else's entry.
+# The entries of Moodle's default team have no number.
 _MOODLE_ENTRY = re.compile(
-    r"(?P<name>.*?)_(?P<participant>[0-9]+)_assignsubmission_(?P<plugin>[a-z0-9]+)_?(?P<file>.*)", re.DOTALL
+    r"(?P<name>.*?)(?:_(?P<number>[0-9]+))?_assignsubmission_(?P<plugin>[a-z0-9]+)_?(?P<file>.*)", re.DOTALL
 )
+_CANVAS_ENTRY = re.compile(
+    r"(?P<name>[^_]+)_(?P<late>LATE_)?(?P<number>[0-9]+)_(?:(?P<plugin>text|link)\.html|[0-9]+_(?P<file>.+))", re.DOTALL
+)
+_FENIX_ENTRY = re.compile(r"[0-9]+(-ist[0-9]+)+")
 
 
 @dataclass
@@ -30,16 +35,13 @@ class Entry:
     is_folder: bool
     path: Path | None = None
     members: list[Member] = field(default_factory=list)  # their paths start with this entry's name
-
-    @property
-    def moodle(self) -> re.Match[str] | None:
-        return _MOODLE_ENTRY.fullmatch(self.name)
+    parts: dict[str, str] = field(default_factory=dict)  # those of its name, if Moodle or Canvas made that
 
     @property
     def owner(self) -> str:
         """The student's name, which a classmate may have too."""
-        if self.moodle:
-            return self.moodle["name"].strip() or self.moodle["participant"]
+        if self.parts:
+            return self.parts["name"].strip() or self.parts["number"] or self.name
         if self.is_folder:
             return self.name
         double_suffix = re.search(r"\.(tar\.\w+|pl\.txt)$", self.name, re.IGNORECASE)
@@ -47,12 +49,9 @@ class Entry:
 
     @property
     def file_name(self) -> str:
-        """What the student called it. Moodle's flat layout puts a prefix before that."""
-        if not self.moodle or not self.moodle["file"]:
-            return self.name
-        if self.moodle["file"].startswith("."):  # as in `..._onlinetext.html`
-            return self.moodle["plugin"] + self.moodle["file"]
-        return self.moodle["file"]
+        """What the student called it. A flat download puts a prefix before that."""
+        file = self.parts.get("file") or self.name
+        return self.parts["plugin"] + file if self.parts and file.startswith(".") else file  # `..._onlinetext.html`
 
     @property
     def place(self) -> tuple[str, ...]:
@@ -61,14 +60,18 @@ class Entry:
 
     @property
     def is_typed_text(self) -> bool:
-        return bool(self.moodle and self.moodle["plugin"] == "onlinetext")
+        return self.parts.get("plugin") in ("onlinetext", "text")
 
 
 @dataclass
 class Student:
     name: str  # no other student has it
-    participant: int | None  # Moodle's number
+    participant: int | None  # their number in Moodle or Canvas
     entries: list[Entry]
+
+    @property
+    def owner(self) -> str:
+        return self.entries[0].owner
 
 
 @contextlib.contextmanager
@@ -104,7 +107,7 @@ def select(students: Sequence[Student], names: Iterable[str]) -> list[Student]:
         found = [student.name for student in students if student.name == name] or [
             student.name
             for student in students
-            if folded(name) in (folded(student.name), folded(student.entries[0].owner))
+            if folded(name) in (folded(student.name), folded(student.owner))
             or (student.participant is not None and name == str(student.participant))
         ]
         if not found:
@@ -139,11 +142,15 @@ def _zip_entries(members: Sequence[Member]) -> list[Entry]:
     entries = _top_entries(members)
     # A stray entry that is refused anyway must not make the whole class look like one student.
     harmless = [entry for entry in entries if not all(member.danger for member in entry.members)]
-    if len(harmless) == 1 and harmless[0].is_folder and not harmless[0].moodle:
+    if len(harmless) == 1 and harmless[0].is_folder and not _is_a_students(harmless[0].name):
         [wrapper] = harmless
         inside = _top_entries(member._replace(parts=member.parts[1:]) for member in wrapper.members)
         return inside + [entry for entry in entries if entry is not wrapper]
     return entries
+
+
+def _is_a_students(name: str) -> bool:
+    return bool(_MOODLE_ENTRY.fullmatch(name) or _FENIX_ENTRY.fullmatch(name))
 
 
 def _top_entries(members: Iterable[Member]) -> list[Entry]:
@@ -155,19 +162,25 @@ def _top_entries(members: Iterable[Member]) -> list[Entry]:
     return list(entries.values())
 
 
-def _students(entries: Iterable[Entry]) -> list[Student]:
-    students: list[Student] = []
-    participants: dict[int, Student] = {}
-    for entry in entries:
-        participant = int(entry.moodle["participant"]) if entry.moodle else None
-        if participant in participants:
-            participants[participant].entries.append(entry)
-            continue
-        students.append(Student(entry.owner, participant, [entry]))
-        if participant is not None:
-            participants[participant] = students[-1]
+def _students(entries: Sequence[Entry]) -> list[Student]:
+    form = _CANVAS_ENTRY if _is_from_canvas(entries) else _MOODLE_ENTRY
+    by_key: dict[object, Student] = {}
+    for index, entry in enumerate(entries):
+        entry.parts = found.groupdict("") if (found := form.fullmatch(entry.name)) else {}
+        participant = int(entry.parts["number"]) if entry.parts.get("number") else None
+        key = (entry.parts["number"] or entry.owner) if entry.parts else index
+        by_key.setdefault(key, Student(entry.owner, participant, [])).entries.append(entry)
+    students = list(by_key.values())
     _tell_apart(students)
     return students
+
+
+def _is_from_canvas(entries: Sequence[Entry]) -> bool:
+    """Files such as `lab_1_100_ana.pl` have that form too. In Canvas there are several numbers, with one name each."""
+    found = [match for entry in entries if (match := _CANVAS_ENTRY.fullmatch(entry.name)) and not entry.is_folder]
+    people, numbers = {match.group("name", "number") for match in found}, {match["number"] for match in found}
+    names = {name for name, _ in people}
+    return 2 * len(found) > len(entries) and len(people) == len(numbers) and (len(names) > 1 or len(found) == 1)
 
 
 def _tell_apart(students: Sequence[Student]) -> None:

@@ -6,18 +6,20 @@ import csv
 import html
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
 from ...decoding import decode_exactly
 from ..intake.names import folded
 from ..records import CheckError, clipped
-from ..scoring import Mark
-from .exports import BYTE_ORDER_MARK, csv_lines
+from ..scoring import Grade
+from .sheets import BYTE_ORDER_MARK, csv_text
+from .view import for_student
 from .wording import figure, findings
 
 ENGLISH_COLUMNS = ("Grade", "Maximum grade", "Feedback comments")
+_LOCKED, _MODIFIED = "Grade can be changed", "Last modified (grade)"
 _TEAM_WORDS = ("group", "grupo", "groupe", "gruppe", "gruppo", "groep", "team", "equipa", "equipe", "equipo")
 _LONGEST_FEEDBACK = 24_000  # a cell of a spreadsheet holds 32,767 characters
 
@@ -33,9 +35,13 @@ class Worksheet:
         self._owners: dict[int, str] = {}  # the student of each row that has one, by the row's index
         self.warnings: list[str] = []
         grade, maximum, feedback = columns or ENGLISH_COLUMNS
+        if self._has("Scale") and not self._has(maximum):
+            raise CheckError(f"{path}: its grades are on a scale, and scales are not supported; grade with points")
+        if columns is None and not self._has(_MODIFIED):
+            self.warnings.append(f"{path} has no column {_MODIFIED}, so Moodle will reject it; download it again")
         self._grade, self._maximum = self._column(grade), self._column(maximum)
         self._feedback: int | None = None
-        if columns is None and folded(feedback) not in map(folded, self._header):
+        if columns is None and not self._has(feedback):
             self.warnings.append(f"{path} has no column {feedback}, so it gets only the grades")
         elif feedback:
             self._feedback = self._column(feedback)
@@ -58,7 +64,9 @@ class Worksheet:
         for student, participant, name in students:
             indexes, words = rows.get(participant, []), _words(name)
             cells = [_words(cell) for index in indexes for cell in self._rows[index]]
-            named_as_team = bool(words) and words[0] in _TEAM_WORDS and words not in cells
+            # Older versions give each member of a team an entry of their own, as in `Group 2-Ana Silva_7_`.
+            endings = [words, *(_words(name[dash.end() :]) for dash in re.finditer(r"-(?=[^\W\d])", name))]
+            named_as_team = bool(words) and words[0] in _TEAM_WORDS and not any(one in cells for one in endings)
             # A team's number may happen to be some other person's, who must not get the team's grade.
             if participant is not None and (words in teams or named_as_team):
                 self.warnings.append(
@@ -75,20 +83,27 @@ class Worksheet:
                         " check that the worksheet is this assignment's"
                     )
                 for index in indexes:
-                    self._maximum_in(self._rows[index])
-                    self._owners[index] = student
+                    self._take(index, student)
 
-    def filled(self, mark_of: Callable[[str], Mark | None]) -> Iterator[str]:
-        """The lines of the new worksheet, in the form that Moodle writes. A row without a mark stays as it is."""
-        yield BYTE_ORDER_MARK
-        yield from csv_lines([self._header])
-        for index, row in enumerate(self._rows):
-            cells = list(row)
-            if index in self._owners and (mark := mark_of(self._owners[index])):
-                cells[self._grade] = _scaled(mark, self._maximum_in(row))
+    def _take(self, index: int, student: str) -> None:
+        if self._has(_LOCKED) and folded(self._rows[index][self._column(_LOCKED)]) == "no":
+            self.warnings.append(f"the row of {student} in {self._path} is left as it is: its grade cannot be changed")
+        else:
+            self._maximum_in(self._rows[index])
+            self._owners[index] = student
+
+    def filled(self, grades: Mapping[str, Grade]) -> str:
+        """The new worksheet, in the form that Moodle writes. A row without a mark to publish stays as it is."""
+        rows = [list(row) for row in self._rows]
+        for index, student in self._owners.items():
+            if student in grades and not grades[student].is_unexplained:
+                rows[index][self._grade] = _scaled(grades[student], self._maximum_in(rows[index]))
                 if self._feedback is not None:
-                    cells[self._feedback] = _feedback(mark)
-            yield from csv_lines([cells])
+                    rows[index][self._feedback] = _feedback(for_student(grades[student]))
+        return BYTE_ORDER_MARK + csv_text([self._header, *rows])
+
+    def _has(self, title: str) -> bool:
+        return folded(title) in map(folded, self._header)
 
     def _column(self, title: str) -> int:
         titles = [folded(one) for one in self._header]
@@ -132,19 +147,18 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W\d_]+|\d+", folded(text).replace("'", "")))
 
 
-def _scaled(mark: Mark, maximum: Decimal) -> str:
+def _scaled(grade: Grade, maximum: Decimal) -> str:
     """Moodle skips a grade above the maximum in silence, so rounding must never go past it."""
-    grade, out_of = Decimal(str(mark.record.grade)), Decimal(str(mark.record.max_score))
-    scaled = grade * maximum / out_of if out_of else Decimal(0)
+    share = grade.final / (grade.max_score or 1)
+    scaled = maximum * share.numerator / share.denominator
     return str(min(scaled.quantize(Decimal("0.01"), ROUND_HALF_UP), maximum))
 
 
-def _feedback(mark: Mark) -> str:
+def _feedback(grade: Grade) -> str:
     """HTML on one line."""
-    record, report = mark
-    penalty = f", less a penalty of {figure(report.penalty)}" if report.penalty else ""
-    cell = f"<p>Tests: {figure(record.score)} of {figure(record.max_score)}{penalty}.</p>"
-    for title, items in findings(report, penalties="Penalties").items():
+    penalty = f", less a penalty of {figure(grade.penalty)}" if grade.penalty else ""
+    cell = f"<p>Tests: {figure(grade.score)} of {figure(grade.max_score)}{penalty}.</p>"
+    for title, items in findings(grade).items():
         for index, item in enumerate(items):
             heading = f"<p><b>{title}</b></p>" if index == 0 else ""
             part = f"{heading}<pre>{_escaped(clipped(item))}</pre>"

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import collections
-import hashlib
 import math
 import re
 import statistics
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..intake.names import natural_order
 from ..records import Failure, clipped
-from ..scoring import Mark
-from .wording import number, to_fix
+from ..scoring import Grade
+from .wording import to_fix
 
 # A test is doubted when this share of those who wrote its predicate fail it with one answer, and they are no
 # fewer than this, and at least half of the class. Half of a class can share a real mistake, so half is too little.
@@ -21,27 +20,12 @@ _NEARLY_EVERYONE, _FEWEST_TO_DOUBT = 0.8, 3
 _MOST_BANDS = 10
 
 
-class Row(NamedTuple):
-    """All that is kept of a student's result while the others are marked."""
-
-    student: str
-    file: str | None
-    grade: float
-    score: float
-    max_score: float
-    penalty: float
-    notes: int
-    to_fix: str
-    parts: dict[str, float]  # the score for each predicate, or for each test that names none
-
-
-@dataclass
-class SharedFailure:
+class SharedFailure(NamedTuple):
     """One way of failing a test or a predicate, and who failed in that way."""
 
     name: str
-    students: list[str] = field(default_factory=list)
-    failure: Failure | None = None  # kept only once a second student has it, so that memory does not grow
+    failure: Failure
+    students: list[str]
 
 
 class Doubt(NamedTuple):
@@ -68,96 +52,63 @@ class Band(NamedTuple):
     students: int
 
 
-class Overview:
-    def __init__(self) -> None:
-        self._rows: dict[str, Row] = {}
-        self._by_test: dict[bytes, SharedFailure] = {}
-        self._by_predicate: dict[bytes, SharedFailure] = {}
-        self._tried: collections.Counter[str] = collections.Counter()
-        self._missing: collections.Counter[str] = collections.Counter()
-        self.parts: dict[str, float] = {}  # what each predicate is worth
-        self.passes: collections.Counter[str] = collections.Counter()  # how many students passed all its tests
-
-    def __contains__(self, student: str) -> bool:
-        return student in self._rows
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def add(self, mark: Mark) -> None:
-        record, report = mark
-        groups = report.groups()
-        totals = record.grade, record.score, record.max_score, number(report.penalty)
-        parts = {group.name: number(group.score) for group in groups}
-        self._rows[record.student] = Row(record.student, record.file, *totals, len(report.notes), mark.to_fix, parts)
-        self.parts.update({group.name: number(group.marks) for group in groups})
-        self.passes.update(group.name for group in groups if not group.failure)
-        for test in report.tests:
-            self._tried[test.name] += 1
-            self._missing[test.name] += test.status == "missing"
-            if test.failure and not test.failure.caused_by and test.status != "timeout":
-                _count(self._by_test, test.name, test.failure, record.student)
-        for group in to_fix(report):
-            if group.failure:
-                _count(self._by_predicate, group.name, group.failure, record.student)
-
-    def rows(self) -> list[Row]:
-        return [self._rows[name] for name in sorted(self._rows, key=natural_order)]
-
-    @property
-    def max_score(self) -> float:
-        return max(row.max_score for row in self._rows.values())
-
-    @property
-    def mean(self) -> float:
-        return statistics.fmean(row.grade for row in self._rows.values())
-
-    @property
-    def median(self) -> float:
-        return statistics.median(row.grade for row in self._rows.values())
-
-    def spread(self) -> list[Band]:
-        """How many students have a grade in each of a few bands of a round width."""
-        top = self.max_score
-        widths = (figure * 10.0**power for power in range(-1, 9) for figure in (1, 2, 5))
-        width = next(width for width in widths if width * _MOST_BANDS >= top)
-        grades = [row.grade for row in self._rows.values()]
-        counts = collections.Counter(math.floor(round(grade / width, 6)) for grade in grades if grade < top)
-        bands = [
-            Band(index * width, min((index + 1) * width, top), counts[index])
-            for index in range(math.ceil(round(top / width, 6)))
-        ]
-        return [*bands, Band(top, top, sum(grade >= top for grade in grades))]
-
-    def shared_failures(self) -> list[SharedFailure]:
-        """The faults that several students must fix, the commonest first."""
-        shared = [one for one in self._by_predicate.values() if one.failure]
-        for one in shared:
-            one.students.sort(key=natural_order)
-        return sorted(shared, key=lambda one: (-len(one.students), natural_order(one.name), one.students))
-
-    def doubts(self) -> list[Doubt]:
-        doubts = []
-        for shared in self._by_test.values():
-            if shared.failure is None:
-                continue
-            count, tried = len(shared.students), self._tried[shared.name]
-            if shared.failure.status == "missing":  # when nobody at all has the predicate, the test may misspell it
-                needed: float = tried
-            else:
-                needed = max(_NEARLY_EVERYONE * (tried - self._missing[shared.name]), tried / 2)
-            if count >= max(round(needed, 6), _FEWEST_TO_DOUBT):
-                doubts.append(Doubt(shared.name, count, tried, shared.failure))
-        return sorted(doubts, key=lambda doubt: natural_order(doubt.test))
+def averages(grades: Sequence[Grade]) -> tuple[float, float]:
+    """The mean and the median."""
+    finals = [float(grade.final) for grade in grades]
+    return statistics.fmean(finals), statistics.median(finals)
 
 
-def _count(ways: dict[bytes, SharedFailure], name: str, failure: Failure, student: str) -> None:
-    essence = _essence(failure)
-    digest = hashlib.sha256(ascii((name, essence)).encode()).digest()
-    shared = ways.setdefault(digest, SharedFailure(name))
-    shared.students.append(student)
-    if len(shared.students) == 2:
-        shared.failure = essence
+def passes(grades: Sequence[Grade]) -> dict[str, int]:
+    """How many students passed all the tests of each predicate, or each test that names none."""
+    counts: dict[str, int] = {}
+    for group in (group for grade in grades for group in grade.groups):
+        counts[group.name] = counts.get(group.name, 0) + (group.failure is None)
+    return counts
+
+
+def spread(grades: Sequence[Grade]) -> list[Band]:
+    """How many students have a grade in each of a few bands of a round width."""
+    top, finals = float(grades[0].max_score), [float(grade.final) for grade in grades]
+    widths = (figure * 10.0**power for power in range(-1, 12) for figure in (1, 2, 5))
+    width = next(width for width in widths if width * _MOST_BANDS >= top)
+    counts = collections.Counter(math.floor(round(final / width, 6)) for final in finals if final < top)
+    count = math.ceil(round(top / width, 6))
+    bands = [Band(index * width, min((index + 1) * width, top), counts[index]) for index in range(count)]
+    return [*bands, Band(top, top, sum(final >= top for final in finals))]
+
+
+def shared_failures(grades: Sequence[Grade]) -> list[SharedFailure]:
+    """The faults that several students must fix, the commonest first."""
+    shared = _grouped((group.name, group.failure, grade.student) for grade in grades for group in to_fix(grade))
+    return sorted(shared, key=lambda one: (-len(one.students), natural_order(one.name), one.students))
+
+
+def doubts(grades: Sequence[Grade]) -> list[Doubt]:
+    tests = [(test, grade.student) for grade in grades for test in grade.tests]
+    tried = collections.Counter(test.name for test, _ in tests)
+    missing = collections.Counter(test.name for test, _ in tests if test.status == "missing")
+    own = ((test.name, test.failure, student) for test, student in tests if test.failure and not test.failure.caused_by)
+    found = []
+    for name, failure, students in _grouped(own):
+        # When nobody at all has the predicate, the test may misspell it.
+        written = _NEARLY_EVERYONE * (tried[name] - missing[name])
+        needed = tried[name] if failure.status == "missing" else max(written, tried[name] / 2)
+        if len(students) >= max(round(needed, 6), _FEWEST_TO_DOUBT) and failure.status != "timeout":
+            found.append(Doubt(name, len(students), tried[name], failure))
+    return sorted(found, key=lambda doubt: natural_order(doubt.test))
+
+
+def teachers_files_loaded(grades: Sequence[Grade]) -> dict[str, int]:
+    """How many projects loaded each hand-out themselves."""
+    return collections.Counter(name for grade in grades for name in grade.evidence.loaded)
+
+
+def _grouped(failures: Iterable[tuple[str, Failure | None, str]]) -> list[SharedFailure]:
+    ways: dict[tuple[str, Failure], list[str]] = {}
+    for name, failure, student in failures:
+        if failure:
+            ways.setdefault((name, _essence(failure)), []).append(student)
+    return [SharedFailure(*way, sorted(names, key=natural_order)) for way, names in ways.items() if len(names) > 1]
 
 
 def _essence(failure: Failure) -> Failure:

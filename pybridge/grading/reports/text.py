@@ -2,56 +2,45 @@
 
 from __future__ import annotations
 
-import os
 import textwrap
-from collections.abc import Callable, Sequence
-from fractions import Fraction
+from collections.abc import Sequence
 
-import click
+from ...render.terminal import Look
+from ..scoring import Grade
+from .overview import averages
+from .wording import counted, coverage, deduction, figure, findings, summary, total, verdict, visible
 
-from ..records import Report
-from .wording import coverage, deduction, figure, findings, summary, total, verdict, visible
-
-# Takes text, and whether it is good news.
-Paint = Callable[[str, bool], str]
+_PLAIN = Look()
 
 
-def plain(text: str, _good: bool) -> str:
-    return text
-
-
-def coloured(text: str, good: bool) -> str:
-    return text if os.environ.get("NO_COLOR") else click.style(text, fg="green" if good else "red")
-
-
-def full_report(report: Report, paint: Paint = plain) -> str:
+def full_report(grade: Grade, look: Look = _PLAIN) -> str:
     """The marks, then each fault, penalty and note."""
-    rows = [
-        (
-            visible(group.name),
-            f"{figure(group.score)}/{figure(group.marks)}",
-            paint(verdict(group), not group.failure),
-        )
-        for group in report.groups()
-    ]
-    rows.append(("Total", total(report), coverage(report) if report.tests else paint(coverage(report), False)))
-    sections = [visible(report.file) + "\n" + textwrap.indent(table(rows), "  ")]
-    for title, items in findings(report).items():
+    rows = []
+    for group in grade.groups:
+        words = look.paint(verdict(group), "alert" if group.failure else "found")
+        rows.append((visible(group.name), f"{figure(group.score)}/{figure(group.marks)}", words))
+    rows.append(("Total", total(grade), coverage(grade) if grade.tests else look.paint(coverage(grade), "alert")))
+    sections = [visible(grade.evidence.file) + "\n" + textwrap.indent(table(rows), "  ")]
+    for title, items in findings(grade).items():
         sections.append("\n".join([title, *("  " + item.replace("\n", "\n    ") for item in items)]))
     return "\n\n".join(sections)
 
 
-def class_table(reports: Sequence[Report], paint: Paint = plain) -> str:
-    """One line for each file."""
-    rows = [("File", "Score", "Penalty", "Notes", "To fix")]
-    for report in reports:
-        words = textwrap.shorten(visible(summary(report)), 90, placeholder=" ...")
-        outcome = paint(words or ("nothing" if report.passed else "penalties"), report.passed)
-        notes = str(len(report.notes) or "")
-        rows.append((visible(report.file), total(report), deduction(report.penalty), notes, outcome))
-    passed = sum(report.passed for report in reports)
-    mean = figure(sum(report.score for report in reports) / Fraction(len(reports)))
-    return f"{table(rows)}\n\n{passed} of {len(reports)} passed; the mean score is {mean}"
+def class_table(grades: Sequence[Grade], look: Look = _PLAIN) -> str:
+    """One line for each student, or else for each file."""
+    rows = [(*(("Student", "Grade") if grades[0].student else ("File", "Score")), "Penalty", "Notes", "To fix")]
+    for grade in grades:
+        words = textwrap.shorten(visible(summary(grade)), 100, placeholder=" ...")
+        name, outcome = (
+            visible(grade.student or grade.evidence.file),
+            look.paint(words or "nothing", "alert" if words else "found"),
+        )
+        rows.append((name, total(grade), deduction(grade.penalty), str(len(grade.notes) or ""), outcome))
+    if grades[0].student:
+        mean, median = map(figure, averages(grades))
+        return f"{table(rows)}\n\n{counted(len(grades), 'student')}; the mean grade is {mean}, and the median {median}"
+    passed, mean = sum(grade.passed for grade in grades), figure(sum(grade.score for grade in grades) / len(grades))
+    return f"{table(rows)}\n\n{passed} of {len(grades)} passed; the mean score is {mean}"
 
 
 def table(rows: Sequence[tuple[str, ...]]) -> str:

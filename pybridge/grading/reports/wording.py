@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ..records import Clause, Failure, Group, Remark, Report
+from ...source.tokens import Clause
+from ..records import Failure, Remark
+from ..scoring import Grade, Group
 
 _MOST_LINES = 12
 _WIDEST = 200
@@ -26,8 +28,9 @@ def figure(marks: Fraction | float) -> str:
     return f"{float(marks):.2f}".rstrip("0").rstrip(".")
 
 
-def total(report: Report) -> str:
-    return f"{figure(report.score)}/{figure(report.max_score)}"
+def total(grade: Grade) -> str:
+    """A student's grade, or else the score of a project, which is before penalties."""
+    return f"{figure(grade.final if grade.student else grade.score)}/{figure(grade.max_score)}"
 
 
 def deduction(penalty: Fraction | float) -> str:
@@ -38,11 +41,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
-def coverage(report: Report) -> str:
+def coverage(grade: Grade) -> str:
     """What a reader of the total must know about the tests that did not run."""
-    if not report.tests:
+    if not grade.tests:
         return "no test ran"
-    return f"{counted(len(report.skipped), 'test')} skipped" if report.skipped else ""
+    return f"{counted(len(grade.scheme.skipped), 'test')} skipped" if grade.scheme.skipped else ""
 
 
 def verdict(group: Group) -> str:
@@ -55,29 +58,31 @@ def verdict(group: Group) -> str:
     return failure.status + count + (f", because of {failure.caused_by}" if failure.caused_by else "")
 
 
-def to_fix(report: Report) -> list[Group]:
-    """The groups that fail through no fault of another group of this report."""
-    failing = {group.name: group for group in report.groups() if group.failure}
+def to_fix(grade: Grade) -> list[Group]:
+    """The groups that fail through no fault of another group of this project."""
+    failing = {group.name: group for group in grade.groups if group.failure}
     causes = {name: group.failure.caused_by for name, group in failing.items() if group.failure}
     # Two predicates may each be blamed for the other; then neither is hidden.
     return [group for name, group in failing.items() if causes.get(causes[name], "absent")]
 
 
-def summary(report: Report) -> str:
+def summary(grade: Grade) -> str:
     """What to look at first, in one line."""
-    if not report.tests and report.errors:
-        return remark_line(report.errors[0])
-    faults = ["load errors"] * bool(report.errors) + [group.name for group in to_fix(report)]
-    return ", ".join(faults)
+    if not grade.tests and grade.errors:
+        return remark_line(grade.errors[0])
+    faults = ["load errors"] * bool(grade.errors) + [group.name for group in to_fix(grade)]
+    has_offended = not grade.passed or (grade.student and grade.penalties)
+    return ", ".join(faults) or ("penalties" if has_offended else "")
 
 
-def findings(report: Report, penalties: str = "Penalties, not counted in the total") -> dict[str, list[str]]:
+def findings(grade: Grade) -> dict[str, list[str]]:
     """All that there is to say beyond the marks, under its headings."""
+    penalties = "Penalties" if grade.student else "Penalties, not counted in the total"
     sections = {
-        "Errors": [remark_text(error) for error in report.errors],
-        "Failures": [f"{group.name}: {failure_text(group.failure)}" for group in to_fix(report) if group.failure],
-        penalties: [f"-{figure(one.marks)}  {remark_text(one)}" for one in report.penalties],
-        "Notes": [remark_text(note) for note in report.notes],
+        "Errors": [remark_text(error) for error in grade.errors],
+        "Failures": [f"{group.name}: {failure_text(group.failure)}" for group in to_fix(grade) if group.failure],
+        penalties: [f"-{figure(one.marks)}  {remark_text(one)}" for one in grade.penalties],
+        "Notes": [remark_text(note) for note in grade.notes],
     }
     return {title: [visible(item, keep="\n") for item in items] for title, items in sections.items() if items}
 

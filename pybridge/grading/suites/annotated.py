@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import collections
 import difflib
-import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,23 +11,21 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
-from ..records import CheckError, clipped, read_marks
-from .listed import Test
-from .scripts import ScriptSuite, Step
+from ...source.outline import outline
+from ...source.tokens import clauses, tokens
+from ..records import CheckError, Test, clipped
+from .scripts import ScriptSuite, Step, read_marks, usage_of
 
 _ANNOTATION = re.compile(
     r"\s*%+\s*(?:(?P<test>Teste?\s+\d+)"
     r"|Predicado:?\s+(?P<predicate>\w+)(?:\s*/\s*(?P<arity>\d+))?(?:\s*\(\s*(?P<tag>P\s*[\d.]+)\s*\))?"
-    r"|Cota\w+o\s+(?:total\s*:(?P<marks>.*)|parcial)|output\s*: ?(?P<output>.*))",
+    r"|Cota\w+o\s+(?:total\s*:(?P<marks>.*)|parcial|real)|output\s*: ?(?P<output>.*))",
     re.IGNORECASE,
 )
 _OUTPUT_WITHOUT_COLON = re.compile(r"\s*%+\s*output[ \t]+(?P<output>\S.*)", re.IGNORECASE)
-_BEFORE_OUTPUT = re.compile(r"(?<=\.)\s+(?=%\s*output\b)", re.IGNORECASE)
 # A comment straight after an output line is more output, unless it is only a rule such as `% -----`.
 _MORE_OUTPUT = re.compile(r"\s*% ?(?![-=*%#_\s]*$)(.*)")
 _COMMENTED_DIRECTIVE = re.compile(r"\s*%+\s*:-")
-_QUOTED_OR_COMMENT = re.compile(r"""\b0'.|'[^'\n]*'|"[^"\n]*"|%[^\n]*|(/\*.*?\*/)""", re.DOTALL)
-_END_OF_TERM = re.compile(r"(?<![=.])\.\s*(%.*)?$")
 _DECLARATION = re.compile(r"\s*:-\s*(use_module|ensure_loaded|op|dynamic)\b")
 _KEYWORDS = ("output", "teste", "predicado", "cotacao")
 
@@ -62,9 +59,8 @@ class _Draft:
         self.code = []
 
 
-def read_annotated(path: Path, text: str, arguments: Sequence[str]) -> ScriptSuite:
+def read_annotated(path: Path, text: str, arguments: tuple[str, ...]) -> ScriptSuite:
     warnings: list[str] = []
-    text = _QUOTED_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n") or " " if found[1] else found[0], text)
     opening, *drafts = _drafts(path, text, warnings)
     preamble = "\n".join(opening.code)
     if opening.steps:  # directives with output that no heading claims: each is a test
@@ -83,37 +79,50 @@ def read_annotated(path: Path, text: str, arguments: Sequence[str]) -> ScriptSui
         uses[draft.name] += 1
         if uses[draft.name] > 1:
             draft.name = f"{draft.name} ({uses[draft.name]})"
-    scripts = list(zip(_tests(drafts), (draft.steps for draft in drafts)))
-    suite = ScriptSuite(path, scripts, arguments, preamble=preamble, typed=True)
-    suite.solution_names = {path.stem}
-    suite.warnings += warnings
-    return suite
+    scripts = dict(zip(_tests(drafts), (draft.steps for draft in drafts)))
+    return ScriptSuite(
+        path=path,
+        files=(path,),
+        folders=(path.parent, path.parent.parent),
+        usage=usage_of(scripts, preamble),
+        warnings=tuple(warnings),
+        code=preamble,
+        defined=outline(preamble).defined,
+        arguments=arguments,
+        scripts=scripts,
+        is_typed=True,
+    )
 
 
 def _take_shared_code(draft: _Draft) -> str:
     """Clauses and declarations among a test's directives serve the later tests too, as they would in swipl."""
     shared = []
     for index, step in enumerate(draft.steps):
-        terms = [""]
-        for line in step.goals.split("\n"):
-            terms[-1] += line + "\n"
-            if _END_OF_TERM.search(line):
-                terms.append("")
-        is_directive = [term.lstrip().startswith((":-", "?-")) for term in terms]
+        terms = [clause.source for clause in clauses(step.goals)]
+        directives = [term for term in terms if term.startswith((":-", "?-"))]
         # In a test with no directive at all, the terms are goals that lack their `:-`.
-        if any(is_directive) or (step.output is None and index > 0):
-            shared += [
-                term for term, directive in zip(terms, is_directive) if not directive or _DECLARATION.match(term)
-            ]
-            draft.steps[index] = step._replace(goals="".join(itertools.compress(terms, is_directive)))
-    return "".join(f"\n{term}" for term in shared if term.strip())
+        if directives or (step.output is None and index > 0):
+            shared += [term for term in terms if term not in directives or _DECLARATION.match(term)]
+            draft.steps[index] = step._replace(goals="\n".join(directives))
+    return "".join(f"\n{term}" for term in shared)
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
-    """Numbered lines. An output comment at the end of a directive's line counts as a line of its own."""
-    for number, line in enumerate(text.split("\n"), 1):
-        for part in _BEFORE_OUTPUT.split(line, maxsplit=1):
-            yield number, part
+    """Numbered lines, without block comments. An output comment after a full stop counts as a line of its own."""
+    line, number = "", 1
+    for token in tokens(text):
+        if token.kind == "space" or token.text.startswith("/*"):
+            first, *others = (token.text if token.kind == "space" else re.sub(r".+", " ", token.text)).split("\n")
+            line += first
+            for start in others:
+                yield number, line
+                line, number = start, number + 1
+        elif token.kind == "comment" and line.rstrip().endswith(".") and re.match(r"(?i)%\s*output\b", token.text):
+            yield number, line
+            line = token.text
+        else:
+            line, number = line + token.text, token.line + token.text.count("\n")
+    yield number, line
 
 
 def _drafts(path: Path, text: str, warnings: list[str]) -> list[_Draft]:
@@ -193,7 +202,7 @@ def _tests(drafts: Sequence[_Draft]) -> list[Test]:
             draft.name,
             label,
             Fraction(1) if draft.marks is None else draft.marks / (sharing[label] or 1),
-            (draft.heading.name,),
+            aliases=(draft.heading.name,),
         )
         for draft, label in zip(drafts, labels)
     ]

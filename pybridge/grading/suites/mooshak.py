@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
 from natsort import natsorted
 
-from ..records import CheckError, read_marks
-from ..workspace.outline import has_tests, read_text
-from .listed import Test
-from .scripts import ScriptSuite, Step
+from ...source.files import has_tests, read_text
+from ..records import CheckError, Test
+from .scripts import ScriptSuite, Step, read_marks, usage_of
 
 # A line of .data.tcl. Tcl puts braces round a value that is empty or has spaces.
 _SETTING = re.compile(r'^[ \t]*set[ \t]+(\w+)[ \t]+[{"]?(.*?)[}"]?[ \t]*$', re.MULTILINE)
 
 
-def read_mooshak(folder: Path, arguments: Sequence[str]) -> ScriptSuite:
+def read_mooshak(folder: Path, arguments: tuple[str, ...]) -> ScriptSuite:
     entries = natsorted((entry for entry in folder.iterdir() if not entry.name.startswith(".")), key=str)
     steps, points, files = {}, {}, []
     for entry in filter(Path.is_dir, entries):
@@ -39,13 +37,17 @@ def read_mooshak(folder: Path, arguments: Sequence[str]) -> ScriptSuite:
         raise CheckError(f"{folder}: no tests found; expected subfolders that each hold an input and an output")
     if not any(points.values()):
         points = {}
-    scripts = [(Test(name, "", points.get(name, Fraction(1))), [step]) for name, step in steps.items()]
-    suite = ScriptSuite(folder, scripts, arguments)
-    suite.files = files
-    suite.folders = [folder, folder.parent]
+    scripts = {Test(name, "", points.get(name, Fraction(1))): [step] for name, step in steps.items()}
     sources = [entry for entry in entries if entry.suffix == ".pl" and entry.is_file()]
-    suite.first = {source.name: source for source in sources if not has_tests(read_text(source))}
-    return suite
+    return ScriptSuite(
+        path=folder,
+        files=tuple(files),
+        folders=(folder, folder.parent),
+        usage=usage_of(scripts),
+        first=tuple(source for source in sources if not has_tests(read_text(source))),
+        arguments=arguments,
+        scripts=scripts,
+    )
 
 
 def _settings(folder: Path) -> dict[str, str] | None:

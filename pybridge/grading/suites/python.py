@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import dataclasses
 import os
 import pickle
 import subprocess
@@ -13,47 +14,52 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...batch import on_cancel
-from ...engine.errors import LoadMessage
-from ..records import CheckError, Failure, clipped
-from ..workspace.layout import Layout
-from ..workspace.outline import Indicator, names_in, outline, words_in
-from ..workspace.project import Project, Rules
-from .listed import ListedSuite, Test
-from .suite import Outcome
+from ...source.tokens import may_be_file_name, names_in, tokens, words_in
+from ..records import CheckError, Failure, Outcome, Test, clipped
+from ..workspace.project import Project, Setting
+from ..workspace.submission import Submission
+from .listed import ListedSuite
+from .suite import Usage
 
 JOB_VARIABLE = "PYSOLVE_GRADING_JOB"
+_LOADERS = ("prolog", "prolog_file", "consult")
 
 
 class Job(NamedTuple):
     """What the pytest process is told. It appends a pickled `Test` and `Outcome` to `results` for each test."""
 
-    layout: Layout
-    rules: Rules
+    submission: Submission
+    setting: Setting
     only: frozenset[str] | None  # the tests to run; None for all
-    words: set[str]  # those in the suite's strings
+    words: frozenset[str]  # those in the suite's strings
     results: Path
 
 
+def read_python(path: Path) -> PythonSuite:
+    """Its strings are read as Prolog goals. Those outside any test, as in a fixture, count for every test."""
+    sources = (path, *filter(Path.is_file, [path.with_name("conftest.py")]))
+    nodes = [node for source in sources for node in ast.walk(_parse(source))]
+    tests = [list(ast.walk(node)) for node in nodes if isinstance(node, ast.FunctionDef) and node.name[:4] == "test"]
+    rules = [f"pysolve_test_{number} :- pysolve_shared." for number in range(len(tests))]
+    owners = {node: f"pysolve_test_{number}" for number, test in enumerate(tests) for node in test}
+    rules += [f"{owners.get(node, 'pysolve_shared')} :- {goal}" for node in nodes for goal in _goals(node)]
+    usage = Usage.of("\n".join(["pysolve_shared.", *rules]), [(name, 0) for name in dict.fromkeys(owners.values())])
+    texts = _strings(nodes)
+    loaders = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in _LOADERS]
+    loads = [text for call in loaders for argument in call.args for text in _strings(list(ast.walk(argument)))]
+    modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module}
+    usage = usage._replace(
+        loads=(*usage.loads, *filter(may_be_file_name, loads)),
+        names=frozenset(filter(may_be_file_name, texts)).union(*map(names_in, texts)),
+        words=frozenset(modules).union(*map(words_in, texts)),
+    )
+    return PythonSuite(path=path, files=sources, folders=(path.parent, path.parent.parent), usage=usage)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class PythonSuite(ListedSuite):
     no_tests = "expected functions whose names start with test"
     not_run = "the test skips itself on this project, but not on an empty one"
-
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
-        sources = [path, *filter(Path.is_file, [path.with_name("conftest.py")])]
-        nodes = [node for source in sources for node in ast.walk(_parse(source))]
-        texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
-        self.files = sources
-        self.names = {name for text in texts for name in (text, *names_in(text)) if 0 < len(name) < 1000}
-        self.names = {name for name in self.names if "\0" not in name}
-        self.words = {word for text in texts for word in words_in(text)}
-        self.words.update(node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module)
-        goals = outline("".join(f":- {text.rstrip('. ')} .\n" for text in texts if "(" in text))
-        by_name = frozenset(filter(None, map(_called_by_name, nodes)))
-        self.called, self.asked = goals.called | by_name, goals.asked | by_name
-
-    def load(self, project: Project) -> list[LoadMessage]:
-        return []
 
     def survey(self, project: Project) -> Iterator[tuple[Test, Outcome]]:
         results, finished, printed = self._run_pytest(project, None)
@@ -74,7 +80,7 @@ class PythonSuite(ListedSuite):
     ) -> tuple[list[tuple[Test, Outcome]], bool, str]:
         """The results, whether pytest got through all the tests, and what it printed."""
         with tempfile.TemporaryDirectory(prefix="pysolve-", ignore_cleanup_errors=True) as name:
-            job = Job(project.layout, project.rules, only, self.words, Path(name, "results"))
+            job = Job(project.submission, project.setting, only, self.usage.words, Path(name, "results"))
             job.results.touch()
             Path(name, "job").write_bytes(pickle.dumps(job))
             # The marker's own pytest settings and plugins could drop tests, shuffle them or stop at the first failure.
@@ -114,12 +120,22 @@ def _parse(path: Path) -> ast.Module:
         raise CheckError(f"{path}:{getattr(error, 'lineno', None) or 1}: {getattr(error, 'msg', error)}") from None
 
 
-def _called_by_name(node: ast.AST) -> Indicator | None:
-    """The predicate of `prolog.call("name", ...)`, `prolog.holds("name", ...)` or `prolog.once("name")`."""
+def _strings(nodes: Sequence[ast.AST]) -> list[str]:
+    return [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+
+
+def _goals(node: ast.AST) -> list[str]:
+    """The goals that a string may be, or that `prolog.call("name", ...)` and its kin make."""
+    text = ""
     match node:
+        case ast.Constant(value=str(goal)) if "(" in goal:
+            text = goal
+        case ast.JoinedStr(values=parts):
+            text = "".join(str(part.value) if isinstance(part, ast.Constant) else "_" for part in parts)
         case ast.Call(func=ast.Attribute(attr=method), args=[ast.Constant(value=str(name)), *inputs]):
-            if method == "call":
-                return name, len(inputs) + 1
-            if method in ("holds", "once", "query", "all") and name.isidentifier():
-                return name, len(inputs)
-    return None
+            arity = len(inputs) + (method == "call")
+            if method in ("call", "holds", "once", "query", "all") and name.isidentifier():
+                text = f"{name}({', '.join('_' * arity)})" if arity else name
+    goal = f"{text.rstrip('. ')} ."
+    # A string that is no goal may open a quotation or a comment, which would swallow the goals after it.
+    return [goal] if text and list(tokens(goal))[-1].kind == "end" else []

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-import functools
+import dataclasses
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
-from ...engine.errors import LoadMessage, PrologError
+from ...engine.errors import PrologError
 from ...engine.terms import String, Term
-from ..records import Failure, clipped
-from ..workspace.outline import names_in, outline, words_in
+from ...source.tokens import clauses
+from ..records import CheckError, Failure, Outcome, Test, clipped
 from ..workspace.project import Project
 from ..workspace.sandbox import Sandbox, failure_of, printed
 from .differences import output_difference, output_lines
-from .listed import ListedSuite, Test, load_code, timed
-from .suite import Outcome
+from .listed import ListedSuite, timed
+from .suite import Usage
 
 
 class Step(NamedTuple):
@@ -25,39 +25,37 @@ class Step(NamedTuple):
     output: str | None  # with none, the goals only have to succeed
 
 
-class ScriptSuite(ListedSuite):
-    """`preamble` is code that all the tests need. With `typed`, the expected text is forgiven a typist's slips."""
+def read_marks(text: str, place: str) -> Fraction:
+    """The first figure of `text`, with a decimal point or comma."""
+    figure = re.match(r"\s*(\d+(?:[.,]\d+)?|[.,]\d+)", text)
+    if figure is None:
+        raise CheckError(f"{place}: the marks should be a number, not {clipped(text.strip(), 40)!r}")
+    return Fraction(figure[1].replace(",", "."))
 
+
+def usage_of(scripts: Mapping[Test, Sequence[Step]], code: str = "") -> Usage:
+    """Each goal is read as a clause of a predicate that stands for its test."""
+    rules = [
+        f"pysolve_test_{number} :- {goal.source.removeprefix(':-').removeprefix('?-')}"
+        for number, steps in enumerate(scripts.values())
+        for step in steps
+        for goal in clauses(step.goals)
+    ]
+    return Usage.of("\n".join([code, *rules]), [(f"pysolve_test_{number}", 0) for number in range(len(scripts))])
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class ScriptSuite(ListedSuite):
     modules = ("scripts",)
 
-    def __init__(
-        self,
-        path: Path,
-        scripts: Sequence[tuple[Test, Sequence[Step]]],
-        arguments: Sequence[str],
-        *,
-        preamble: str = "",
-        typed: bool = False,
-    ) -> None:
-        super().__init__(path)
-        self._scripts = dict(scripts)
-        self._arguments, self._preamble, self._typed = arguments, preamble, typed
-        self._defined = outline(preamble).defined
-        code = "\n".join([preamble, *(step.goals for _, steps in scripts for step in steps)])
-        self.names, self.words = names_in(code), words_in(code)
-        goals = outline(code)
-        self.called, self.asked = goals.called - set(self._defined), goals.asked
-
-    def load(self, project: Project) -> list[LoadMessage]:
-        sandbox = project.sandbox
-        return load_code(sandbox, sandbox.scratch.work / self.path.name, self._preamble, self._defined, self._arguments)
+    scripts: Mapping[Test, Sequence[Step]]
+    is_typed: bool = False  # then the expected text is forgiven a typist's slips
 
     def survey(self, project: Project) -> Iterator[tuple[Test, Outcome]]:
-        return zip(self._scripts, self.attempt(project, list(self._scripts)))
+        return zip(self.scripts, self.attempt(project, list(self.scripts)))
 
     def attempt(self, project: Project, tests: Sequence[Test]) -> Iterator[Outcome]:
-        for test in tests:
-            yield timed(test, project.sandbox, functools.partial(self._run_alone, test, project.sandbox))
+        return (timed(test, project.sandbox, self._run_alone) for test in tests)
 
     def attempt_in_order(self, project: Project, tests: Sequence[Test]) -> list[bool]:
         if self.path.is_dir():  # Mooshak, too, starts afresh for each test
@@ -77,7 +75,7 @@ class ScriptSuite(ListedSuite):
 
     def _take_steps(self, test: Test, sandbox: Sandbox) -> Outcome:
         """The outcome of the first step that does not pass, or else of the last."""
-        for index, step in enumerate(self._scripts[test]):
+        for index, step in enumerate(self.scripts[test]):
             outcome = self._take(step, sandbox, is_first=index == 0)
             if outcome.failure:
                 break
@@ -87,7 +85,7 @@ class ScriptSuite(ListedSuite):
         goal = step.goals.strip().removeprefix(":-").strip()
         with sandbox.capture() as output:
             try:
-                problems = sandbox.prolog.call(
+                ending = sandbox.prolog.call(
                     "pysolve_scripts:run_script", String(step.goals), is_first, timeout=sandbox.timeout
                 )
             except PrologError as error:
@@ -96,7 +94,8 @@ class ScriptSuite(ListedSuite):
                 if halted and step.output and self._expected(step.output, output.stdout) == output_lines(output.stdout):
                     return Outcome(stopped=True)
                 return Outcome(failure_of(error, goal, output), stopped=True)
-        errors = [problem.args for problem in problems or [] if isinstance(problem, Term)]
+        problems = ending.args[0] if isinstance(ending, Term) and ending.name == "ended" else ["failed"]
+        errors = [problem.args for problem in problems if isinstance(problem, Term)]
         expected, actual = self._expected(step.output or "", output.stdout), output_lines(output.stdout)
         if step.output is None and not problems:
             return Outcome()
@@ -116,14 +115,14 @@ class ScriptSuite(ListedSuite):
     def _expected(self, text: str, stdout: str) -> list[str]:
         """The expected lines. Of the readings that a typed text allows, this is the one that fits, if any does."""
         actual = output_lines(stdout)
-        if self._typed:
+        if self.is_typed:
             aligned = re.sub(r"\n {8}", "\n", text)  # further lines may stand under the first, past `output: `
             for indented in (text, text.lstrip(" \t"), textwrap.dedent(text), textwrap.dedent(aligned)):
                 for reading in (indented, indented.rstrip().removesuffix(".")):
                     lines = output_lines(reading)
                     if len(lines) == len(actual) and all(map(_same_but_for_spaces, lines, actual)):
                         return actual
-        return output_lines(text.lstrip(" \t") if self._typed else text)
+        return output_lines(text.lstrip(" \t") if self.is_typed else text)
 
 
 def _same_but_for_spaces(expected: str, actual: str) -> bool:

@@ -1,83 +1,52 @@
-"""What the checker asks of any kind of tests."""
+"""What the plan needs to know of any kind of tests."""
 
 from __future__ import annotations
 
-import abc
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
-from fractions import Fraction
+import dataclasses
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
-from ..records import Failure, Remark, Report
-from ..workspace.outline import Indicator
-from ..workspace.project import Project
-
-
-class Openers(NamedTuple):
-    """Ways to load a file as a project would be loaded."""
-
-    empty: Callable[[], AbstractContextManager[Project]]  # a project that has no code
-    file: Callable[[Path, Report], AbstractContextManager[Project | None]]
+from ...source.outline import Indicator, outline
+from ...source.tokens import names_in, words_in
+from ..records import Remark
 
 
-class Outcome(NamedTuple):
-    """How one test went on one project."""
+class Usage(NamedTuple):
+    """What the code of some tests refers to."""
 
-    failure: Failure | None = None
-    skipped: bool = False  # the test did not run, as when its condition is false
-    stopped: bool = False  # it ran out of time, halted or crashed
-    lacks: Indicator | None = None  # the undefined predicate that it failed for
-    notes: tuple[Remark, ...] = ()
-    seconds: float = 0.0
+    needs: tuple[frozenset[Indicator], ...] = ()  # for each test, the predicates that it calls and the suite lacks
+    library: frozenset[Indicator] = frozenset()  # those of them that Prolog or a library has
+    loads: tuple[str, ...] = ()  # the names of the files that it loads
+    names: frozenset[str] = frozenset()  # all that it spells, which could be a file's name
+    words: frozenset[str] = frozenset()
 
-    @property
-    def passed(self) -> bool:
-        return self.failure is None and not self.skipped
+    @classmethod
+    def of(cls, text: str, tests: Iterable[Indicator] = ()) -> Usage:
+        """The tests are these predicates of the text, and its plunit tests."""
+        found = outline(text)
+        needs = tuple(found.needs([test]) for test in (*tests, *found.tests))
+        return cls(needs, found.library, found.loads, names_in(text), words_in(text))
 
-
-class Suite(abc.ABC):
-    """Tests that can be run on any number of projects, from several threads."""
-
-    timeout = 10.0
-    modules: tuple[str, ...] = ()  # the files of prolog/checker/ that it needs
-
-    def __init__(self, path: Path | None) -> None:
-        self.path = path
-        self.files: list[Path] = [path] if path else []  # its own, which no project may read
-        self.folders: list[Path] = [path.parent, path.parent.parent] if path else []  # where helpers may lie
-        self.first: dict[str, Path] = {}  # the helpers to load before every project, by name
-        self.solutions: list[Path] = []  # those that it knows of
-        self.solution_names: set[str] = set()  # the stems under which it loads the work to test
-        self.names: set[str] = set()  # all that its code spells, which could be a file's name
-        self.words: set[str] = set()  # every word of its code, which could be a predicate's name
-        self.called: frozenset[Indicator] = frozenset()  # the predicates that it calls and does not define
-        self.asked: frozenset[Indicator] = frozenset()  # those of them that it calls for a result
-        self.warnings: list[str] = []  # for the teacher
-        self.max_score = Fraction(0)
-
-    @abc.abstractmethod
-    def trial(self, project: Project) -> Iterator[tuple[str, Outcome]]:
-        """The name and outcome of every test. It is asked before `settle`, to tell solutions from helpers."""
-
-    @abc.abstractmethod
-    def settle(self, openers: Openers, only: Sequence[str]) -> None:
-        """Fix the tests and `max_score` for all projects."""
-
-    @abc.abstractmethod
-    def run(self, project: Project, report: Report) -> None:
-        """Add the results and notes to the report."""
-
-    @abc.abstractmethod
-    def validate(self) -> None:
-        """After `settle`, raise `CheckError` if the suite is unfit to mark with."""
-
-    def close(self) -> None:  # noqa: B027
-        """End any process that the suite keeps."""
+    def joined(self, other: Usage) -> Usage:
+        sets = self.names | other.names, self.words | other.words
+        return Usage(self.needs + other.needs, self.library | other.library, self.loads + other.loads, *sets)
 
 
-def slow_note(test: str, share: float) -> Remark | None:
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Suite:
+    modules: ClassVar[tuple[str, ...]] = ()  # the files of prolog/checker/ that it needs
+
+    path: Path
+    files: tuple[Path, ...]  # those that hold its tests and their answers, which no project may read
+    folders: tuple[Path, ...]  # where the teacher's other files may lie
+    usage: Usage
+    timeout: float = 10.0
+    first: tuple[Path, ...] = ()  # the files to load before every project, unless they are solutions
+    warnings: tuple[str, ...] = ()  # for the teacher
+
+
+def slow_note(test: str, share: float) -> tuple[Remark, ...]:
     """A note for a test that passed after using this share of its time limit, if that is over a half."""
-    if share <= 0.5:
-        return None
-    return Remark("slow", f"{test} passes, but uses over half of its time limit; it may fail on a slower machine")
+    message = f"{test} passes, but uses over half of its time limit; it may fail on a slower machine"
+    return (Remark("slow", message),) if share > 0.5 else ()

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import _ctypes
 import contextlib
-import functools
 import os
+import re
 import shutil
 import site
 import subprocess
@@ -12,8 +13,6 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
-
-import psutil
 
 from ...engine import worker
 from ...engine.errors import PrologNotFound
@@ -25,25 +24,29 @@ from .scratch import Scratch
 # No network, no other process in sight, no privileges, no terminal, and no life beyond ours.
 _POLICY = ("--unshare-all", "--cap-drop", "ALL", "--new-session", "--die-with-parent")
 _SYSTEM = ("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/etc/alternatives")
-_KEPT_VARIABLES = ("SWI_HOME_DIR", "LIBSWIPL_PATH", "LC_ALL")
+_KEPT_VARIABLES = ("SWI_HOME_DIR", "LIBSWIPL_PATH", "LC_ALL", "LD_LIBRARY_PATH")
+_APPARMOR = "kernel.apparmor_restrict_unprivileged_userns"
+INSTEAD = "pass --no-confine to run the code with your own permissions"
 
 
 class Confinement(NamedTuple):
     """One serves a whole run. Make it with `set_up_confinement`."""
 
     program: str
+    needed: tuple[Path, ...]  # what a worker cannot start without
     cache: Path  # what a worker sees in place of pysolve's cache
 
     def launcher(self, scratch: Scratch, readable: Iterable[Path], hidden: Iterable[Path]) -> Launcher:
         """The worker may write in `scratch` and read `readable`. `hidden` is covered if it lies in either."""
-        mounts = _mounts([*_needed(), *readable], [*_packages(), *hidden])
+        # /dev comes first, since the scratch folder or the project may lie in /dev/shm.
+        mounts = ["--proc", "/proc", "--dev", "/dev", *_mounts([*self.needed, *readable], [*_packages(), *hidden])]
         if cache := cache_folder():
             mounts += ["--ro-bind", str(self.cache), str(cache)]
         mounts += ["--bind", str(scratch.root), str(scratch.root), "--chdir", str(scratch.work)]
-        mounts += ["--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev", "--remount-ro", "/"]
+        mounts += ["--remount-ro", "/dev", "--remount-ro", "/"]
 
         def launch(command: list[str], environment: dict[str, str]) -> tuple[list[str], dict[str, str]]:
-            kept = {name: environment[name] for name in _KEPT_VARIABLES}
+            kept = {name: environment[name] for name in _KEPT_VARIABLES if name in environment}
             own = dict.fromkeys(("HOME", "TMP", "TMPDIR"), str(scratch.temporary))
             confined = [self.program, *_POLICY, *mounts, "--", os.path.realpath(command[0]), *command[1:]]
             return confined, {**kept, **own, "PATH": "/usr/bin:/bin"}
@@ -63,48 +66,28 @@ def set_up_confinement(folder: Path) -> Confinement:
         if not file.name.startswith(models):
             with contextlib.suppress(OSError):  # another process may be writing it
                 shutil.copyfile(file, folder / file.name)
-    return Confinement(program, folder)
-
-
-def end_strays(launched: int) -> bool:
-    """End everything that runs inside, if there is more than the worker. `launched` is bubblewrap's process."""
-    try:
-        # Bubblewrap's only child is the first process inside, and sees a /proc that lists them all.
-        first = _first_inside(launched)
-        if sum(name.isdigit() for name in os.listdir(f"/proc/{first.pid}/root/proc")) <= 2:
-            return False
-        # When the first process ends, the kernel ends the others before it reports that.
-        first.kill()
-        first.wait(10)
-    except (OSError, IndexError, psutil.Error):
-        pass
-    return True
-
-
-@functools.lru_cache(256)
-def _first_inside(launched: int) -> psutil.Process:
-    return psutil.Process(launched).children()[0]
+    return Confinement(program, tuple(_needed()), folder)
 
 
 def _bubblewrap() -> str:
-    instead = "or pass --no-confine to run the students' code with your own permissions"
     if sys.platform != "linux":
-        raise PrologNotFound(f"confinement needs Linux and bubblewrap. Use a Linux machine, {instead}")
+        raise PrologNotFound(f"confinement needs Linux and bubblewrap. Use a Linux machine, or {INSTEAD}")
     program = shutil.which("bwrap")
     if program is None:
-        raise PrologNotFound(f"confinement needs bubblewrap. Install it (sudo apt-get install bubblewrap), {instead}")
+        raise PrologNotFound(f"confinement needs bubblewrap. Run sudo apt-get install bubblewrap, or {INSTEAD}")
     command = [program, *_POLICY, "--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "/bin/sh", "-c", ":"]
     trial = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
     if trial.returncode:
         cause = " ".join(trial.stderr.split()) or f"status {trial.returncode}"
-        raise PrologNotFound(f"bubblewrap cannot confine here ({cause}). Allow it user namespaces, {instead}")
+        remedy = f"Allow it user namespaces (on Ubuntu 24.04: sudo sysctl -w {_APPARMOR}=0)"
+        raise PrologNotFound(f"confinement failed: bubblewrap says {cause}. {remedy}, or {INSTEAD}")
     return program
 
 
 def _needed() -> list[Path]:
     """The system's libraries, Python, SWI-Prolog, and the parts of pysolve that a worker runs."""
     home, library = find_installation()
-    python = Path(os.path.realpath(sys.executable))
+    python, ctypes_module = Path(os.path.realpath(sys.executable)), getattr(_ctypes, "__file__", None)
     return [
         *map(Path, _SYSTEM),
         python,
@@ -112,12 +95,19 @@ def _needed() -> list[Path]:
         *(Path(sys.base_prefix, name) for name in ("lib", "lib64")),
         home,
         library.parent,
-        *(folder for folder in home.parents[:1] if folder.name == "lib"),  # conda keeps Prolog's libraries there
+        *_libraries([python, library, *home.glob("lib/**/*.so"), *map(Path, filter(None, [ctypes_module]))]),
         Path(pyswip_folder()),
         Path(worker.__file__).parent,
         PROLOG / "bridge",
         PROLOG / "checker",
     ]
+
+
+def _libraries(programs: Sequence[Path]) -> set[Path]:
+    """The shared libraries that these need. Homebrew, Nix and conda keep each under a prefix of its own."""
+    listing = subprocess.run(["ldd", *programs], capture_output=True).stdout if shutil.which("ldd") else b""
+    libraries = {Path(os.fsdecode(name)) for name in re.findall(rb"\s(/.*?) \(0x", listing)}
+    return {library for library in libraries if not any(map(library.is_relative_to, _SYSTEM))}
 
 
 def _packages() -> list[Path]:

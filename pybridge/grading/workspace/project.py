@@ -1,78 +1,87 @@
-"""Loading the file to be checked, and accounting for all that happens meanwhile. Nothing else loads one."""
+"""Loading the work to be checked, and accounting for all that happens meanwhile. Nothing else loads it."""
 
 from __future__ import annotations
 
 import contextlib
-import dataclasses
-from collections.abc import Iterator, Mapping
-from fractions import Fraction
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from ...engine.errors import LoadError, LoadMessage, PrologError
 from ...engine.forking import ForkingProlog
-from ...engine.link import Launcher
 from ...engine.sources import MAX_BYTES, spelled
 from ...engine.terms import Term
-from ..records import Remark, Report, clipped
+from ...paths import PROLOG
+from ..records import Remark, clipped
 from .confinement import Confinement
-from .layout import Layout, staged_path
+from .loads import LoadPolicy
 from .sandbox import Sandbox, fault
 from .scratch import Scratch
-from .source import SourceText
+from .submission import Submission
+from .table import FileTable
+from .text import SourceText
 
 _MOST_MESSAGES = 20
+_PRINTING = (
+    r"\b(?:write(?:ln|q|f|_term|_canonical)?|print(?:_term|_message)?|portray_clause|put_char|tab)\("
+    r"|\bformat\((?!\s*(?:atom|string|codes|chars)\()|\b(?:nl|listing)\b"
+)
 
 
-@dataclasses.dataclass(frozen=True)
-class Rules:
+class Setting(NamedTuple):
     """What holds for every project of a run."""
 
+    files: FileTable
     timeout: float
-    modules: tuple[str, ...] = ()  # the files of prolog/checker/ that the suite needs
-    penalties: Mapping[str, Fraction] = dataclasses.field(default_factory=dict)
-    replace_damaged: bool = False  # whether a spare stands in for a helper of its name that does not load
-    announce_spares: bool = True
-    confinement: Confinement | None = None
+    modules: tuple[str, ...]  # the files of prolog/checker/ that the suite needs
+    confinement: Confinement | None
+    replace_damaged: bool = False  # whether pysolve's copy of a hand-out stands in for one that does not load
 
 
 class Project(NamedTuple):
-    """A file that has loaded, perhaps with errors."""
+    """Work that has been loaded, perhaps with errors. No test can run unless it `is_loaded` to the end."""
 
-    layout: Layout
-    rules: Rules
+    submission: Submission
+    setting: Setting
     source: SourceText
     sandbox: Sandbox
+    policy: LoadPolicy
+    is_loaded: bool
+    errors: tuple[Remark, ...]
+    notes: tuple[Remark, ...]
     printed_while_loading: str
 
 
 @contextlib.contextmanager
 def open_project(
-    layout: Layout, rules: Rules, report: Report, session: type[ForkingProlog] = ForkingProlog
-) -> Iterator[Project | None]:
-    """Load a project, and add its errors, penalties and notes to the report. None if no test can run."""
-    try:
-        source = SourceText(read_project(layout.project) if layout.text is None else layout.text.encode())
-    except OSError as error:
-        report.found = False
-        report.errors.append(Remark("file", error.strerror or str(error)))
-        yield None
-        return
+    submission: Submission, setting: Setting, session: type[ForkingProlog] = ForkingProlog, *damage: LoadMessage
+) -> Iterator[Project]:
+    """Load a student's work in a sandbox. `damage` has the errors in hand-outs that an earlier try met."""
+    if submission.project == setting.files.suite:  # its text is loaded later, as the suite
+        submission = submission._replace(text="")
+    source = SourceText(read_project(submission.project) if submission.text is None else submission.text.encode())
+    table, scratch, damaged = setting.files, Scratch(), {Path(error.file).stem for error in damage}
+    policy = LoadPolicy(submission, table, scratch, setting.confinement is not None, damaged)
+    policy.stage()
+    hidden = [PROLOG, Path(tempfile.gettempdir()), *table.folders, *table.secrets, *submission.others]
+    hidden = [place for place in hidden if place != submission.project]
+    is_shared = any(place.is_relative_to(submission.home) for place in hidden)
+    readable = [submission.project, *policy.sources(), *policy.own.named.values()] if is_shared else [submission.home]
+    launcher = setting.confinement and setting.confinement.launcher(scratch, readable, hidden)
 
-    def confine(scratch: Scratch) -> Launcher:
-        assert rules.confinement
-        return rules.confinement.launcher(scratch, layout.readable, layout.hidden)
-
-    with Sandbox(rules.timeout, confine if rules.confinement else None, session) as sandbox:
-        messages, finished = _load(sandbox, layout, rules)
-        damage = _damaged_helper(messages, layout) if rules.replace_damaged else None
-        if damage is None:
-            _account_for(messages, layout, rules, source, sandbox, report)
-            yield Project(layout, rules, source, sandbox, sandbox.printed_while_loading) if finished else None
+    with Sandbox(setting.timeout, scratch, launcher, session) as sandbox:
+        sandbox.use(policy.decide, *setting.modules)
+        messages, is_loaded, printed = _load(sandbox, submission, table, policy)
+        replaceable = set(table.spares) - damaged - {submission.project.stem} if setting.replace_damaged else ()
+        errors = [one for one in messages if one.severity == "error" and Path(one.file).stem in replaceable]
+        if not errors:
+            faults, remarks = _account_for(messages, submission.project, table, source, scratch)
+            words = "That file is damaged, so pysolve's own copy was used"
+            notes = (*(Remark("helper", f"{_placed(error, None)}. {words}") for error in damage), *remarks)
+            yield Project(submission, setting, source, sandbox, policy, is_loaded, faults, notes, printed)
             return
-        words = f"{_placed(damage, layout)}. That file is damaged, so pysolve's own copy was used"
-    report.notes.append(Remark("helper", words))
-    with open_project(_with_spare(layout, Path(damage.file).stem), rules, report, session) as project:
+    with open_project(submission, setting, session, *damage, errors[0]) as project:
         yield project
 
 
@@ -83,94 +92,79 @@ def read_project(path: Path) -> bytes:
         return file.read(MAX_BYTES)
 
 
-def _load(sandbox: Sandbox, layout: Layout, rules: Rules) -> tuple[list[LoadMessage], bool]:
-    """What Prolog said, and whether it got to the end."""
-    facts = layout.stage(sandbox.scratch)
-    sandbox.use("files", "program", *rules.modules)
-    messages: list[LoadMessage] = []
+def _load(
+    sandbox: Sandbox, submission: Submission, table: FileTable, policy: LoadPolicy
+) -> tuple[list[LoadMessage], bool, str]:
+    """What Prolog said, whether it got to the end, and what the student's files printed."""
+    project, printed = spelled(submission.project), ""
+    messages = sandbox.set_up("pysolve_program", "start_checking", project, spelled(sandbox.scratch.root))
+    version = sandbox.prolog.call("pysolve_program:checker_version")
     try:
-        sandbox.load(text=f":- pysolve_files:{Term('know', facts)}, pysolve_program:start_checking.")
-        for name in layout.first:
-            messages += sandbox.set_up("user", "consult", spelled(staged_path(name, sandbox.scratch)))
-        for file in layout.earlier:
-            messages += sandbox.load(file)
-        if layout.text is None:
-            return messages + sandbox.load(layout.project), True
-        return messages + sandbox.set_up("pysolve_files", "load_text", spelled(layout.project), layout.text), True
+        if table.first:  # a file in the scratch folder asks for them, as the suite's would
+            asking, directive = sandbox.scratch.work / table.suite.name, f":- {Term('consult', list(table.first))}."
+            messages += sandbox.set_up("pysolve_files", "load_text", f"{spelled(asking)} (start)", directive)
+        for file in policy.sources():
+            if file == submission.project and submission.text is not None:
+                messages += sandbox.set_up("pysolve_files", "load_text", project, submission.text)
+            elif file not in policy.own_loaded:
+                messages += sandbox.load(file)
+                printed += sandbox.printed_while_loading
+        if sandbox.prolog.call("pysolve_program:checker_version") != version:
+            return [*messages, LoadMessage("error", project, None, "it changes the checker's own code")], False, printed
+        return messages, not (sandbox.watchdog and sandbox.watchdog.look()), printed
     except LoadError as error:
-        return messages + error.messages, False
+        return messages + error.messages, False, printed
     except PrologError as error:
         cause = f"loading did not finish: {fault(error)[1]}"
-        return [*messages, LoadMessage("error", spelled(layout.project), None, cause)], False
-
-
-def _damaged_helper(messages: list[LoadMessage], layout: Layout) -> LoadMessage | None:
-    """The first error in a copy of a helper that a spare could replace."""
-    errors = (message for message in messages if message.severity == "error")
-    replaceable = set(layout.spares) - {layout.project.stem}
-    return next((error for error in errors if Path(error.file).stem in replaceable), None)
-
-
-def _with_spare(layout: Layout, stem: str) -> Layout:
-    """The layout in which the spare of this name is the teacher's helper."""
-    name = next((name for name in layout.helpers if Path(name).stem == stem), f"{stem}.pl")
-    spares = {other: path for other, path in layout.spares.items() if other != stem}
-    return dataclasses.replace(layout, helpers={**layout.helpers, name: layout.spares[stem]}, spares=spares)
+        return [*messages, LoadMessage("error", project, None, cause)], False, printed
 
 
 def _account_for(
-    messages: list[LoadMessage], layout: Layout, rules: Rules, source: SourceText, sandbox: Sandbox, report: Report
-) -> None:
-    """A fault in one of the teacher's files, or a warning in a copy of one, is not the student's."""
-    handed_out = {*layout.spares, *(Path(name).stem for name in layout.helpers)} - {layout.project.stem}
-    errors, warnings = [], []
+    messages: list[LoadMessage], project: Path, table: FileTable, source: SourceText, scratch: Scratch
+) -> tuple[tuple[Remark, ...], list[Remark]]:
+    """The errors and the notes. A fault in a teacher's file, or a warning in a copy of one, is not the student's."""
+    errors, notes, warnings = [], [], []
     for message in messages:
-        is_teachers = sandbox.scratch.root in Path(message.file).parents
-        if message.severity == "error" and is_teachers:
-            report.notes.append(Remark("suite", f"in a helper: {_placed(message, layout)}"))
+        file = Path(message.file)
+        if scratch.holds(file):
+            notes += [Remark("suite", f"in a helper: {_placed(message, project)}")] * (message.severity == "error")
         elif message.severity == "error":
-            errors.append(message)
-        elif not is_teachers and Path(message.file).stem not in handed_out and not _replaces_first(message, layout):
+            errors.append(load_error(message, project, source))
+        elif (file.stem == project.stem or file.stem not in table.spares) and not _replaces_first(message, table):
             warnings.append(message)
-
-    report.errors += [_load_error(error, layout, source) for error in errors[:_MOST_MESSAGES]]
     if len(errors) > _MOST_MESSAGES:
-        report.errors.append(Remark("load", f"and {len(errors) - _MOST_MESSAGES} more errors"))
-    for remark in filter(None, [source.non_ascii(), _warnings_remark(warnings, layout)]):
-        if marks := rules.penalties.get(remark.kind):
-            report.penalties.append(dataclasses.replace(remark, marks=marks))
-        else:
-            report.notes.append(remark)
-    report.notes += layout.notes
+        errors[_MOST_MESSAGES:] = [Remark("load", f"and {len(errors) - _MOST_MESSAGES} more errors")]
+    offences = filter(None, [source.non_ascii(), _warnings_remark(warnings, project)])
+    return tuple(errors), [*notes[:_MOST_MESSAGES], *offences]
 
 
-def _replaces_first(warning: LoadMessage, layout: Layout) -> bool:
-    """Whether it says only that the project redefines a predicate of a helper that it never asked for."""
+def _replaces_first(warning: LoadMessage, table: FileTable) -> bool:
+    """Whether it says only that the project redefines a predicate of a hand-out that it never asked for."""
     is_redefinition = isinstance(warning.term, Term) and warning.term.name == "redefined_procedure"
-    return is_redefinition and any(f"/{name}:" in warning.text for name in layout.first)
+    return is_redefinition and any(f"/{Path(name).stem}." in warning.text for name in table.first)
 
 
-def _load_error(error: LoadMessage, layout: Layout, source: SourceText) -> Remark:
-    if error.file != spelled(layout.project):
-        return Remark("load", _placed(error, layout))
+def load_error(error: LoadMessage, project: Path, source: SourceText) -> Remark:
+    if error.file != spelled(project):
+        return Remark("load", _placed(error, project))
     lines: tuple[int, ...] = (error.line,) if error.line else ()
     if not lines and isinstance(error.term, Term) and error.term.name == "halt":
-        lines = source.halting_lines()  # an initialization goal runs when no line is being read
+        lines = source.lines_with(r"\bhalt\b")  # an initialization goal runs when no line is being read
     return Remark("load", clipped(error.text, 500), lines)
 
 
-def _warnings_remark(warnings: list[LoadMessage], layout: Layout) -> Remark | None:
+def _warnings_remark(warnings: list[LoadMessage], project: Path) -> Remark | None:
     if not warnings:
         return None
-    lines = sorted({warning.line for warning in warnings if warning.line and warning.file == spelled(layout.project)})
-    listed = [_placed(warning, layout) for warning in warnings[:_MOST_MESSAGES]]
+    lines = sorted({warning.line for warning in warnings if warning.line and warning.file == spelled(project)})
+    listed = [_placed(warning, project) for warning in warnings[:_MOST_MESSAGES]]
     if len(warnings) > _MOST_MESSAGES:
         listed.append(f"and {len(warnings) - _MOST_MESSAGES} more")
     return Remark("warnings", "\n".join(["the file loads with warnings", *listed]), tuple(lines))
 
 
-def _placed(message: LoadMessage, layout: Layout) -> str:
-    file = "" if message.file == spelled(layout.project) else Path(message.file).name
+def _placed(message: LoadMessage, project: Path | None) -> str:
+    file = "" if project and message.file == spelled(project) else Path(message.file).name
     place = ", ".join(filter(None, [file, f"line {message.line}" if message.line else ""]))
     return ": ".join(filter(None, [place, clipped(message.text, 500)]))
 
@@ -178,21 +172,13 @@ def _placed(message: LoadMessage, layout: Layout) -> str:
 def printing_note(project: Project, when: str, sample: str) -> Remark:
     first_line = clipped(sample.strip().partition("\n")[0], 60) or "blank space"
     message = f"it prints {when} ({first_line}); extra printing fails any test that compares the output"
-    return Remark("printing", message, project.source.printing_lines())
+    return Remark("printing", message, project.source.lines_with(_PRINTING))
 
 
 def loading_notes(project: Project) -> Iterator[Remark]:
-    """What the student should know about the way that their file loaded. Ask once the suite has loaded too."""
-    prolog, layout = project.sandbox.prolog, project.layout
+    """What the student should know about the way that their file loaded."""
     if project.printed_while_loading:
         yield printing_note(project, "while it loads", project.printed_while_loading)
-    if prolog.holds("pysolve_program:output_is_diverted"):
+    if project.sandbox.prolog.holds("pysolve_program:output_is_diverted"):
         message = "after loading, its output still goes to a file, so no test sees it; look for tell/1 without told/0"
-        yield Remark("output", message, project.source.diverting_lines())
-    for kind, stem in dict.fromkeys(map(tuple, prolog.call("pysolve_files:used_files"))):
-        if kind == "spare" and project.rules.announce_spares:
-            yield Remark("helper", f"neither the teacher nor the project has {stem}.pl, so pysolve's copy was used")
-        elif kind == "stand_in":
-            yield Remark("suite", f"the suite loads {stem}, which is not there, so it got the project instead")
-        elif kind == "helper" and stem in layout.differing:
-            yield Remark("helper", f"your {stem}.pl differs from the teacher's, and the teacher's was used")
+        yield Remark("output", message, project.source.lines_with(r"\b(?:tell|set_output)\("))

@@ -16,7 +16,8 @@ from ...engine.modules import load_module
 from ...engine.output import Output
 from ...engine.terms import Term
 from ..records import Failure, Status, clipped
-from .confinement import end_strays
+from .confinement import INSTEAD
+from .limits import Watchdog
 from .scratch import Scratch, Snapshot
 
 _STACK_LIMIT = 512 * 2**20
@@ -27,22 +28,22 @@ _OUTPUT_LIMIT = 8_000_000
 class Sandbox:
     """Use it in a `with` block. `timeout` is the limit for a test's goals, in seconds of processor time.
 
-    By itself it contains only accidents. `confine` gives the launcher that also contains deliberate harm.
+    By itself it contains only accidents. A confinement's `launcher` also contains deliberate harm.
     """
 
     def __init__(
         self,
         timeout: float,
-        confine: Callable[[Scratch], Launcher] | None = None,
+        scratch: Scratch | None = None,
+        launcher: Launcher | None = None,
         session: type[ForkingProlog] = ForkingProlog,
     ) -> None:
-        self.timeout = timeout
+        self.timeout, self.scratch = timeout, scratch or Scratch()
         self.printed_while_loading = ""
-        self._confined = confine is not None
+        self._set_ups: list[Term] = []
         self._before_loading: Snapshot | None = None
         self._after_loading: Snapshot | None = None
         with contextlib.ExitStack() as cleanup:
-            self.scratch = Scratch()
             cleanup.callback(self.scratch.close)
             # The session's own limit is for loading and housekeeping, which a short `timeout` should not cut off.
             self.prolog = session(
@@ -50,10 +51,13 @@ class Sandbox:
                 stack_limit=_STACK_LIMIT,
                 memory_limit=_MEMORY_LIMIT,
                 folder=str(self.scratch.work),
-                launcher=confine(self.scratch) if confine else None,
+                launcher=launcher,
             )
             cleanup.callback(self.prolog.close)
             cleanup.enter_context(on_cancel(self.prolog.close))
+            self.watchdog = Watchdog(self.prolog, self.scratch) if launcher else None
+            if self.watchdog:
+                cleanup.callback(self.watchdog.close)
             self._cleanup = cleanup.pop_all()
 
     def __enter__(self) -> Sandbox:
@@ -65,14 +69,29 @@ class Sandbox:
     def close(self) -> None:
         self._cleanup.close()
 
-    def use(self, *modules: str) -> None:
-        """Load these files of `prolog/checker/`, importing nothing. Do it before any other loading."""
-        for module in modules:
-            load_module(self.prolog, f"checker/{module}")
+    def use(self, decide: Callable[[str, str, str], object], *modules: str) -> None:
+        """Load the checker's Prolog, with these further files of it. Do it before any other loading.
+
+        `decide` says what each load of a file means, as `LoadPolicy.decide` does.
+        """
+        try:
+            for module in ("files", "program", *modules):
+                load_module(self.prolog, f"checker/{module}")
+        except PrologNotFound as error:
+            if self.watchdog is None:
+                raise
+            cause = str(error).partition(". To install it")[0]
+            raise PrologNotFound(f"confinement failed: inside bubblewrap, {cause}. You can {INSTEAD}") from None
+        self.prolog.register("pysolve_files:decision/4", decide)
+        self.prolog.register("pysolve_files:set_up_goal/2", self._set_ups.__getitem__)
 
     def set_up(self, module: str, predicate: str, *arguments: Any) -> list[LoadMessage]:
-        """Call one of our own predicates, as a directive so that a replaced worker calls it too."""
-        return self.load(text=f":- {module}:{Term(predicate, *arguments) if arguments else predicate}.")
+        """Call one of our own predicates from a directive, so that a replaced worker calls it too.
+
+        The directive fetches its goal as data, because a project may have changed the syntax that text is read in.
+        """
+        self._set_ups.append(Term(":", module, Term(predicate, *arguments) if arguments else predicate))
+        return self.load(text=f":-(:(pysolve_files,set_up({len(self._set_ups) - 1}))).")
 
     def load(self, path: Path | None = None, *, text: str | None = None) -> list[LoadMessage]:
         """The warnings and errors of a file. Raises `PrologError` if loading did not reach its end."""
@@ -106,18 +125,19 @@ class Sandbox:
             with self.prolog.isolated() if copy else contextlib.nullcontext():
                 yield
         finally:
-            if self._confined:
-                self._end_strays()
-            if copy:
+            if self.settle() or copy:
                 self.scratch.restore(loaded)
 
-    def _end_strays(self) -> None:
-        """No process that a test starts may outlive it."""
+    def settle(self) -> bool:
+        """End any process that confined code has left running. Says whether the code has passed a limit."""
+        if self.watchdog is None:
+            return False
         if self.prolog.pid:
             with contextlib.suppress(PrologError):
                 self.prolog.holds("true")  # once it answers, the copy that ran the test is gone
-        if (pid := self.prolog.pid) and end_strays(pid):
+        if self.watchdog.look() or self.watchdog.end_strays():
             self.prolog.end_worker()
+        return bool(self.watchdog.breach)
 
     def written(self) -> list[Any]:
         """The module, name and arity of each predicate that the student's files define."""

@@ -7,6 +7,9 @@ import os
 import shutil
 import stat
 import tempfile
+import uuid
+import weakref
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,50 +30,78 @@ class Scratch:
     """
 
     def __init__(self) -> None:
-        self._top = tempfile.TemporaryDirectory(prefix="pysolve-", ignore_cleanup_errors=True)
-        self.root = Path(self._top.name).resolve() / "scratch"
+        self._top = Path(tempfile.mkdtemp(prefix="pysolve-")).resolve()
+        self.close = weakref.finalize(self, remove_folder, self._top)
+        self.root = self._top / "scratch"
         self.work, self.temporary = self.root / "work", self.root / "tmp"
         self.work.mkdir(parents=True)
         self.temporary.mkdir()
 
-    def close(self) -> None:
-        self._top.cleanup()
+    def place(self, name: str) -> Path:
+        """Where a file is put: at its path from the folder that goals run in, if that stays in the scratch folder."""
+        target = Path(os.path.normpath(self.work / name))
+        return target if self.holds(target) else self.work / Path(name).name
+
+    def holds(self, path: str | Path) -> bool:
+        return self.root in Path(path).parents
 
     def snapshot(self) -> Snapshot:
-        backup = Path(tempfile.mkdtemp(dir=self._top.name))
-        kept = [name for name in self._stamps() if _copy(self.root / name, backup / name)]
+        backup = Path(tempfile.mkdtemp(dir=self._top))
+        kept = [name for name, _ in list(self.entries()) if _copy(self.root / name, backup / name)]
         return Snapshot(backup, {name: _backdated(self.root / name) for name in kept})
 
     def restore(self, snapshot: Snapshot) -> None:
         """Remove what is new since the snapshot, and bring back what has changed."""
-        now = self._stamps()
-        for name, stamp in reversed(now.items()):
-            old = snapshot.stamps.get(name)
-            with contextlib.suppress(OSError):
-                if stat.S_ISDIR(stamp[0]):
-                    if old is None or not stat.S_ISDIR(old[0]):
-                        os.rmdir(self.root / name)
-                # A file is rewritten in place where it can be, so that a stream that is open on it still works.
-                elif old != stamp and not (old and stat.S_ISREG(old[0]) and old[0] == stamp[0]):
+        now = {}
+        for name, details in self.entries():
+            stamp, old = _stamp(details), snapshot.stamps.get(name)
+            # A file is rewritten in place where it can be, so that a stream that is open on it still works.
+            if old == stamp or (old and stat.S_ISREG(old[0]) and old[0] == stamp[0]):
+                now[name] = stamp
+            elif stat.S_ISDIR(details.st_mode):
+                remove_folder(self.root / name)
+            else:
+                with contextlib.suppress(OSError):
                     os.remove(self.root / name)
         for name, old in snapshot.stamps.items():
             if now.get(name) != old and _copy(snapshot.backup / name, self.root / name):
                 snapshot.stamps[name] = _backdated(self.root / name)
 
-    def _stamps(self) -> dict[str, _Stamp]:
-        stamps = {}
+    def entries(self) -> Iterator[tuple[str, os.stat_result]]:
+        """All that the folder holds, parents first."""
         folders = [""]
         while folders:
             folder = folders.pop()
             with contextlib.suppress(OSError):
-                if not os.access(self.root / folder, os.R_OK | os.W_OK | os.X_OK):
-                    os.chmod(self.root / folder, 0o700)
+                _unlock(self.root / folder)
                 for entry in list(os.scandir(self.root / folder)):
-                    name = os.path.join(folder, entry.name)
-                    stamps[name] = _stamp(os.lstat(entry))
-                    if entry.is_dir(follow_symlinks=False):
-                        folders.append(name)
-        return stamps
+                    name, details = os.path.join(folder, entry.name), os.lstat(entry)
+                    folders += [name] * stat.S_ISDIR(details.st_mode)
+                    yield name, details
+
+
+def remove_folder(top: Path) -> None:
+    """`shutil.rmtree` gives up at about a thousand levels. This moves each level up to the top, so none is too deep."""
+    with contextlib.suppress(OSError):
+        _unlock(top)
+        while entries := list(top.iterdir()):
+            for entry in entries:
+                if _unlock(entry):
+                    for inner in list(entry.iterdir()):
+                        _unlock(inner)
+                        inner.rename(top / uuid.uuid4().hex)
+                    entry.rmdir()
+                else:
+                    entry.unlink()
+        top.rmdir()
+
+
+def _unlock(path: Path) -> bool:
+    """Whether it is a folder. If so, it is given back any permissions that code took away."""
+    mode = os.lstat(path).st_mode
+    if stat.S_ISDIR(mode) and ~mode & stat.S_IRWXU:
+        os.chmod(path, stat.S_IRWXU)
+    return stat.S_ISDIR(mode)
 
 
 def _stamp(details: os.stat_result) -> _Stamp:

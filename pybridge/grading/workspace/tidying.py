@@ -1,4 +1,4 @@
-"""Taking out of a report what differs from one run to the next, or is private to the marker."""
+"""Taking out of the evidence what differs from one run to the next, or is private to the marker."""
 
 from __future__ import annotations
 
@@ -7,29 +7,33 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
-from ..records import Report
+from ...paths import PROLOG
+from ..records import CASE_TEXTS, Evidence, Failure, Remark
 
 _SCRATCH = r"""(?:\w:)?/[^\s'"]*?/pysolve-\w+/scratch/(?:work/)?"""
 _VARIABLE_NUMBER = r"(?<=\b_)G?\d{3,}\b"
 
 
-def tidy(report: Report, folders: Iterable[Path]) -> None:
+def tidy(evidence: Evidence, folders: Iterable[Path]) -> Evidence:
     """Name files without the scratch folder or one of `folders`, and unbound variables without their numbers."""
-    spellings = {text for folder in folders if folder.name for text in (f"{folder}{os.sep}", f"{folder.as_posix()}/")}
+    private = [folder for folder in (*folders, PROLOG.parent) if len(folder.parts) > 2]
+    spellings = {text for folder in private for text in (f"{folder}{os.sep}", f"{folder.as_posix()}/")}
     places = [rf"(?<![\w/]){re.escape(text)}" for text in sorted(spellings, key=len, reverse=True)]
     unwanted = re.compile("|".join([_SCRATCH, _VARIABLE_NUMBER, *places]))
-    report.errors, report.penalties, report.notes = _without(unwanted, [report.errors, report.penalties, report.notes])
-    report.tests = [dataclasses.replace(test, failure=_without(unwanted, test.failure)) for test in report.tests]
 
+    def case(failure: Failure | None) -> Failure | None:
+        if failure is None:
+            return None
+        texts = {name: unwanted.sub("", getattr(failure, name)) for name in CASE_TEXTS}
+        return Failure(failure.status, **texts, suspects=failure.suspects)
 
-def _without(unwanted: re.Pattern[str], value: Any) -> Any:
-    """A copy of a part of a report, with `unwanted` taken out of every text but the student's source."""
-    if isinstance(value, str):
-        return unwanted.sub("", value)
-    if isinstance(value, list):
-        return [_without(unwanted, item) for item in value]
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return dataclasses.replace(value, **{name: _without(unwanted, item) for name, item in vars(value).items()})
-    return value
+    def remarks(some: Iterable[Remark]) -> tuple[Remark, ...]:
+        return tuple(
+            dataclasses.replace(one, message=unwanted.sub("", one.message), case=case(one.case)) for one in some
+        )
+
+    outcomes = {name: one._replace(failure=case(one.failure), notes=()) for name, one in evidence.outcomes.items()}
+    return dataclasses.replace(
+        evidence, outcomes=outcomes, errors=remarks(evidence.errors), notes=remarks(evidence.notes)
+    )

@@ -8,37 +8,43 @@ import random
 from collections.abc import Iterator, Sequence
 
 from ....engine.errors import ConversionError, PrologError
+from ...diagnosis.choices import Choices, Recorder, TooManyChoices
 from ...records import CheckError, Failure, clipped
+from ...workspace.project import Project
 from ...workspace.sandbox import fault
-from .choices import Choices, Recorder, TooManyChoices
-from .definition import Arguments, Assignment, Test
+from .definition import Arguments, Predicate, Test
+from .goals import Stopped
 from .loading import teachers_code
 from .reference import Case, Reference
-from .runner import Stopped
+from .suite import AssignmentSuite
 from .verdicts import judged
 
-DEFAULT_SEED = 1
 _DRAWS_PER_CASE = 10
 # The model gets this many inferences for a case that is made only to shrink another.
 _SHRINKING_BUDGET = 2_000_000
 
 
 class Cases:
-    """Threads may share one. What it gives does not depend on the order of the requests.
+    """The model's process, and all that it has answered. Threads may share one, in any order of requests.
 
-    `timeout` replaces the assignment's limits. Where the model raises or overruns, a test's cases end, and
-    `faults` says why.
+    Where the model raises or overruns, a test's cases end, and `faults` says why.
     """
 
-    def __init__(self, assignment: Assignment, reference: Reference, seed: int | None, timeout: float | None) -> None:
-        self.assignment, self.reference = assignment, reference
-        self.seed = DEFAULT_SEED if seed is None else seed
+    def __init__(self, suite: AssignmentSuite, model: Project) -> None:
+        assignment = suite.assignment
+        if faults := [*model.errors, *(note for note in model.notes if note.kind == "suite")]:
+            place = ":".join(map(str, [assignment.model_file, *faults[0].lines[:1]]))
+            raise CheckError(f"{place}: the model does not load: {faults[0].message} (named at {assignment.place})")
+        self.suite, self.assignment, self.seed, self.reference = suite, assignment, suite.seed, Reference(model)
+        for indicator, predicate in assignment.predicates.items():
+            if not self.reference.defines(indicator):
+                absence = model.sandbox.absence(*indicator)
+                raise CheckError(f"{predicate.place}: in the model {assignment.model_file.name}, {absence}")
         self.faults: dict[Test, Failure] = {}
-        self.rejected: dict[Test, str] = {}  # where a judge rejects the model's own answer
+        self._rejected: dict[Test, str] = {}  # where a judge rejects the model's own answer
         self.replayed = functools.lru_cache(20_000)(self._replayed)
         self.candidate = functools.lru_cache(20_000)(self._candidate)
         self.extra = functools.lru_cache(20_000)(self._extra)
-        self._timeout = timeout
         self._cases: dict[Test, list[Case]] = {}
 
     def of(self, test: Test) -> list[Case]:
@@ -48,9 +54,23 @@ class Cases:
                 self._cases[test] = sorted(self._make(test), key=lambda case: len(case.text))
             return self._cases[test]
 
+    def make_all(self, predicate: Predicate) -> list[str]:
+        """Make a predicate's cases now, so that a fault of the teacher's raises `CheckError`. Gives any warnings."""
+        for test in predicate.tests:
+            self.of(test)
+            if fault := self.faults.get(test):
+                raise CheckError(
+                    f"{test.place}: the model has no answer to {clipped(fault.goal, 300)}: {fault.message}"
+                )
+        return self.rejections(predicate)
+
+    def rejections(self, predicate: Predicate) -> list[str]:
+        tests = [test for test in predicate.tests if test in self._rejected]
+        return [f"{test.place}: the judge rejects the model's answer to {self._rejected[test]}" for test in tests]
+
     def _make(self, test: Test) -> Iterator[Case]:
         goals = self._goals(test)
-        timeout = self._timeout or test.timeout
+        timeout = self.suite.limit or test.timeout
         # A short limit for the students is no reason for the model to fail.
         limit = max(timeout, test.timeout)
         for (text, choices), case in zip(goals.items(), self.reference.cases(list(goals), test.judging, limit)):
@@ -59,7 +79,7 @@ class Cases:
                 return
             case.timeout, case.choices = timeout, choices
             if complaint := self._judge_model(case):
-                self.rejected.setdefault(test, f"{clipped(text, 300)}: {complaint}")
+                self._rejected.setdefault(test, f"{clipped(text, 300)}: {complaint}")
             yield case
 
     def _judge_model(self, case: Case) -> str | None:
@@ -157,7 +177,7 @@ class Cases:
 
     def _candidate(self, test: Test, text: str) -> Case | None:
         """The case for a goal that was made while shrinking, unless the model has no proper answer to it."""
-        [case] = self.reference.cases([text], test.judging, self._timeout or test.timeout, budget=_SHRINKING_BUDGET)
+        [case] = self.reference.cases([text], test.judging, self.suite.limit or test.timeout, budget=_SHRINKING_BUDGET)
         try:
             return None if case is None or self._judge_model(case) else case
         except Stopped:

@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, NoReturn, TypeVar
 
 from ....engine.session import Prolog
-from ...records import CheckError, read_penalties
-from ...workspace.outline import Indicator
+from ....source.outline import Indicator
+from ...options import read_penalties
+from ...records import CheckError, Source
 
 Arguments = Sequence[Any]
 Generator = Callable[[random.Random, int], Arguments | None]
@@ -61,6 +62,10 @@ class Predicate:
     tests: list[Test] = field(default_factory=list)
 
     @property
+    def indicator(self) -> Indicator:
+        return self.name, self.arity
+
+    @property
     def marks(self) -> Fraction:
         return Fraction(1) if self.declared_marks is None else self.declared_marks
 
@@ -85,6 +90,10 @@ class Test:
     sample: Callable[[int], Iterable[Arguments]] | None = None
     size: int = 0
     cases: int = 0
+
+    @property
+    def source(self) -> Source:
+        return "generated" if self.example is None else "example"
 
 
 class Assignment:
@@ -114,13 +123,20 @@ class Assignment:
         self.spares = [self._path(name) for name in _listed(spares)]
         self.size, self.cases = _count("size", size, self.place), _count("cases", cases, self.place)
         self.timeout = _seconds(timeout, self.place)
-        self.penalties = read_penalties(penalties or {}, f"{self.place}: ")
+        self.penalties = read_penalties(penalties, f"{self.place}: ")
         self.backtracking, self.first_line = backtracking, first_line
         self.predicates: dict[Indicator, Predicate] = {}
         self.tolerance_notes: dict[Tolerance, Note] = {}
         self._bare_names = bare_names
         self._session: Prolog | None = None
         self._lock = threading.Lock()
+        self.loader: Callable[[], Assignment] | None = None  # makes it again, if it came from a file
+
+    def __reduce__(self) -> tuple[Callable[[], Assignment], tuple[()]]:
+        """It holds functions and a session, which cannot be sent to another process. That one runs its file."""
+        if self.loader is None:
+            raise CheckError("an Assignment cannot be sent to another process; pass its file as assignment= instead")
+        return self.loader, ()
 
     @property
     def model(self) -> Prolog:

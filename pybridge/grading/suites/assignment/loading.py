@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import sys
 import traceback
@@ -32,6 +33,7 @@ def load_assignment(name: str | os.PathLike[str]) -> Assignment:
     assignment = getattr(module, "assignment", None)
     if not isinstance(assignment, Assignment):
         raise CheckError(f"{path}:1: the file must define assignment = Assignment(...)")
+    assignment.loader = functools.partial(load_assignment, path)
     return assignment
 
 

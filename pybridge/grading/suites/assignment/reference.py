@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ....engine.terms import String, Var
+from ....source.outline import Indicator
+from ...diagnosis.choices import Choices
 from ...records import Failure
-from ...workspace.outline import Indicator
 from ...workspace.project import Project
-from .choices import Choices
 from .definition import Arguments, Judging, Note
-from .runner import MOST_ANSWERS, UNLIMITED, Run, Runner, Stopped, Summary
+from .goals import MOST_ANSWERS, UNLIMITED, GoalRunner, Run, Stopped, Summary
 
 
 class Goal(NamedTuple):
@@ -46,7 +46,7 @@ class Reference:
     """Threads may share one."""
 
     def __init__(self, model: Project) -> None:
-        self.runner = Runner(model)
+        self.goals = GoalRunner(model)
         self.lock = threading.RLock()
         self.goal = functools.lru_cache(4096)(self._goal)
         self.expected = functools.lru_cache(4096)(self._expected)
@@ -64,12 +64,12 @@ class Reference:
 
         Goals that are not `trusted` come from a project, and are kept from changing the model.
         """
-        done, together = 0, not self.runner.keeps_state
+        done, together = 0, not self.goals.keeps_state
         while done < len(texts):
             rest = texts[done:] if together else texts[done : done + 1]
             limit = timeout * (1 + len(rest[0]) // 500)
             with self.lock:
-                results = self.runner.summaries(rest, judging.answers, budget, limit, copy=not trusted)
+                results = self.goals.summaries(rest, judging.answers, budget, limit, copy=not trusted)
             if results == ["stopped"] and len(rest) > 1:  # it is not known which goal stopped the request
                 together = False
                 continue
@@ -82,7 +82,7 @@ class Reference:
         goal = self.goal(text)
         try:
             with self.lock:
-                self.runner.run(goal.name, goal.arguments, judging.answers, UNLIMITED, timeout, copy=True)
+                self.goals.run(goal.name, goal.arguments, judging.answers, UNLIMITED, timeout, copy=True)
         except Stopped as stopped:
             return dataclasses.replace(stopped.failure, goal=text)
         return Failure("error", f"it has over {MOST_ANSWERS:,} answers", text)
@@ -105,15 +105,15 @@ class Reference:
         goal = self.goal(case.text)
         with self.lock:
             mode, copy = case.judging.answers, case.judging.output
-            return self.runner.run(goal.name, goal.arguments, mode, UNLIMITED, 10 * case.time_limit, copy=copy)
+            return self.goals.run(goal.name, goal.arguments, mode, UNLIMITED, 10 * case.time_limit, copy=copy)
 
     def _defines(self, predicate: Indicator) -> bool:
         with self.lock:
-            return self.runner.defines(predicate)
+            return self.goals.defines(predicate)
 
     def _call(self, predicate: str, *arguments: Any) -> Any:
         with self.lock:
-            return self.runner.prolog.call(predicate, *arguments, timeout=60)
+            return self.goals.prolog.call(predicate, *arguments, timeout=60)
 
 
 def _output_names(arguments: Arguments) -> list[list[Any]]:

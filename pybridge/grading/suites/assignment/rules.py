@@ -1,69 +1,64 @@
-"""What a predicate must not, or must, use."""
+"""What a predicate must not, or must, use. Its source is read, and its cases are watched as they run."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-from typing import NamedTuple
-
 from ....engine.sources import spelled
+from ....engine.terms import String
+from ....source.outline import Indicator
 from ...records import Failure
-from ...workspace.outline import Indicator
-from ...workspace.project import Project
+from ...workspace.sandbox import contained
+from .case_runner import CaseRunner
+from .cases import Cases
 from .definition import RECURSION, Predicate
 
 
-class _Use(NamedTuple):
-    caller: str  # a key for a call with its arguments
-    call: str
-    callee: Indicator
-    is_own: bool  # the student defines the callee
-    line: int | None  # in the project's own file
-
-
-def broken_rule(predicate: Predicate, project: Project, tested: Collection[Indicator]) -> Failure | None:
+def broken_rule(predicate: Predicate, runner: CaseRunner, cases: Cases) -> Failure | None:
     """The first rule that the predicate breaks.
 
     A student may write their own version of a forbidden library predicate, but may not call a forbidden one
-    of the `tested` predicates.
+    of the tested predicates.
     """
     if not predicate.forbid and not predicate.require:
         return None
+    project = runner.goals.project
     with project.sandbox.fresh(), project.sandbox.capture():
-        rows = project.sandbox.prolog.call("pysolve_uses:uses", predicate.name, predicate.arity) or []
-    file = spelled(project.layout.project)
-    uses = [
-        _Use(caller, call, tuple(callee), is_own == "true", line if place == file else None)
-        for caller, call, callee, is_own, place, line in rows
-    ]
-    callees: dict[str, set[str]] = {}
-    for use in uses:
-        if use.is_own:
-            callees.setdefault(use.caller, set()).add(use.call)
-    recursive = [use for use in uses if use.is_own and _reaches(use.call, use.caller, callees)]
-    others = set(tested) - {(predicate.name, predicate.arity)}
+        rows = project.sandbox.prolog.call("pysolve_uses:uses", *predicate.indicator) or []
+    others = set(cases.assignment.predicates) - {predicate.indicator}
+    recursive = [callee for callee, kind, _, _ in rows if kind == "recursive"]
+    lines = [line for _, _, file, line in rows if file == spelled(project.submission.project)]
+
+    def written(rule: Indicator | str, own_counts: bool) -> list[int]:
+        """The lines of the clauses that use it, with 0 for one in another file."""
+        return [
+            line if file == spelled(project.submission.project) else 0
+            for callee, kind, file, line in rows
+            if (
+                kind == "recursive"
+                if rule == RECURSION
+                else tuple(callee) == rule and (own_counts or kind == "library")
+            )
+        ]
+
+    def is_called(rule: Indicator | str, own_counts: bool) -> object:
+        """Whether a case uses it: "yes", "no", or "maybe" where that cannot be seen."""
+        tried = [case for test in predicate.marked_tests for case in cases.of(test)]
+        goals = [[String(case.text), case.judging.answers, runner.budget(case)] for case in tried]
+        watched = [RECURSION, recursive] if rule == RECURSION else [list(rule), own_counts]
+        with contained(), project.sandbox.fresh(), project.sandbox.capture():
+            return project.sandbox.prolog.call("pysolve_watching:is_used", *watched, goals, timeout=tried[0].timeout)
+        return "maybe"
 
     for rule in predicate.forbid:
-        named = (use for use in uses if use.callee == rule and (not use.is_own or use.callee in others))
-        if offences := recursive if rule == RECURSION else list(named):
-            lines = list(dict.fromkeys(use.line for use in offences if use.line))
-            suspects = tuple(map(project.source.clause_at, lines[:3]))
-            return Failure("failed", f"it uses {_spelled(rule)}, which is not allowed here", suspects=suspects)
+        if (offences := written(rule, rule in others)) or is_called(rule, rule in others) == "yes":
+            suspects = project.source.clauses_at(offences or lines)[:3]
+            return Failure("failed", f"it uses {_in_words(rule)}, which is not allowed here", suspects=suspects)
     for rule in predicate.require:
-        if not (recursive if rule == RECURSION else any(use.callee == rule for use in uses)):
-            lines = list(dict.fromkeys(use.line for use in uses if use.line))
-            suspects = tuple(map(project.source.clause_at, lines[:1]))
-            return Failure("failed", f"it must use {_spelled(rule)}, and does not", suspects=suspects)
+        is_written, seen = bool(written(rule, own_counts=True)), is_called(rule, own_counts=True)
+        if seen == "no" or (seen != "yes" and not is_written):
+            message = f"it must use {_in_words(rule)}, and {'no case reaches that' if is_written else 'does not'}"
+            return Failure("failed", message, suspects=project.source.clauses_at(lines)[:1])
     return None
 
 
-def _reaches(start: str, target: str, callees: Mapping[str, set[str]]) -> bool:
-    seen, pending = {start}, [start]
-    while pending:
-        new = callees.get(pending.pop(), set()) - seen
-        seen |= new
-        pending += new
-    return target in seen
-
-
-def _spelled(rule: Indicator | str) -> str:
+def _in_words(rule: Indicator | str) -> str:
     return rule if isinstance(rule, str) else f"{rule[0]}/{rule[1]}"

@@ -13,8 +13,8 @@ from ....engine.terms import Term, Var
 from ...records import Failure, clipped
 from ..differences import Difference, first_difference, output_difference, output_lines
 from .definition import Judge, Judging, Note, Tolerance
+from .goals import MOST_ANSWERS, Run
 from .reference import Goal
-from .runner import MOST_ANSWERS, Run
 
 _QUOTED_OR_VARIABLE = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|(?<!\w)(_G?\d+)\b""")
 _MOST_ANSWERS_SHOWN = 8

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from ....engine.errors import PrologError, PrologResourceError, PrologTimeout
 from ....engine.sources import spelled
+from ....source.outline import Indicator
 from ...records import Failure
-from ...workspace.outline import Indicator
 from ...workspace.project import Project
 from ...workspace.sandbox import failure_of, fault, unknown_procedure
 from .cases import Cases
 from .definition import Note, Predicate
+from .goals import UNLIMITED, GoalRunner, Run, Stopped, Summary, endless
 from .reference import Case
-from .runner import UNLIMITED, Run, Runner, Stopped, Summary, endless
 from .verdicts import shown_answers, verdict
 
 _MOST_FURTHER_ANSWERS = 5
@@ -46,18 +46,18 @@ class Observations:
     loops: int = 0  # the tests in which it overran on a case that is trivial for the model
 
 
-class Trials:
+class CaseRunner:
     """Nothing that is learnt about one predicate bears on the limits of another."""
 
     def __init__(self, project: Project, cases: Cases) -> None:
-        self.runner = Runner(project)
+        self.goals = GoalRunner(project)
         self.seen: dict[Predicate, Observations] = collections.defaultdict(Observations)
         self._reference, self._notes = cases.reference, cases.assignment.tolerance_notes
 
-    def first_failure(self, predicate: Predicate, cases: Sequence[Case], *, thrifty: bool = False) -> Finding | None:
+    def first_failure(self, predicate: Predicate, cases: Sequence[Case], *, budgeted: bool = False) -> Finding | None:
         """Run all cases in one request, for speed. A case that does not pass there is run alone before it counts.
 
-        With `thrifty`, a case also has a budget of inferences, which is for tests that carry no marks.
+        With `budgeted`, a case also has a budget of inferences, which is for tests that carry no marks.
         """
         seen, start = self.seen[predicate], 0
         seen.largest_share = 0.0
@@ -67,21 +67,21 @@ class Trials:
             results: Sequence[Summary | str] = ["stopped"]
             if together:
                 results = self.summaries(rest, self.budget(rest[0], seen), rest[0].timeout / 2)
-                seen.printed = seen.printed or self.runner.printed
+                seen.printed = seen.printed or self.goals.printed
                 together = results != ["stopped"]
             for case, result in zip(rest, results):
                 if isinstance(result, Summary) and result.fingerprint in case.accepted:
                     self._note_pass(
                         case, result.left_choice_point, result.inferences, case.accepted[result.fingerprint], seen
                     )
-                elif finding := self.attempt(case, self._limit(case, seen, thrifty), seen, result):
+                elif finding := self.attempt(case, self._limit(case, seen, budgeted), seen, result):
                     seen.loops += finding.overran and case.model.inferences < 20_000
                     return finding
             start += len(results)
         return None
 
     def summaries(self, cases: Sequence[Case], budget: int, timeout: float) -> list[Summary | str]:
-        return self.runner.summaries([case.text for case in cases], cases[0].judging.answers, budget, timeout)
+        return self.goals.summaries([case.text for case in cases], cases[0].judging.answers, budget, timeout)
 
     def budget(self, case: Case, seen: Observations | None = None) -> int:
         """Inferences enough for all but very slow code."""
@@ -89,22 +89,22 @@ class Trials:
             2_000_000 + 10 * len(case.text) ** 2, 100 * case.model.inferences, 20 * seen.most_inferences if seen else 0
         )
 
-    def _limit(self, case: Case, seen: Observations, thrifty: bool) -> int:
+    def _limit(self, case: Case, seen: Observations, budgeted: bool) -> int:
         """Only the clock limits a predicate until it has overrun in two tests, on cases that are trivial for the model.
 
         From then on such cases have a budget of inferences too, which ends a loop in a fraction of the time.
         """
         budget = max(self.budget(case, seen), int(case.timeout * _INFERENCES_PER_SECOND))
-        return budget if thrifty or (seen.loops >= 2 and case.model.inferences * 100 < budget) else UNLIMITED
+        return budget if budgeted or (seen.loops >= 2 and case.model.inferences * 100 < budget) else UNLIMITED
 
     def attempt(
         self, case: Case, budget: int, seen: Observations | None = None, earlier: Summary | str | None = None
     ) -> Finding | None:
         """Run one case alone, and judge it. `earlier` is what it did when it was run after other cases."""
         goal, judging = self._reference.goal(case.text), case.judging
-        self.runner.prolog.largest_share()
+        self.goals.prolog.largest_share()
         try:
-            actual = self.runner.run(
+            actual = self.goals.run(
                 goal.name, goal.arguments, judging.answers, budget, case.time_limit, copy=judging.output
             )
         except Stopped as stopped:
@@ -120,9 +120,9 @@ class Trials:
             case.accepted[fingerprint] = notes
         if seen:
             self._note_pass(case, actual.left_choice_point, actual.inferences, notes, seen)
-            seen.largest_share = max(seen.largest_share, self.runner.prolog.largest_share())
+            seen.largest_share = max(seen.largest_share, self.goals.prolog.largest_share())
             has_changed = earlier == "raised" or (isinstance(earlier, Summary) and earlier.fingerprint != fingerprint)
-            seen.remembers |= has_changed and self.runner.keeps_state
+            seen.remembers |= has_changed and self.goals.keeps_state
         return None
 
     def _note_pass(self, case: Case, is_open: bool, inferences: int, notes: Sequence[Note], seen: Observations) -> None:
@@ -140,11 +140,11 @@ class Trials:
         if error is None or isinstance(error, PrologTimeout | PrologResourceError):
             return Finding(case, failure, overran=failure.status == "timeout" or error is not None)
         if type(error) is PrologError and (
-            exact := self.runner.locate(goal.name, goal.arguments, case.judging.answers, case.time_limit)
+            exact := self.goals.locate(goal.name, goal.arguments, case.judging.answers, case.time_limit)
         ):
             error = exact
             failure = dataclasses.replace(failure, message=fault(exact)[1])
-        line = error.line if error.file == spelled(self.runner.project.layout.project) else None
+        line = error.line if error.file == spelled(self.goals.project.submission.project) else None
         return Finding(case, failure, line, unknown_procedure(error.term))
 
     def first_backtracking_failure(self, predicate: Predicate, cases: Sequence[Case]) -> Finding | None:
@@ -160,9 +160,9 @@ class Trials:
 
     def _backtrack(self, case: Case, budget: int) -> tuple[Failure | None, bool]:
         """How a case fails on backtracking, and whether it only gives its answer again."""
-        goal, sandbox = self._reference.goal(case.text), self.runner.sandbox
+        goal, sandbox = self._reference.goal(case.text), self.goals.sandbox
         asked = f"{case.text}, fail."
-        with sandbox.fresh(copy=self.runner.needs_copies), sandbox.capture() as output:
+        with sandbox.fresh(copy=self.goals.needs_copies), sandbox.capture() as output:
             try:
                 answers = sandbox.prolog.call(
                     "pysolve_cases:further_answers",
@@ -175,7 +175,7 @@ class Trials:
             except PrologError as error:
                 failure = failure_of(error, asked, output)
                 return dataclasses.replace(failure, message=f"on backtracking: {failure.message}"), False
-        self.runner.recover(answers)
+        self.goals.recover(answers)
         if answers == "exhausted":
             return Failure("timeout", f"on backtracking: {endless(budget)}", asked), False
         if not answers:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from ....engine.errors import PrologError
 from ....engine.terms import String
+from ....source.outline import Indicator
 from ...records import Failure
-from ...workspace.outline import Indicator
 from ...workspace.project import Project
 from ...workspace.sandbox import contained, failure_of, printed
 
@@ -44,7 +44,7 @@ class Stopped(Exception):
         self.failure, self.error = failure, error
 
 
-class Runner:
+class GoalRunner:
     """Each request starts from the freshly loaded file."""
 
     def __init__(self, project: Project) -> None:
@@ -53,7 +53,7 @@ class Runner:
         self.defines = functools.cache(self._defines)
         self.keeps_state = True
         with contained(), self.sandbox.capture():
-            self.keeps_state = self.prolog.holds("pysolve_uses:keeps_state")
+            self.keeps_state = not project.is_loaded or self.prolog.holds("pysolve_uses:keeps_state")
         # Copying the process for each request takes more time than most goals do.
         self.needs_copies = self.keeps_state
 

@@ -1,0 +1,168 @@
+"""The objects of `--json`, which are also what a folder of marks stores. In Python their keys are attributes too."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from ...source.tokens import Clause
+from ..records import CASE_TEXTS, Evidence, Failure, Outcome, Remark, Scheme, Source, Status
+from ..scoring import Grade, Result
+from .wording import number
+
+
+class Record(dict[str, Any]):
+    """A JSON object. A key that it does not have is not an attribute either."""
+
+    if not TYPE_CHECKING:  # a type checker should know only the keys that the subclasses declare
+
+        def __getattr__(self, name: str) -> Any:
+            try:
+                return self[name]
+            except KeyError:
+                raise AttributeError(f"this record has no {name!r}; its keys are {', '.join(self)}") from None
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            self[name] = value
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self]
+
+
+class CaseRecord(Record):
+    """What went wrong in one case. It has `message`, and those of the other keys that apply."""
+
+    message: str
+    goal: str
+    expected: str
+    actual: str
+    difference: str
+    output: str
+    caused_by: str
+    lines: list[int]
+    clauses: list[str]
+
+
+class ResultRecord(CaseRecord):
+    """One test. Only one that did not pass has the keys of a case."""
+
+    name: str
+    predicate: str
+    source: Source
+    status: Status
+    score: float
+    max_score: float
+
+
+class RemarkRecord(Record):
+    """An error, a penalty or a note. Only a penalty has `marks`, and a note may have `predicate` and `case`."""
+
+    kind: str
+    message: str
+    lines: list[int]
+    marks: float
+    predicate: str
+    case: CaseRecord
+
+
+class ReportRecord(Record):
+    """All that is known about one project."""
+
+    file: str | None
+    score: float
+    max_score: float
+    passed: bool
+    errors: list[RemarkRecord]
+    penalties: list[RemarkRecord]
+    notes: list[RemarkRecord]
+    tests: list[ResultRecord]
+    skipped: list[str]
+    loaded: list[str]
+
+
+class MarkRecord(ReportRecord):
+    """The report of one student's project, with their name and their grade."""
+
+    student: str
+    grade: float
+    marked_with: str
+
+
+def as_record(grade: Grade) -> ReportRecord:
+    """It holds no times, so that two runs give the same one."""
+    evidence = grade.evidence
+    return ReportRecord(
+        file=evidence.file or None,
+        score=number(grade.score),
+        max_score=number(grade.max_score),
+        passed=grade.passed,
+        errors=list(map(_remark, grade.errors)),
+        penalties=list(map(_remark, grade.penalties)),
+        notes=list(map(_remark, grade.notes)),
+        tests=list(map(_result, grade.tests)),
+        skipped=list(grade.scheme.skipped) if grade.tests else [],
+        **_those_with_a_value(loaded=list(evidence.loaded), marked_with=grade.marked_with),
+    )
+
+
+def as_mark_record(grade: Grade) -> MarkRecord:
+    return MarkRecord(student=grade.student, grade=number(grade.final), **as_record(grade))
+
+
+def json_line(grade: Grade) -> str:
+    return json.dumps(as_mark_record(grade) if grade.student else as_record(grade))
+
+
+def _those_with_a_value(**keys: object) -> dict[str, object]:
+    return {key: value for key, value in keys.items() if value}
+
+
+def _result(test: Result) -> ResultRecord:
+    names = {"name": test.name, "predicate": test.predicate, "source": test.source, "status": test.status}
+    case = _case(test.failure) if test.failure else {}
+    return ResultRecord(names, score=number(test.score), max_score=number(test.marks), **case)
+
+
+def _case(failure: Failure) -> dict[str, Any]:
+    record = CaseRecord(_those_with_a_value(**{key: getattr(failure, key) for key in CASE_TEXTS}))
+    if failure.suspects is not None:
+        record.lines = [clause.line for clause in failure.suspects]
+        record.clauses = [clause.source for clause in failure.suspects]
+    return record
+
+
+def _remark(remark: Remark) -> RemarkRecord:
+    case = remark.case and _case(remark.case)
+    more = _those_with_a_value(marks=number(remark.marks), predicate=remark.predicate, case=case)
+    return RemarkRecord(kind=remark.kind, message=remark.message, lines=list(remark.lines), **more)
+
+
+def read_grade(record: Mapping[str, Any], scheme: Scheme) -> Grade:
+    """The reverse of `as_mark_record`. Its penalties are the record's, since one student's may differ."""
+    outcomes = {test["name"]: Outcome(_read_case(test)) for test in record["tests"]}
+    errors, notes = (
+        tuple(map(_read_remark, some)) for some in (record["errors"], record["penalties"] + record["notes"])
+    )
+    file, loaded = record["file"] or "", tuple(record.get("loaded", ()))
+    costs = {penalty["kind"]: Fraction(str(penalty["marks"])) for penalty in record["penalties"]}
+    evidence = Evidence(file, bool(file), outcomes, errors, notes, loaded)
+    return Grade(
+        dataclasses.replace(scheme, penalties=costs), evidence, str(record["student"]), record.get("marked_with", "")
+    )
+
+
+def _read_case(case: Mapping[str, Any]) -> Failure | None:
+    if case.get("status") == "passed":
+        return None
+    suspects = tuple(map(Clause, case["lines"], case["clauses"])) if "lines" in case else None
+    return Failure(case.get("status", "failed"), **{key: case.get(key, "") for key in CASE_TEXTS}, suspects=suspects)
+
+
+def _read_remark(remark: Mapping[str, Any]) -> Remark:
+    case = _read_case(remark["case"]) if "case" in remark else None
+    return Remark(
+        remark["kind"], remark["message"], tuple(remark["lines"]), predicate=remark.get("predicate", ""), case=case
+    )

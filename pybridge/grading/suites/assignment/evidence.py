@@ -1,0 +1,57 @@
+"""All that an assignment's tests find in one project."""
+
+from __future__ import annotations
+
+from ...diagnosis.diagnosis import Diagnosis
+from ...records import Evidence, Failure, Outcome, Remark
+from ...workspace.project import Project, loading_notes, printing_note
+from ..suite import slow_note
+from .cases import Cases
+from .definition import Test
+from .examiner import Examiner
+from .suite import advisory_tests, title
+
+
+def examine(project: Project, cases: Cases) -> Evidence:
+    """Every verdict is in before any failure is diagnosed, so that no diagnosis can change a mark."""
+    suite, examiner = cases.suite, Examiner(project, cases)
+    tests: list[Test] = []
+    for predicate in suite.predicates:
+        advisory = advisory_tests(predicate, suite.assignment) if examiner.is_sound(predicate) else []
+        tests += dict.fromkeys(suite.counted(predicate) + advisory)
+    failing = set(filter(examiner.failure, tests))
+    observed = _observations(examiner)
+
+    diagnosis = Diagnosis(examiner, suite.predicates)
+    outcomes, notes = {}, []
+    for test in tests:
+        failure = diagnosis.failure(test) if test in failing else None
+        if failure and not suite.binds(test) and failure.status != "missing":
+            notes.append(advisory_note(test, failure))
+            failure = None
+        if test in suite.counted(test.predicate):
+            outcomes[title(test)] = Outcome(failure, seconds=examiner.seconds.get(test, 0.0))
+            notes += () if failure else slow_note(title(test), examiner.slowest.get(test, 0.0))
+    return Evidence("", outcomes=outcomes, notes=(*notes, *observed))
+
+
+def _observations(examiner: Examiner) -> list[Remark]:
+    project, suite = examiner.project, examiner.cases.suite
+    seen = {predicate.label: examiner.runner.seen[predicate] for predicate in suite.predicates}
+    notes = [Remark(*note, predicate=label) for label in seen for note in seen[label].notes]
+    if label := next((label for label in seen if seen[label].remembers), None):
+        message = f"{label} is right on a freshly loaded file, but not always after earlier calls"
+        notes.append(Remark("state", f"{message}; look for assert without retract", predicate=label))
+    notes += loading_notes(project)
+    if printing := [label for label in seen if seen[label].printed]:
+        notes.append(printing_note(project, f"in {', '.join(printing)}", seen[printing[0]].printed))
+    if suite.assignment.first_line and not project.source.text.lstrip(" \t").startswith(("%", "/*")):
+        message = f"the first line is not a comment; the course asks for {suite.assignment.first_line} there"
+        notes.append(Remark("first_line", message, (1,)))
+    return notes
+
+
+def advisory_note(test: Test, failure: Failure) -> Remark:
+    assert test.advisory
+    label = test.predicate.label
+    return Remark(test.advisory.kind, f"{label} {test.advisory.message}", predicate=label, case=failure)

@@ -1,0 +1,1 @@
+"""A Prolog file as tokens and clauses, read without running it."""
