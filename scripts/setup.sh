@@ -52,12 +52,12 @@ install_bubblewrap() {
     fi
 }
 
-# On Linux, `pysolve mark` confines students' code with bubblewrap. Everything else works without it,
+# On Linux, `pysolve check` and `mark` confine students' code with bubblewrap. Everything else works without it,
 # so a failure is only reported. Call this after `set_up`, which puts $root/.swipl/bin on PATH.
 set_up_confinement() {
     if [ "$(uname -s)" = Linux ] && ! has bwrap; then
         install_bubblewrap </dev/null >&2 || true
-        has bwrap || say "could not install bubblewrap, which pysolve mark needs to confine students' code"
+        has bwrap || say "could not install bubblewrap, which pysolve needs to confine students' code"
     fi
     # So that activating the environment is enough to find a bubblewrap that was installed here.
     [ ! -x "$root/.swipl/bin/bwrap" ] || ln -sf "$root/.swipl/bin/bwrap" "$root/.venv/bin/bwrap"

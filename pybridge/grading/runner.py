@@ -20,9 +20,9 @@ from .records import UNEXPECTED, CheckError, Evidence, Remark, clipped
 from .suites.assignment.cases import Cases
 from .suites.assignment.evidence import examine
 from .suites.assignment.suite import AssignmentSuite
-from .workspace.confinement import INSTEAD, Confinement, set_up_confinement
+from .workspace.confinement import INSTEAD, set_up_confinement
 from .workspace.project import Project, open_project, read_project
-from .workspace.sandbox import Sandbox, fault
+from .workspace.sandbox import Sandbox, fault, is_cancelled
 from .workspace.scratch import remove_folder
 from .workspace.submission import EMPTY, Submission
 from .workspace.tidying import tidy
@@ -47,12 +47,15 @@ class Runner:
         """Raises `CheckError` for a fault of the teacher's. Without `validate`, cases are made only when needed."""
         with contextlib.ExitStack() as cleanup:
             owned, warnings = cleanup.enter_context(contextlib.ExitStack()), []
-            try:
-                confinement = None if options.confine is False else _confine(owned)
-            except PrologNotFound as error:
-                if options.confine or INSTEAD not in str(error):
-                    raise
-                confinement, warnings = None, [f"the project runs unconfined, because {error}"]
+            confinement = None
+            if options.confine is not False:
+                _fill_cache()
+                try:
+                    confinement = set_up_confinement(Path(owned.enter_context(tempfile.TemporaryDirectory())))
+                except PrologNotFound as error:
+                    if options.confine:
+                        raise
+                    warnings.append(f"the project runs unconfined: {error}")
             runner = cls(make_plan(options, course, confinement, students), owned)
             runner.warnings[:0] = warnings
             if validate:
@@ -106,7 +109,7 @@ class Runner:
         try:
             return find()
         except Exception as error:
-            if isinstance(error, CheckError) or getattr(error, "term", None) == "closed":
+            if isinstance(error, CheckError) or is_cancelled(error):
                 raise
             with open_project(EMPTY, self.plan.setting):  # if the machine is at fault, this raises too
                 words = clipped(f"marking stopped at an unexpected error: {type(error).__name__}: {error}", 300)
@@ -145,8 +148,7 @@ def _received(plan: bytes) -> Runner:
     return Runner(pickle.loads(plan))
 
 
-def _confine(cleanup: contextlib.ExitStack) -> Confinement:
-    # A confined worker cannot add to the cache, so one that is not confined compiles our own files first.
+def _fill_cache() -> None:
+    """A confined worker cannot add to the cache, so one that is not confined compiles our own files first."""
     with Sandbox(60) as sandbox:
-        sandbox.use(print, "units", "scripts", *AssignmentSuite.modules)
-    return set_up_confinement(Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="pysolve-"))))
+        sandbox.use(lambda *_: None, "units", "scripts", *AssignmentSuite.modules)

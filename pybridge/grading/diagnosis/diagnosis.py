@@ -12,7 +12,7 @@ from ..suites.assignment.case_runner import Finding
 from ..suites.assignment.definition import Judging, Predicate, Test
 from ..suites.assignment.examiner import Examiner
 from ..suites.assignment.reference import Case
-from ..workspace.sandbox import contained
+from ..workspace.sandbox import contained, is_cancelled
 from .blame import Blame
 from .calls import Calls
 from .shrinking import Shrinker
@@ -33,22 +33,27 @@ class Diagnosis:
         self._lines = functools.cache(self._suspect_lines)
 
     def failure(self, test: Test) -> Failure | None:
-        """How a test fails; None if it passes. If the project's code gets in the way, this is the bare failure."""
+        """How a test fails; None if it passes. Where the diagnosis goes wrong, the bare failure still stands."""
         bare = self._examiner.failure(test)
         if bare is None or self._examiner.unfit(test.predicate):
             return bare
-        test = self._examiner.deciding(test)
-        with contained():
-            finding = self._examiner.finding(test)
-            assert finding
-            culprit = self._blame.culprit(test, finding)
-            finding = finding if culprit else self._smallest(test)
-            lines = [finding.raised_at] if finding.raised_at else []
-            if self._cases.suite.binds(test):
-                lines += self._lines(culprit or test.predicate, test if test.advisory else None)
-            clauses = self._examiner.project.source.clauses_at(lines)[:MOST_SUSPECTS]
-            return dataclasses.replace(finding.failure, caused_by=culprit.label if culprit else "", suspects=clauses)
-        return bare
+        try:
+            return self._diagnosed(self._examiner.deciding(test))
+        except Exception as error:
+            if is_cancelled(error):
+                raise
+            return bare
+
+    def _diagnosed(self, test: Test) -> Failure:
+        finding = self._examiner.finding(test)
+        assert finding
+        culprit = self._blame.culprit(test, finding)
+        finding = finding if culprit else self._smallest(test)
+        lines = [finding.raised_at] if finding.raised_at else []
+        if self._cases.suite.binds(test):
+            lines += self._lines(culprit or test.predicate, test if test.advisory else None)
+        clauses = self._examiner.project.source.clauses_at(lines)[:MOST_SUSPECTS]
+        return dataclasses.replace(finding.failure, caused_by=culprit.label if culprit else "", suspects=clauses)
 
     def _shrunk(self, test: Test) -> Finding:
         """Tests that share a generator would shrink to the same case, so only the first that fails is shrunk."""

@@ -84,13 +84,14 @@ class _Program:
             path: [len(self.written(files, stubs)) for files in (loaded[path], [path]) for stubs in (False, True)]
             for path in candidates
         }
-        best = [path for path in candidates if counts[path] == max(counts.values())]
+        most = max(counts.values())
+        best = [path for path in candidates if counts[path] == most]
+        parts = {part for path in best for part in loaded[path][1:]}
 
         def preference(path: Path) -> tuple[object, ...]:
             is_usual = path in self.expected or path.stem in self._table.project_names
-            is_part = any(path in loaded[other][1:] for other in best)
             nearest = len(path.parts), len(path.name), natural_order(path.as_posix())
-            return path.suffix.lower() != ".pl", not is_usual, is_part, nearest
+            return path.suffix.lower() != ".pl", not is_usual, path in parts, nearest
 
         return sorted(best, key=preference)
 

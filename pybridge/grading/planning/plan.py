@@ -125,7 +125,8 @@ def _with_loads(table: FileTable, survey: _Survey, students: Collection[Path]) -
     """The table, once it is known which files the suite loads, and which of them before the project."""
     table = dataclasses.replace(table, suite_loads=tuple(dict.fromkeys([*survey.loads, *table.suite_loads])))
     # In a clone of the course's repository, the files that the suite loads are the student's, whatever they were.
-    clones = {file.path.parent for file in table.loaded_by_suite if file.path in students}
+    is_clone = bool(students) and set(students) <= {file.path for file in table.loaded_by_suite}
+    clones = {project.parent for project in students if is_clone}
     for file in table.loaded_by_suite:
         if file.role is Role.DOUBTFUL and file.path.parent not in clones:
             raise CheckError(

@@ -51,8 +51,10 @@ class Summary(NamedTuple):
 
 def summarise(plan: Plan, options: Options, sources: Sequence[Path], patterns: Sequence[str]) -> Summary:
     suite, table = plan.suite, plan.setting.files
+    # The built-in tests lie in pysolve's own file, and an `Assignment` that was passed as such in the caller's.
+    is_named = options.suite is not None or options.assignment in options.paths
     choices = {
-        "--suite": _digest(suite.files),
+        "--suite or --assignment": _digest(suite.files) if is_named else suite.path.name,
         "--suite-arg": shlex.join(texts(options.suite_args)),
         "--seed": str(suite.seed if isinstance(suite, AssignmentSuite) else ""),
         "--strict": str(options.strict),

@@ -57,7 +57,11 @@ class Watchdog:
         return has_strays
 
     def _excess(self) -> str:
-        sizes = [details.st_size for _, details in itertools.islice(self._scratch.entries(), self._most_files + 1)]
+        entries = itertools.islice(self._scratch.entries(while_running=True), self._most_files + 1)
+        try:
+            sizes = [details.st_size for _, details in entries]
+        except OSError:
+            return "it makes a folder that is locked, or too deep to read"
         if len(sizes) > self._most_files:
             return f"it makes over {MOST_FILES:,} files and folders"
         return f"it writes over {MOST_MEGABYTES} MB of files" if sum(sizes) > self._most_bytes else ""

@@ -157,9 +157,14 @@ class Sandbox:
         return f"{name}/{arity} is not defined{hint}"
 
 
+def is_cancelled(error: Exception) -> bool:
+    """Whether a session was closed under its caller, as it is when a run is interrupted."""
+    return isinstance(error, PrologError) and error.term == "closed"
+
+
 def fault(error: PrologError) -> tuple[Status, str]:
     """The status and the message for what checked code did. An error that is not its doing is raised."""
-    if isinstance(error, PrologNotFound) or error.term == "closed":
+    if isinstance(error, PrologNotFound) or is_cancelled(error):
         raise error
     return "timeout" if isinstance(error, PrologTimeout) else "error", clipped(error.reason, 500)
 

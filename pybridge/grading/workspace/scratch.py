@@ -67,16 +67,22 @@ class Scratch:
             if now.get(name) != old and _copy(snapshot.backup / name, self.root / name):
                 snapshot.stamps[name] = _backdated(self.root / name)
 
-    def entries(self) -> Iterator[tuple[str, os.stat_result]]:
-        """All that the folder holds, parents first."""
+    def entries(self, *, while_running: bool = False) -> Iterator[tuple[str, os.stat_result]]:
+        """All that the folder holds, parents first.
+
+        While code is running, any name may become a link at any moment. So no permission is changed then, and a
+        folder that cannot be read raises `OSError`.
+        """
         folders = [""]
         while folders:
             folder = folders.pop()
-            with contextlib.suppress(OSError):
-                _unlock(self.root / folder)
+            with contextlib.suppress(FileNotFoundError, NotADirectoryError if while_running else OSError):
+                if not while_running:
+                    _unlock(self.root / folder)
                 for entry in list(os.scandir(self.root / folder)):
                     name, details = os.path.join(folder, entry.name), os.lstat(entry)
-                    folders += [name] * stat.S_ISDIR(details.st_mode)
+                    if stat.S_ISDIR(details.st_mode):
+                        folders.append(name)
                     yield name, details
 
 
