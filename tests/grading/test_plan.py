@@ -210,15 +210,19 @@ def test_a_projects_module_name_and_syntax_are_its_own_affair(marked, start):
 
 
 @pytest.mark.parametrize(
-    "tests",
-    [unit(DOUBLE_TEST + "test(b) :- double(1, 3)."), "% Teste 1\n:- double(1, 2).\n% Teste 2\n:- double(1, 3)."],
+    ("tests", "statuses"),
+    [
+        (unit(DOUBLE_TEST), ["passed"]),
+        (unit(DOUBLE_TEST + "test(b) :- double(1, 3)."), ["passed", "failed"]),
+        ("% Teste 1\n:- double(1, 2).\n% Teste 2\n:- double(1, 3).", ["passed", "failed"]),
+    ],
 )
-def test_a_file_that_holds_its_own_tests(tmp_path, tests):
+def test_a_file_that_holds_its_own_tests(tmp_path, tests, statuses):
     write_all(
         tmp_path, {"mine.pl": ":- [part].\ndouble(X, Y) :- factor(F), Y is F * X.\n" + tests, "part.pl": "factor(2)."}
     )
     result = pysolve("check", "mine.pl", "--suite", "mine.pl", "--json", cwd=tmp_path)
-    assert ([test["status"] for test in json_lines(result)[0]["tests"]], result.stderr) == (["passed", "failed"], "")
+    assert ([test["status"] for test in json_lines(result)[0]["tests"]], result.stderr) == (statuses, "")
 
 
 def test_a_full_stop_and_a_percent_sign_inside_an_annotated_tests_string(tmp_path):
