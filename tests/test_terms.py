@@ -173,3 +173,36 @@ def test_any_goal_text_gives_an_answer_or_an_error(shared_session, text):
     except PrologError as error:
         assert str(error)
     assert shared_session.once("X = 1") == {"X": 1}
+
+
+@settings(max_examples=300)
+@given(st.lists(st.recursive(ground | st.booleans(), containers, max_leaves=6), max_size=6))
+def test_terms_sort_as_in_prolog(shared_session, values):
+    terms = [Term("t", value) for value in values]
+    assert repr(shared_session.call("=", sorted(terms))) == repr(shared_session.call("msort", terms))
+
+
+def test_the_standard_order_of_close_terms(shared_session):
+    values = [Var(), math.nan, 1.0, 1, String("b"), [], "", "Z", "a", Term("z", 1), (1, 2), (1, 2, 3), [1], [1, 2]]
+    terms = [Term("t", value) for value in values]
+    backwards = terms[::-1]
+    assert repr(sorted(backwards)) == repr(terms) == repr(shared_session.call("msort", backwards))
+    assert 7 < Term("f", 1) <= Term("f", 1) < [1] and nested(30_001) >= nested(30_000)
+
+
+class Point(Term):
+    __slots__ = ()
+
+    def __init__(self, x, y):
+        super().__init__("point", x, y)
+
+    @property
+    def x(self):
+        return self.args[0]
+
+
+def test_a_subclass_with_named_fields(shared_session):
+    point, plain = Point(1, [2]), Term("point", 1, [2])
+    assert point == plain == shared_session.call("=", point) and hash(point) == hash(plain)
+    for copied in (copy.deepcopy(Term("f", [point])), pickle.loads(pickle.dumps(Term("f", [point])))):
+        assert copied == Term("f", [plain]) and copied.args[0][0].x == 1

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import weakref
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping
 from typing import Any
 
 from .connection import Connection, Reply
@@ -19,37 +19,47 @@ class Answer(dict[str, Any]):
     """The values of a goal's variables. It is true even when empty, so `if prolog.once(...)` works.
 
     It is false only if `undefined`, which says that the well-founded semantics leaves the goal undefined.
+    An input is no key, but `answer[name]` gives it too, with its variables filled in.
     """
 
     undefined = False
-    _inputs: dict[str, Any] | None = None
+    _inputs: dict[str | int, Any] | None = None
+    _given: Mapping[str, Any] = {}
 
     @property
-    def inputs(self) -> dict[str, Any]:
-        """The value after the call of each input that held a `Var`."""
+    def inputs(self) -> dict[str | int, Any]:
+        """The value after the call of each input that held a `Var`: by its name, or its index in a `Term`'s `args`."""
         return self._inputs or {}
+
+    def __missing__(self, name: str) -> Any:
+        return self.inputs[name] if name in self.inputs else self._given[name]
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        return self[name] if name in self or name in self._given else default
 
     def __bool__(self) -> bool:
         return not self.undefined
 
 
-def answer_of(truth: str, pairs: Iterable[tuple[str, Any]], open_inputs: Sequence[str]) -> Answer:
+def answer_of(truth: str, pairs: Iterable[tuple[Any, Any]], query: Query) -> Answer:
     answer = Answer(pairs)
     if truth != "true":
         answer.undefined = True
-    if open_inputs:
-        answer._inputs = {name: answer.pop(name) for name in open_inputs}
+    if query.given:
+        answer._given = query.given
+    if query.open_inputs:
+        answer._inputs = {name: answer.pop(name) for name in query.open_inputs}  # type: ignore[arg-type]
     return answer
 
 
 def answers_of(names: list[str], rows: list[Any], query: Query) -> list[Answer]:
     """The answers in the reply to `all`. A row is a list of values, or a reply of its own."""
-    if not query.open_inputs and set(map(type, rows)) == {list}:
+    if not (query.given or query.open_inputs) and set(map(type, rows)) == {list}:
         return [Answer(zip(names, row)) for row in rows]
     answers = []
     for row in rows:
         truth, *values = ["true", *row] if type(row) is list else decode(row, query.known)
-        answers.append(answer_of(truth, zip(names, values), query.open_inputs))
+        answers.append(answer_of(truth, zip(names, values), query))
     return answers
 
 
@@ -83,7 +93,7 @@ class Answers(Generator[Answer, None, None]):
             self._connection.iterators.pop(self._reference, None)
         if reply is None:
             raise StopIteration
-        return answer_of(reply[0], zip(reply[2::2], reply[3::2]), self._query.open_inputs)
+        return answer_of(reply[0], zip(reply[2::2], reply[3::2]), self._query)
 
     def send(self, value: None) -> Answer:
         return next(self)

@@ -34,6 +34,7 @@ class _Seen(NamedTuple):
     text: str  # empty until the value has come twice
     size: int
     variable_count: int
+    unnamed_count: int
 
 
 class Encoder:
@@ -46,6 +47,7 @@ class Encoder:
     def __init__(self, room: int, known: Sequence[Var] = ()) -> None:
         self.variables = {variable: f"V{index}" for index, variable in enumerate(known)}
         self.variable_count = 0  # how often any variable has been written
+        self.unnamed_count = 0  # how often one without a name has
         self._room = room
         self._used = 0
         self._slices: list[tuple[str, Any, int]] = []
@@ -64,6 +66,12 @@ class Encoder:
             self._joins.append(f"=({place},{self._write(part, depth, depth)})")
         self._take(0)
         return text
+
+    def place_for(self, text: str) -> str:
+        """A variable that stands for the value with this text, so that a request can mention it twice."""
+        place = self._new_place()
+        self._joins.append(f"=({place},{text})")
+        return place
 
     def setup(self) -> str:
         """The list of goals that completes the values written so far."""
@@ -90,12 +98,16 @@ class Encoder:
         if seen and seen.text:
             self._take(seen.size)
             self.variable_count += seen.variable_count
+            self.unnamed_count += seen.unnamed_count
             return seen.text
-        used, variable_count = self._used, self.variable_count
+        used, variables, unnamed, places = self._used, self.variable_count, self.unnamed_count, self._places
         text = self._term(value, depth, top) if isinstance(value, Term) else self._collection(value, depth, top)
         if self._used - used >= _WORTH_KEEPING or len(text) >= _WORTH_KEEPING:
-            size, variable_count = max(self._used - used, len(text)), self.variable_count - variable_count
-            self._seen[id(value), depth] = _Seen(value, text if seen else "", size, variable_count)
+            size = max(self._used - used, len(text))
+            variables, unnamed = self.variable_count - variables, self.unnamed_count - unnamed
+            # To name a part's place twice would share any anonymous variable in that part.
+            is_kept = seen and not (unnamed and self._places > places)
+            self._seen[id(value), depth] = _Seen(value, text if is_kept else "", size, variables, unnamed)
         return text
 
     def _term(self, term: Term, depth: int, top: int) -> str:
@@ -178,6 +190,9 @@ class Encoder:
 
     def _variable(self, variable: Var) -> str:
         self.variable_count += 1
+        self.unnamed_count += not variable.is_named
+        if variable.name == "_":
+            return "_"
         for goal in () if variable in self._known else variable.goals:
             if id(goal) not in self._constraint_ids:
                 self._constraint_ids.add(id(goal))

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import datetime
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from decimal import Decimal
 from typing import Any, NamedTuple
 
+from .boards import is_missing
 from .encoder import Encoder, from_numpy
 from .errors import ConversionError
 from .terms import String, Var
@@ -81,7 +80,7 @@ def _encode_batch(batch: list[Any], names: list[Any], missing: Any, rows_before:
     cells = list(itertools.chain.from_iterable(batch))
     if not set(map(type, cells)) <= _NEVER_MISSING:
         for index, cell in enumerate(cells):
-            if type(cell) not in _NEVER_MISSING and _is_missing(cell):
+            if type(cell) not in _NEVER_MISSING and is_missing(cell):
                 if missing is ...:
                     raise fault(index, f"the value is {cell!r}; pass missing= to say what stands for it")
                 cells[index] = Var() if isinstance(missing, Var) else missing
@@ -95,13 +94,3 @@ def _encode_batch(batch: list[Any], names: list[Any], missing: Any, rows_before:
             except ConversionError as error:
                 raise fault(index, error) from None
         raise
-
-
-def _is_missing(cell: Any) -> bool:
-    """Whether it is None, a NaN, or one of the two values that pandas has for this."""
-    if cell is None or type(cell).__name__ == "NAType":
-        return True
-    if isinstance(cell, Decimal):
-        return cell.is_nan()
-    is_scalar = isinstance(cell, float | datetime.date) or getattr(cell, "shape", None) == ()
-    return is_scalar and bool(cell != cell)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .encoder import Encoder, atom
@@ -14,7 +14,8 @@ from .terms import Term, Var
 class Query(NamedTuple):
     text: str
     known: Sequence[Var]  # the variables in its inputs, which come back as themselves while they are unbound
-    open_inputs: Sequence[str] = ()  # the names of the inputs that hold variables
+    open_inputs: Sequence[str | int] = ()  # the names or positions of the inputs that hold variables
+    given: Mapping[str, Any] = {}  # the named inputs
 
 
 def of_goal(goal: str | Term, inputs: dict[str, Any], room: int) -> Query:
@@ -24,13 +25,26 @@ def of_goal(goal: str | Term, inputs: dict[str, Any], room: int) -> Query:
     encoder = Encoder(room)
     if isinstance(goal, str):
         bindings, open_inputs = _bindings(inputs, encoder)
-        return _query(f"text({_string(goal)},{bindings},[{','.join(map(atom, open_inputs))}])", encoder, open_inputs)
+        question = f"text({_string(goal)},{bindings},[{','.join(map(atom, open_inputs))}])"
+        return _query(question, encoder, open_inputs, inputs)
     if inputs or not isinstance(goal, Term):
         raise ConversionError("a goal is text with named inputs, or a Term with its inputs as arguments")
-    text = encoder.text(goal)
-    named = [variable for variable in encoder.variables if not variable.name.startswith("_")]
-    outputs = encoder.text([item for variable in named for item in (variable.name, variable)])
-    return _query(f"term({text},{outputs})", encoder)
+    return _of_term(goal, encoder)
+
+
+def _of_term(goal: Term, encoder: Encoder) -> Query:
+    """Its answers hold its named variables. An argument with any other variable in it is an open input."""
+    arguments, open_inputs = [], []
+    for index, argument in enumerate(goal.args):
+        unnamed_before = encoder.unnamed_count
+        text = encoder.text(argument)
+        if encoder.unnamed_count > unnamed_before and text != "_":
+            text = encoder.place_for(text)
+            open_inputs.append(index)
+        arguments.append(text)
+    outputs = [f"{atom(each.name)},{text}" for each, text in encoder.variables.items() if not each.name.startswith("_")]
+    outputs += [f"{index},{arguments[index]}" for index in open_inputs]
+    return _query(f"term({atom(goal.name)}({','.join(arguments)}),[{','.join(outputs)}])", encoder, open_inputs)
 
 
 def of_clause(action: str, clause: str | Term, inputs: dict[str, Any], room: int) -> Query:
@@ -74,11 +88,12 @@ def _bindings(inputs: dict[str, Any], encoder: Encoder) -> tuple[str, list[str]]
     return f"[{','.join(bindings)}]", open_inputs
 
 
-def _query(question: str, encoder: Encoder, open_inputs: Sequence[str] = ()) -> Query:
+def _query(
+    question: str, encoder: Encoder, open_inputs: Sequence[str | int] = (), given: Mapping[str, Any] = {}
+) -> Query:
     setup = encoder.setup()
-    return Query(
-        f"query({question},{setup},[{','.join(encoder.variables.values())}])", list(encoder.variables), open_inputs
-    )
+    text = f"query({question},{setup},[{','.join(encoder.variables.values())}])"
+    return Query(text, list(encoder.variables), open_inputs, given)
 
 
 def _string(text: str) -> str:

@@ -83,7 +83,7 @@ class Prolog:
         """The first answer, or None. Each input is bound, as data, to the goal's variable of that name."""
         query = requests.of_goal(goal, inputs, self._stack_limit)
         reply = self._connection.ask(f"once({query.text})", self._limit(timeout), query.known)
-        return None if reply is None else answer_of(reply[0], zip(reply[2::2], reply[3::2]), query.open_inputs)
+        return None if reply is None else answer_of(reply[0], zip(reply[2::2], reply[3::2]), query)
 
     def query(
         self, goal: str | Term, /, *, timeout: float | None = None, **inputs: Any

@@ -37,24 +37,31 @@ class Blob(str):
 
 
 class Var:
-    """An unbound variable. Two with the same name are the same variable; `Var()` is always a new one."""
+    """An unbound variable. Two with the same name are the same variable; `Var()` is always a new one.
+
+    `Var("_")` is anonymous, as in Prolog: it is another variable at each place where it occurs.
+    """
 
     __slots__ = ("_goals", "_name", "_origin")
     __match_args__ = ("name",)
     _numbers = itertools.count(1)
 
-    def __init__(self, name: str = "_") -> None:
-        if not isinstance(name, str) or not name:
+    def __init__(self, name: str | None = None) -> None:
+        if name is not None and not (isinstance(name, str) and name):
             raise ConversionError(f"a variable's name is text, not {name!r}")
-        anonymous = name == "_"
-        self._name = f"_G{next(self._numbers)}" if anonymous else name
+        self._name = name or f"_G{next(self._numbers)}"
         # Keeps new variables apart from named ones, and from those unpickled from another process.
-        self._origin = os.getpid() if anonymous else 0
+        self._origin = os.getpid() if name in (None, "_") else 0
         self._goals: tuple[Any, ...] = ()
 
     @property
     def name(self) -> str:
         return self._name
+
+    @property
+    def is_named(self) -> bool:
+        """False for `Var()` and `Var("_")`."""
+        return not self._origin
 
     @property
     def goals(self) -> tuple[Any, ...]:
@@ -64,7 +71,7 @@ class Var:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Var):
             return NotImplemented
-        return self._name == other._name and self._origin == other._origin
+        return self is other or (self._name == other._name != "_" and self._origin == other._origin)
 
     def __hash__(self) -> int:
         return hash(self._name)
