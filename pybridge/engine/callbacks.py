@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from .decoder import decode
 from .encoder import Encoder
-from .sources import source_text
+from .replay import Replay
 from .terms import String, Term, Var
 
 _FAIL = "fail"
@@ -30,12 +30,10 @@ class _Call(NamedTuple):
 class Callbacks:
     """The worker is not trusted: all that it can name here is a registered function."""
 
-    def __init__(self, room: int) -> None:
+    def __init__(self, room: int, replay: Replay) -> None:
         self.functions: dict[str, Function] = {}
-        # While a file loads: the text of each file that it loads in turn, by path, and the paths asked for.
-        self.nested_texts: dict[str, str] | None = None
-        self.nested_paths: set[str] = set()
         self._room = room
+        self._replay = replay
         self._iterators: dict[int, tuple[_Call, Iterator[Any]]] = {}
         self._raised: collections.deque[tuple[Term, Exception]] = collections.deque(maxlen=16)
 
@@ -50,7 +48,8 @@ class Callbacks:
             case Term("close", (int(number),)) if number in self._iterators:
                 return self._guarded(self._iterators[number][0]._replace(variables=()), lambda: self._close(number))
             case Term("source", (str(path), str(data))):
-                return self._result(Term("text", String(self._source(path, data))), ())
+                text = self._replay.text_of(path, data.encode("latin-1", errors="replace"))
+                return self._result(Term("text", String(text)), ())
         return f"result({_FAIL},[],_)"
 
     def cause_of(self, error: Any) -> Exception | None:
@@ -99,14 +98,6 @@ class Callbacks:
         if close := getattr(items, "close", None):
             close()
         return _FAIL
-
-    def _source(self, path: str, data: str) -> str:
-        """The text of a file whose bytes the worker has read. In a replaced worker, it is the text that it had."""
-        texts = {} if self.nested_texts is None else self.nested_texts
-        self.nested_paths.add(path)
-        if path not in texts:
-            texts[path] = source_text(data.encode("latin-1", errors="replace"))
-        return texts[path]
 
     def _result(self, result: Any, variables: Sequence[Var]) -> str:
         encoder = Encoder(self._room, variables)

@@ -11,7 +11,7 @@ import time
 import warnings
 import weakref
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from . import requests, worker
 from .callbacks import Callbacks
@@ -21,7 +21,8 @@ from .decoder import decode
 from .errors import ConversionError, PrologError, PrologExit, PrologTimeout
 from .link import QUIT_SECONDS, Link, WorkerGone, current_folder
 from .output import Sink, discard, sink_for
-from .replies import error_of
+from .replay import Reading, Replay, Step
+from .replies import error_count, error_of
 from .sources import spelled
 from .terms import Term, Var
 
@@ -38,28 +39,17 @@ _SWITCH_SECONDS = 60.0
 _connections: weakref.WeakSet[Connection] = weakref.WeakSet()
 
 
-class Step(NamedTuple):
-    """A request that every new worker is sent again, such as one that loads a file."""
-
-    request: str
-    limit: float | None
-    folder: str | None  # Python's working directory at the time
-    nested_texts: dict[str, str]  # the files that it loaded in turn, as they were
-    earlier_texts: dict[str, str]  # those that it may have skipped, because its earlier version had loaded them
-
-
 class Connection:
     """`ask` and `remember` wait for their turn. Hold `lock` around `advance`, `fork`, `back` and `drop`."""
 
     def __init__(self, new_link: Callable[[], Link], stack_limit: int) -> None:
         self.lock = threading.RLock()
-        # The steps that bring a new worker to the session's state, in order, by name.
-        self.replay: dict[str, Step] = {}
+        self.replay = Replay()
         # Changes whenever the worker does, which ends the open queries.
         self.generation = 0
         # Makes the clock that times a request, from its limit and the worker's process number.
         self.new_clock: Callable[[float, int], WallClock] = WallClock
-        self.callbacks = Callbacks(stack_limit)
+        self.callbacks = Callbacks(stack_limit, self.replay)
         # Each iterator that has not finished, with its number once it has started, and those to be closed.
         self.iterators: dict[weakref.ref[Any], int | None] = {}
         self.abandoned: collections.deque[weakref.ref[Any]] = collections.deque()
@@ -177,35 +167,11 @@ class Connection:
 
     def _remember(self, limit: float | None, waited: float, name: str, request: str) -> Reply:
         conversation = self._prepare(limit)
-        earlier = self.replay.get(name)
-        earlier_texts = earlier.earlier_texts | earlier.nested_texts if earlier else {}
-        step = Step(request, limit and limit * 2 + 1, current_folder(), {}, earlier_texts)
-        reply = self._load(conversation, request, step.nested_texts, limit, waited, sink_for(self))
-        # Loading a name again moves it to the end. Its first load stays where it was, unless nothing has been
-        # loaded since, because the files in between may have needed it.
-        first = f"{name} (first)"
-        if earlier and name != next(reversed(self.replay)) and first not in self.replay:
-            self.replay = {first if key == name else key: value for key, value in self.replay.items()}
-        self.replay.pop(name, None)
-        self.replay[name] = step
+        folder, reading = current_folder(), Reading()
+        with self.replay.loading(reading):
+            reply = self._call(conversation, request, limit, waited, sink_for(self))
+        self.replay.record(name, Step(request, limit and limit * 2 + 1, folder, reading, {}, error_count(reply)))
         return reply
-
-    def _load(
-        self,
-        conversation: Conversation,
-        request: str,
-        texts: dict[str, str],
-        limit: float | None,
-        waited: float,
-        sink: Sink,
-    ) -> Reply:
-        """Send a request. The files that it loads get their text from `texts`, or else are added there."""
-        outer_texts = self.callbacks.nested_texts
-        try:
-            self.callbacks.nested_texts = texts
-            return self._call(conversation, request, limit, waited, sink)
-        finally:
-            self.callbacks.nested_texts = outer_texts
 
     def _prepare(self, limit: float | None) -> Conversation:
         """A worker that has the session's files, works in Python's folder, and has no abandoned iterator."""
@@ -225,25 +191,25 @@ class Connection:
         return conversation
 
     def _catch_up(self, conversation: Conversation) -> None:
-        self.callbacks.nested_paths = set()
+        steps, loaded = list(self.replay.steps.values()), set()
         try:
             conversation.link.wait_until_ready()
-            for step in list(self.replay.values()):
+            for step in steps:
                 if conversation.link.follows_python:
                     self._change_folder(conversation, step.folder)
+                reading = step.repeat()
                 try:
-                    self._load(
-                        conversation, step.request, step.earlier_texts | step.nested_texts, step.limit, 0.0, discard
-                    )
+                    with self.replay.loading(reading):
+                        self._call(conversation, step.request, step.limit, 0.0, discard)
                 except PrologError as error:
                     if error.loss or isinstance(error, PrologTimeout) or self.closed:
                         raise
+                loaded |= reading.paths
         except BaseException:
             self.drop()
             raise
         self._caught_up = True
-        loaded = self.callbacks.nested_paths
-        if missing := [path for step in self.replay.values() for path in step.nested_texts if path not in loaded]:
+        if missing := [path for step in steps for path in step.reading.texts if path not in loaded]:
             raise PrologError(
                 f"Prolog was restarted, and {missing[0]} could not be loaded again",
                 Term("existence_error", "source_sink", missing[0]),

@@ -63,14 +63,14 @@ class ForkingProlog(Prolog):
         """
         connection = self._connection
         with connection.lock:
-            files = dict(connection.replay)
+            files = dict(connection.replay.steps)
             forked = connection.fork()
             generation = connection.generation
         try:
             yield
         finally:
             with connection.lock:
-                connection.replay = files
+                connection.replay.steps = files
                 if forked and generation == connection.generation:
                     connection.back()
                 else:

@@ -14,5 +14,5 @@ def load_module(session: Prolog, name: str) -> None:
     A worker that replaces this one loads it too. The session's own time limit does not apply.
     """
     path = f"{PROLOG}/{name}.pl"
-    if path not in session._connection.replay:
+    if path not in session._connection.replay.steps:
         session._load(path, "pybridge_loader:load_module", timeout=_LOAD_SECONDS)

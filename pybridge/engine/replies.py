@@ -58,6 +58,12 @@ def load_messages(found: Any) -> list[LoadMessage]:
     return messages
 
 
+def error_count(reply: list[Any] | None) -> int:
+    """How many errors the reply to a load reports."""
+    found = reply[-1] if reply else None
+    return sum(message.severity == "error" for message in load_messages(found)) if isinstance(found, list) else 0
+
+
 def ended_while_loading(error: PrologExit, name: str) -> LoadError:
     match error.term:
         case Term("halt", (_, Term("file", (file, line)))):
