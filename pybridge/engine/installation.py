@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -14,8 +15,6 @@ from typing import NamedTuple
 from .errors import PrologNotFound
 
 OLDEST_VERSION = (9, 0, 0)
-# SWI-Prolog for Windows prints paths in this encoding, and not in the UTF-8 that Python uses for file names.
-_ANSI_CODE_PAGE = "mbcs" if sys.platform == "win32" else "cp1252"
 _USUAL_FOLDERS = (
     "/opt/homebrew/bin",
     # The bundle for macOS is swipl-win.app from version 10.1.8.
@@ -81,14 +80,18 @@ def _ask(program: str) -> Installation:
 
     try:
         command = [program, "--dump-runtime-variables"]
-        report = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=20).stdout
-        facts = _facts(report, program)
+        report = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=20)
+        facts = dict(re.findall(r'^(\w+)="(.*)";$', report.stdout, re.MULTILINE))
         home, number = Path(facts["PLBASE"]), int(facts["PLVERSION"])
     except (OSError, subprocess.TimeoutExpired, KeyError, ValueError):
         raise unusable("does not run") from None
     version = (number // 10000, number // 100 % 100, number % 100)
     if version < OLDEST_VERSION:
         raise unusable(f"is version {'.'.join(map(str, version))}, and 9.0 or later is needed")
+    if not _is_home(str(home)):
+        raise PrologNotFound(
+            f"{program} gives {home} as its home, which is not one; set SWI_HOME_DIR and LIBSWIPL_PATH"
+        )
     libraries = [
         Path(facts.get("PLLIBSWIPL", "")),
         *Path(facts.get("PLLIBDIR", home)).glob("libswipl.[sd]*"),
@@ -99,18 +102,6 @@ def _ask(program: str) -> Installation:
         if library.is_file():
             return Installation(home, library)
     raise unusable("has no shared library, which pyswip needs")
-
-
-def _facts(report: bytes, program: str) -> dict[str, str]:
-    """The variables that SWI-Prolog printed. The right encoding is the one in which its home folder exists."""
-    for encoding in (sys.getfilesystemencoding(), _ANSI_CODE_PAGE):
-        lines = (line.partition("=") for line in report.decode(encoding, "surrogateescape").splitlines())
-        facts = {name: value.strip('";') for name, _, value in lines}
-        if _is_home(facts.get("PLBASE", "")):
-            return facts
-    # Letters that the code page lacks are printed as `?`. On Windows the program lies in the home's `bin` folder.
-    beside = str(Path(program).parent.parent)
-    return {**facts, "PLBASE": beside} if _is_home(beside) else facts
 
 
 def install_command() -> str:
