@@ -13,7 +13,7 @@ from IPython.core.magic import no_var_expand
 
 from .engine.errors import LoadError, PrologError
 from .engine.session import Prolog
-from .engine.toplevel import ShownAnswer, shown_answers
+from .engine.toplevel import ShownAnswer, lend_course, shown_answers
 
 _MOST_ANSWERS = 100
 _COMMENT = re.compile(r"/\*.*?\*/|%.*?$", re.DOTALL | re.MULTILINE)
@@ -49,11 +49,17 @@ def _html_row(tag: str, cells: list[str]) -> str:
     return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells) + "</tr>"
 
 
+def _usage_error(error: PrologError) -> UsageError:
+    advice = ". To call it, run `prolog = %prolog` and then `prolog.reset()`" if "reset()" in str(error) else ""
+    return UsageError(f"{error}{advice}")
+
+
 class PrologMagics:
     """One session serves the whole notebook."""
 
     def __init__(self) -> None:
         self._session = Prolog()
+        self._has_asked = False
         self._cell_id: str | None = None
         self._cell_names: dict[str, str] = {}
 
@@ -68,6 +74,8 @@ class PrologMagics:
             warnings = self._session.consult(text="\n" + cell, name=line.strip() or self._name_for(cell))
         except LoadError as error:
             raise UsageError("\n".join(map(str, error.messages))) from None
+        except PrologError as error:
+            raise _usage_error(error) from None
         for warning in warnings:
             print(f"Warning: {warning}", file=sys.stderr)
 
@@ -75,16 +83,21 @@ class PrologMagics:
     def show_answers(self, goal: str) -> AnswerTable | Prolog:
         """Show a goal's answers. With no goal, return the session, for use from Python.
 
+        Until a cell or a file is consulted, library(clpfd) and the course's predicates are there.
+
         Usage: %prolog [GOAL]
         """
         if not goal.strip():
             return self._session
         try:
+            if not self._has_asked:
+                lend_course(self._session)
+                self._has_asked = True
             return AnswerTable(list(itertools.islice(shown_answers(self._session, goal), _MOST_ANSWERS)))
         except PrologError as error:
             if error.__cause__:  # its traceback shows the user's own Python code
                 raise
-            raise UsageError(str(error)) from None
+            raise _usage_error(error) from None
 
     def note_cell(self, info: Any) -> None:
         self._cell_id = getattr(info, "cell_id", None)

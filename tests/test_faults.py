@@ -190,16 +190,15 @@ def test_after_fork():
         from pybridge import Prolog, solve
         prolog = Prolog()
         prolog.consult(text="fact(1).")
-        prolog.once("assertz(kept)")
         solve("hashi", [[1, 1]])
         if os.fork() == 0:
             print(prolog.call("fact"), solve("hashi", [[2, 2]]))
             raise SystemExit
         os.wait()
-        print(prolog.holds("kept"), solve("hashi", [[1, 1]]))
+        print(prolog.call("fact"), solve("hashi", [[1, 1]]))
     """
     result = python(code)
-    assert (result.stdout, result.stderr) == ("1 [[[1, 1], [1, 2], 2]]\nTrue [[[1, 1], [1, 2], 1]]\n", "")
+    assert (result.stdout, result.stderr) == ("1 [[[1, 1], [1, 2], 2]]\n1 [[[1, 1], [1, 2], 1]]\n", "")
 
 
 def test_from_threads_and_asyncio(session):

@@ -104,6 +104,7 @@ def test_a_lost_worker_comes_back_with_its_files(session, tmp_path, goal, error)
     next(left_open)
     with pytest.raises(error, match="asserted facts"):
         session.once(goal, timeout=1)
+    session.reset()
     assert session.once("true(1), \\+ kept")
     with pytest.raises(PrologError, match="lost"):
         next(left_open)
@@ -124,10 +125,54 @@ def test_a_stack_overflow():
         assert prolog.once("true(1)")
 
 
-def test_a_goal_nested_too_deep_for_the_reader(session):
-    with pytest.raises(PrologError):
-        session.once("X = " + "f(" * 200_000 + "a" + ")" * 200_000)
-    assert session.once("true")
+def test_a_text_nested_too_deep_for_the_reader(session):
+    deep = "f(" * 200_000 + "a" + ")" * 200_000
+    session.assertz("kept")
+    with pytest.raises(PrologResourceError, match="C-stack limit"):
+        session.once(f"_ = {deep}")
+    with pytest.raises(LoadError, match="C-stack limit"):
+        session.consult(text=f"p({deep}).")
+    assert session.once("kept")
+
+
+def test_sizes_are_refused_by_the_limit_that_they_pass():
+    with Prolog(stack_limit=16 * 2**20) as prolog:
+        prolog.consult(text="s(0, z) :- !.\ns(N, s(X)) :- M is N - 1, s(M, X).")
+        prolog.assertz("kept")
+        for value in (list(range(10**6, 10**6 + 620_000)), "é" * 15 * 2**20):
+            with pytest.raises(PrologError, match="too large for the stack limit of 16 MB"):
+                prolog.once("nonvar(Value)", Value=value)
+        assert str(prolog.call("s", 62_500)).count("s") == 62_500 and prolog.once("kept")
+
+
+def test_thread_exit_ends_only_the_goal(session):
+    with pytest.raises(PrologError, match="permission to exit"):
+        session.once("thread_exit(x)", timeout=10)
+    assert session.once("thread_create(thread_exit(x), _T), thread_join(_T, exited(x))")
+
+
+def test_messages_name_what_is_missing(session, tmp_path):
+    for body in ("true,\n  X + 1 #= 2", "X in 1..9"):
+        with pytest.raises(LoadError, match=r"Operator expected.*library\(clpfd\)"):
+            session.consult(text=f"% é\np(X) :- {body}.")
+    with pytest.raises(PrologError, match="clpfd"):
+        session.once("X #= 1")
+    with pytest.raises(LoadError, match=r"Operator expected$"):
+        session.consult(text=":- use_module(library(clpfd)).\np(X) :- X #= 1 a.")
+    (tmp_path / "mine/prolog").mkdir(parents=True)
+    (tmp_path / "mine/pack.pl").write_text("name(mine).\nversion('1.0.0').\n")
+    (tmp_path / "mine/prolog/mine.pl").write_text(":- module(mine, [mine/0]).\nmine.\n")
+    with pytest.raises(PrologError, match=r"does not exist.*attach_packs"):
+        session.once("use_module(library(mine))")
+    assert session.once("attach_packs(Folder), use_module(library(mine)), mine", Folder=tmp_path)
+
+
+def test_the_forms_of_pyswip_and_janus_get_the_form_that_works(session):
+    with pytest.raises(PrologError, match=r"all\(goal, limit=n\)"):
+        list(session.query("member(X, [1])", maxresult=1))
+    for method in (session.once, session.query, session.all, session.assertz):
+        with pytest.raises(PrologError, match="X=1"):
+            method("p(X)", {"X": 1})
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -19,12 +20,12 @@ def program(path, script):
     path.chmod(0o755)
 
 
-def test_a_prolog_that_prints_its_accented_folder_in_the_ansi_code_page(tmp_path):
+def test_a_prolog_in_an_accented_folder(tmp_path):
     real, home = find_installation(), tmp_path / "João" / "swipl"
     home.parent.mkdir()
     home.symlink_to(real.home)
     report = f'PLBASE="{home}";\r\nPLVERSION="90004";\r\nPLLIBSWIPL="{real.library}";\r\n'
-    (tmp_path / "report").write_bytes(report.encode("cp1252"))
+    (tmp_path / "report").write_bytes(report.encode())
     program(tmp_path / "bin/swipl", f"cat {shlex.quote(str(tmp_path / 'report'))}")
     env = {"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}", "SWI_HOME_DIR": "", "LIBSWIPL_PATH": ""}
     result = pysolve("query", "X = 1, current_prolog_flag(home, Home)", env=env)
@@ -118,3 +119,19 @@ def test_a_save_that_is_killed_leaves_the_old_file_and_no_draft(tmp_path):
     """
     assert python(code, cwd=tmp_path).returncode == -signal.SIGKILL
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("game.txt", "old")]
+
+
+def test_a_frozen_program_never_starts_itself(tmp_path):
+    program(tmp_path / "frozen", "touch started")
+    code = """
+        import sys
+        from pybridge import Prolog, PrologNotFound
+        sys.frozen, sys.executable = True, "./frozen"
+        try:
+            print(Prolog().once("X = 1"))
+        except PrologNotFound as error:
+            print(error)
+    """
+    for named, words in (("", "PYSOLVE_PYTHON"), ("./frozen", "PYSOLVE_PYTHON"), (sys.executable, "{'X': 1}")):
+        assert words in python(code, cwd=tmp_path, env={"PYSOLVE_PYTHON": named}).stdout
+    assert not (tmp_path / "started").exists()

@@ -26,11 +26,20 @@ Python has names for. A reply is one of these lists:
 
 %!  catch_halt is det.
 %
-%   From now on, halt/1 and abort/0 end only the goal that calls them.
+%   From now on, halt/1, abort/0 and thread_exit/1 end only the goal that calls
+%   them. In a thread of the user's, thread_exit/1 still ends that thread.
 
 catch_halt :-
     wrap_predicate(system:halt(Status), pybridge, Halt, pybridge_answers:halting(Status, Halt)),
-    wrap_predicate(system:abort, pybridge, _, throw(pybridge(abort))).
+    wrap_predicate(system:abort, pybridge, _, throw(pybridge(abort))),
+    wrap_predicate(system:thread_exit(_), pybridge, Exit, pybridge_answers:exiting(Exit)).
+
+exiting(Exit) :-
+    thread_self(Me),
+    (   ( Me == main ; engine_self(_) )
+    ->  throw(error(permission_error(exit, thread, main), context(system:thread_exit/1, _)))
+    ;   call(Exit)
+    ).
 
 % We record the halt in the database, so it is reported even if the goal catches
 % the exception. A second halt really ends the process.
@@ -214,8 +223,9 @@ answer_reply(Term, _, Reply) :-
 answer_reply(Term, Known, Reply) :-
     current_prolog_flag(stack_limit, Limit),
     Cells is Limit // 128,
-    (   '$term_size'(Term, Cells, _)
-    ->  catch(encoded(Term, Known, Reply), error(resource_error(_), _), too_large(Limit))
+    (   '$term_size'(Term, Cells, _),
+        catch(encoded(Term, Known, Reply), error(resource_error(_), _), fail)
+    ->  true
     ;   Larger is 8 * Limit,
         catch(setup_call_cleanup(set_prolog_flag(stack_limit, Larger),
                                  encoded(Term, Known, Reply),

@@ -1,6 +1,8 @@
 :- module(pybridge_callbacks, [define/6]).
 :- set_module(base(system)).
 :- set_prolog_flag(generate_debug_info, false).
+:- use_module(changes, [unwatched/1]).
+:- use_module(limits, [without_depth_limit/1]).
 :- use_module(server).
 
 /** <module> Predicates that are Python functions
@@ -37,11 +39,12 @@ define(Key, Module, Name, Arity, HasOutput, done) :-
     ->  once('$append'(Inputs, [Output], Arguments))
     ;   Inputs = Arguments
     ),
-    sig_atomic(( dynamic(Module:Name/Arity),
-                 retractall(Module:Head),
-                 assertz(Module:(Head :- pybridge_callbacks:call_python(Key, Inputs, Output))),
-                 assertz(defined(Key))
-               )).
+    Body = pybridge_callbacks:without_depth_limit(call_python(Key, Inputs, Output)),
+    sig_atomic(unwatched(( dynamic(Module:Name/Arity),
+                           retractall(Module:Head),
+                           assertz(Module:(Head :- Body)),
+                           assertz(defined(Key))
+                         ))).
 
 :- public call_python/3.
 call_python(Key, Inputs, Output) :-

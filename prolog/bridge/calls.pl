@@ -1,7 +1,8 @@
-:- module(pybridge_calls, [add_facts/2, parse/2, feed/1, change_folder/1]).
+:- module(pybridge_calls, [add_facts/2, change/2, parse/2, change_folder/1]).
 :- set_module(base(system)).
 :- set_prolog_flag(generate_debug_info, false).
 :- use_module(answers, [set_up/1]).
+:- use_module(changes, [note_change/0]).
 :- use_module(channel, [request_term/2]).
 :- use_module(codec).
 :- use_module(goals).
@@ -29,6 +30,10 @@ add_facts(Module:Name/Arity, Batches) :-
     (   predicate_property(Module:Head, dynamic)
     ->  predicate_property(Module:Head, number_of_clauses(Before))
     ;   throw(error(permission_error(modify, static_procedure, Name/Arity), _))
+    ),
+    (   Batches == []
+    ->  true
+    ;   note_change
     ),
     setup_call_catcher_cleanup(asserta(first_row(Cells, Module:Head, Rest), Reference),
                                forall('$member'(Batch, Batches), add_batch(Batch)),
@@ -60,6 +65,24 @@ add_rows(Cells) :-
     ;   true
     ).
 
+%!  change(+Action:atom, +Written) is semidet.
+%
+%   Call assertz/1, retract/1 or retractall/1 on what Written means in a file.
+
+change(Action, Written) :-
+    strip_module(user:Written, Module, Term),
+    (   subsumes_term((_ --> _), Term)
+    ->  dcg_translate_rule(Term, Clause)
+    ;   subsumes_term((:- _), Term)
+    ->  throw(error(type_error(clause, Term), context(_, 'this is a directive; run its goal with once')))
+    ;   Clause = Term
+    ),
+    call(Action, Module:Clause),
+    (   Action == retractall            % it succeeds even if it removes nothing
+    ->  true
+    ;   note_change                     % also in a library's module, where a goal's change does not count
+    ).
+
 %!  parse(+Text:string, -Parsed:list) is det.
 %
 %   Parsed is [Names, Reply]: the term that Text spells, encoded with its named
@@ -70,29 +93,6 @@ parse(Text, [Names, Reply]) :-
     findall(Name, '$member'(Name=_, Bindings), Names),
     term_variables(Bindings, Variables),
     encode(Term, Variables, Reply).
-
-%!  feed(+Text:string) is det.
-%
-%   Standard input becomes what was left of it, followed by Text.
-
-feed(Text) :-
-    sig_atomic(replace_input(Text)).
-
-replace_input(Text) :-
-    once(stream_property(Old, alias(user_input))),
-    read_string(Old, _, Left),
-    string_concat(Left, Text, Whole),
-    open_string(Whole, New),
-    set_stream(New, eof_action(eof_code)),
-    (   current_input(Old)
-    ->  set_input(New)
-    ;   true
-    ),
-    set_stream(New, alias(user_input)),
-    (   stream_property(Old, file_no(_))
-    ->  true
-    ;   close(Old)
-    ).
 
 %!  change_folder(+Folder:atom) is det.
 %

@@ -15,7 +15,7 @@ pybridge/engine/worker.py.
 
 % Outside a worker they do not exist, and this file still has to load.
 :- if(\+ current_predicate(pybridge_worker:receive/1)).
-:- dynamic pybridge_worker:(receive/1, reply/1, reply_and_go_on/1, callback/1, interrupted/0).
+:- dynamic pybridge_worker:(receive/1, reply/1, reply_and_go_on/1, callback/1, interrupted/0, changed/0).
 :- endif.
 
 %!  receive(-Text:string) is det.

@@ -150,11 +150,15 @@ compound(Term, Ks0, Ks, Ts0, Ts) :-
     terms(Arguments, 2, Ks1, Ks, Ts1, Ts).
 
 % The terms, and then the token that gathers them: its tag plus 16 for each.
+% The last term is a last call, so that s(s(...)) needs no stack.
 terms([], Token, [Token|Ks], Ks, Ts, Ts).
 terms([Term|Terms], Token0, Ks0, Ks, Ts0, Ts) :-
-    term(Term, Ks0, Ks1, Ts0, Ts1),
     Token is Token0 + 16,
-    terms(Terms, Token, Ks1, Ks, Ts1, Ts).
+    (   Terms == []
+    ->  term(Term, Ks0, [Token|Ks], Ts0, Ts)
+    ;   term(Term, Ks0, Ks1, Ts0, Ts1),
+        terms(Terms, Token, Ks1, Ks, Ts1, Ts)
+    ).
 
 partial_list(List, Ks0, Ks, Ts0, Ts) :-
     (   nonvar(List),

@@ -1,4 +1,4 @@
-:- module(pybridge_errors, [message_text/2, bare_text/2, error_place/2, blame_goal/2]).
+:- module(pybridge_errors, [message_text/2, bare_text/2, error_place/2, blame_goal/2, syntax_advice/3]).
 :- set_module(base(system)).
 :- set_prolog_flag(generate_debug_info, false).
 
@@ -53,7 +53,11 @@ bare_text(Term0, Text) :-
     catch(with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
           error(_, _), fail),
     !,
-    normalize_space(string(Text), Printed).
+    normalize_space(string(Words), Printed),
+    (   advice(Term, Advice)
+    ->  atomics_to_string([Words, Advice], Text)
+    ;   Text = Words
+    ).
 bare_text(Term, Text) :-
     format(string(Text), 'Uncaught exception: ~W', [Term, [quoted(true), max_depth(20)]]).
 
@@ -62,6 +66,33 @@ own_message(error(python_error(Type, Message), context(Predicate, _)),
             '~w raised ~w: ~w', [Predicate, Type, Message]).
 own_message(error(resource_error(answer_size(Megabytes)), _),
             'the answer is too large to send: written out, its size is over ~d MB', [Megabytes]).
+
+advice(Error, '. If it is in a pack, call attach_packs first: packs are not visible until then') :-
+    subsumes_term(error(existence_error(source_sink, library(_)), _), Error).
+advice(Error, Advice) :-
+    subsumes_term(error(syntax_error(_), string(_, _)), Error),
+    Error = error(_, string(Text, Offset)),
+    syntax_advice(Text, Offset, Advice).
+
+%!  syntax_advice(+Text, +Offset:integer, -Advice:atom) is semidet.
+%
+%   The syntax error at Offset in Text is beside an operator of library(clpfd),
+%   which has not been loaded.
+
+syntax_advice(Text, Offset, Advice) :-
+    (   prolog_load_context(module, Module)
+    ->  true
+    ;   Module = user
+    ),
+    string_length(Text, Length),
+    Start is min(Length, max(0, Offset - 8)),
+    Size is min(24, Length - Start),
+    sub_string(Text, Start, Size, _, Near),
+    '$member'(Written-Operator, ["#="-(#=), "#\\="-(#\=), "#<"-(#<), "#>"-(#>), " ins "-ins, " in "-in]),
+    sub_string(Near, _, _, _, Written),
+    \+ current_op(_, _, Module:Operator),
+    !,
+    format(atom(Advice), ' (the operator ~w needs ":- use_module(library(clpfd)).")', [Operator]).
 
 % The caller of an unknown procedure is often the bridge, which is no help to a reader.
 without_bridge_context(error(Formal, _), error(Formal, _)) :-

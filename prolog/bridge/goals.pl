@@ -9,7 +9,7 @@ A question is one of:
     term(Goal, Outputs)           Python built the goal itself
     text(Text, Inputs, Wanted)    Inputs are Name=Value. Wanted names those
                                   whose values Python wants back.
-    clause(Action, Text, Inputs)  the goal is Action(Clause), as in assertz/1
+    clause(Action, Text, Inputs)  the goal asserts or retracts Clause; see change/2
 */
 
 %!  question_goal(+Question, -Goal, -Outputs:list) is det.
@@ -31,7 +31,7 @@ question_goal(clause(Action, Text, Inputs), Goal, []) :-
     ;   Clause = Written
     ),
     bind_inputs(Inputs, Variables),
-    Goal =.. [Action, Clause].
+    Goal = pybridge_calls:change(Action, Clause).
 
 %!  read_goal(+Text:string, -Goal, -Variables:list) is det.
 %

@@ -1,6 +1,9 @@
-:- module(pybridge_loader, [load_source/3, load_compiled/3, load_module/2]).
+:- module(pybridge_loader, [load_source/3, load_compiled/3, load_module/2, unload/1]).
 :- set_module(base(system)).
+:- use_module(library(prolog_wrap)).
 :- use_module(cache).
+:- use_module(changes).
+:- use_module(errors, [syntax_advice/3]).
 :- reexport(errors, [message_text/2]).
 :- use_module(lookup).
 :- use_module(server, [ask_python/3]).
@@ -9,7 +12,7 @@
 */
 
 :- dynamic loaded/1.
-:- thread_local loading/2, said/2.
+:- thread_local loading/2, said/2, opened/2.
 :- multifile user:message_hook/3, user:prolog_load_file/2, prolog:open_source_hook/3.
 
 %!  load_source(+File:atom, +Text:string, -Messages:list) is det.
@@ -23,6 +26,9 @@ load_source(File, Text, Messages) :-
 % An included file is read in the encoding of the stream that includes it. A
 % first character from outside Latin-1 makes that UTF-8 for all of ours.
 open_text(File, Text, In) :-
+    atom_string(Kept, Text),            % unlike a string, an atom is not copied each time that it is looked up
+    retractall(opened(File, _)),
+    assertz(opened(File, Kept)),
     string_concat("\uFEFF", Text, Marked),
     open_string(Marked, In),
     get_char(In, _),
@@ -48,15 +54,16 @@ load_compiled(File, Bytes, Messages) :-
 % Each load has a number, since a callback may start one in the middle of another.
 load_stream(File, Options, Messages) :-
     stop_caching,
-    forget_tables(File),
+    unwatched(forget_tables(File)),
     flag('$pybridge_loads', Number, Number + 1),
     setup_call_cleanup(
         asserta(loading(Number, File), Reference),
-        ( catch(load_files(user:File, Options), Ball, escaped(Ball, Number, File)),
+        ( as_consult(catch(load_files(user:File, Options), Ball, escaped(Ball, Number, File))),
           findall(Message, said(Number, Message), Messages)
         ),
         ( erase(Reference),
           retractall(said(Number, _)),
+          retractall(opened(_, _)),
           flag('$pybridge_loads', Count, Count + 1)
         )).
 
@@ -71,6 +78,27 @@ forget_tables(File) :-
         ;   true
         )
     ;   assertz(loaded(File))
+    ).
+
+%!  unload(+File:atom) is det.
+%
+%   In a new worker, unload a file that a goal had unloaded in the old one.
+
+unload(File) :-
+    unwatched(( unload_file(File), '$unload_file'(File) )).
+
+:- initialization(wrap_predicate(system:'$unload_file'(File), pybridge, Unload,
+                                 ( Unload, pybridge_loader:unloaded(File) ))).
+
+:- public unloaded/1.
+unloaded(File) :-
+    (   is_watched
+    ->  abolish_all_tables,
+        (   ask_python(unloaded(File), [], last(_))
+        ->  true
+        ;   note_change
+        )
+    ;   true
     ).
 
 % Python decodes the files that a file or a goal loads, as it does those that it
@@ -123,8 +151,18 @@ user:message_hook(Term, Severity, _) :-
     ->  true
     ;   File = Loading, Line = 0, Bare = Term
     ),
-    message_text(Bare, Text),
+    message_text(Bare, Words),
+    (   syntax_error_offset(Term, Offset),
+        opened(File, Source),
+        syntax_advice(Source, Offset, Advice)
+    ->  string_concat(Words, Advice, Text)
+    ;   Text = Words
+    ),
     assertz(said(Number, message(Severity, File, Line, Text, Term))).
+
+syntax_error_offset(error(syntax_error(_), Where), Offset) :-
+    compound(Where),
+    arg(4, Where, Offset).
 
 place(error(syntax_error(What), Where), File, Line, error(syntax_error(What), _)) :-
     nonvar(Where),

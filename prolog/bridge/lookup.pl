@@ -1,4 +1,4 @@
-:- module(pybridge_lookup, [set_search_path/1, plain_meaning/2]).
+:- module(pybridge_lookup, [set_search_path/1, plain_meaning/2, stand_ins/1]).
 :- set_module(base(system)).
 
 /** <module> Which file a load means
@@ -16,7 +16,7 @@ The search path starts with the folders of the course's two helper files, so
 a project loads even when its author has no copy of them.
 */
 
-:- dynamic search_path/1, meaning/3.
+:- dynamic search_path/1, meaning/3, stand_in/1.
 :- multifile meaning/3, user:prolog_load_file/2, system:term_expansion/2.
 
 %!  set_search_path(+Folders:list) is det.
@@ -31,6 +31,14 @@ set_search_path(Folders) :-
    absolute_file_name('../course/handouts', Course, [relative_to(Here)]),
    absolute_file_name('../../puzzles_publicos', Samples, [relative_to(Here)]),
    set_search_path([Course, Samples]).
+
+%!  stand_ins(-Paths:list) is det.
+%
+%   Paths are the files that were taken from the search path.
+
+stand_ins(Paths) :-
+    findall(Path, stand_in(Path), Found),
+    sort(Found, Paths).
 
 %!  plain_meaning(+Spec, -Path) is semidet.
 %
@@ -50,6 +58,7 @@ redirected(Spec, How, Meaning) :-
         \+ ( Chosen = file(Path), plain_meaning(Spec, Path) )
     ;   \+ plain_meaning(Spec, _),
         on_search_path(Spec, Path),
+        assertz(stand_in(Path)),
         Meaning = file(Path)
     ).
 

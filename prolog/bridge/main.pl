@@ -4,6 +4,7 @@
 :- use_module(loader, []).
 :- use_module(calls, []).
 :- use_module(callbacks, []).
+:- use_module(input, []).
 
 /** <module> Everything that a worker loads when it starts
 

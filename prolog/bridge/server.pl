@@ -7,6 +7,8 @@
 :- use_module(engines).
 :- use_module(errors).
 :- use_module(interrupts).
+:- use_module(limits).
+:- use_module(tables).
 
 /** <module> The worker's loop, which carries out Python's requests
 
@@ -57,12 +59,25 @@ serve :-
 % serve_until(+Context, -Request): carry out requests, up to one that ends Context.
 serve_until(Context, Request) :-
     repeat,
-    receive(Text),
-    catch(request_term(Text, Request), Error, Request = unreadable(Text, Error)),
+    next_request(Context, Request),
     (   ends(Context, Request)
     ->  !
-    ;   once(carry_out(Request, Context)),
+    ;   drop_outdated_tables,
+        once(carry_out(Request, Context)),
         fail
+    ).
+
+% A text that does not fit the stacks is lost. In a callback it may have been
+% the result, so there it is the goal that gets the error.
+next_request(Context, Request) :-
+    (   Context == callback
+    ->  receive(Text)
+    ;   Overflow = error(resource_error(_), _),
+        catch(receive(Text), Overflow, Request = unreadable("", Overflow))
+    ),
+    (   nonvar(Request)
+    ->  true
+    ;   catch(request_term(Text, Request), Error, Request = unreadable(Text, Error))
     ).
 
 ends(holding(Id), next(Id)).
@@ -93,11 +108,14 @@ carry_out(quit, _) :-
     really_halt.
 carry_out(unreadable(_, Error), _) :-
     !,
-    (   Error = error(resource_error(_), _)
-    ->  Text = "the inputs are too large for the stack limit"
-    ;   message_text(Error, Text)
-    ),
-    send([error, Error, Text, unknown]).
+    (   Error = error(resource_error(Stack), _)         % its context holds the whole request
+    ->  current_prolog_flag(stack_limit, Limit),
+        Megabytes is Limit >> 20,
+        format(string(Text), 'the inputs are too large for the stack limit of ~d MB', [Megabytes]),
+        send([error, error(resource_error(Stack), _), Text, unknown])
+    ;   message_text(Error, Text),
+        send([error, Error, Text, unknown])
+    ).
 carry_out(Request, _) :-
     only_reply(Request, Reply),
     reply(Reply).
@@ -105,7 +123,8 @@ carry_out(Request, _) :-
 hold(Id, Command) :-
     serve_until(holding(Id), Request),
     (   Request = next(_)
-    ->  Command = next
+    ->  drop_outdated_tables,
+        Command = next
     ;   Command = close
     ).
 
@@ -126,10 +145,10 @@ send(Term) :-
 %
 %   Send a callback, and serve any calls that Python makes meanwhile. Result
 %   may hold the variables in Known. This fails in any thread but the main one.
+%   With Message go the seconds that are left of the goal's own time limit.
 
 ask_python(Message, Known, Result) :-
-    findall(Text, encode(Message, Known, Text), [Encoded]),
-    uninterrupted(( send_callback(Encoded), serve_until(callback, Request) )),
+    uninterrupted(without_limits(Seconds, exchange([Message, Seconds], Known, Request))),
     (   Request = unreadable(_, Error)
     ->  throw(Error)
     ;   Request = result(interrupt, _, _)
@@ -137,3 +156,8 @@ ask_python(Message, Known, Result) :-
     ;   Request = result(Result, Setup, Known),
         once(set_up(Setup))
     ).
+
+exchange(Callback, Known, Request) :-
+    findall(Text, encode(Callback, Known, Text), [Encoded]),
+    send_callback(Encoded),
+    serve_until(callback, Request).

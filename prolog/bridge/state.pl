@@ -1,6 +1,7 @@
 :- module(pybridge_state, [current_state/1, change_state/2]).
 :- set_module(base(system)).
 :- set_prolog_flag(generate_debug_info, false).
+:- use_module(changes, [unwatched/1, users_module/1]).
 
 /** <module> What belongs to one engine, so that it can be carried to another
 
@@ -51,8 +52,8 @@ local_predicates(Heads) :-
     ).
 
 local_predicate(Module:Head) :-
-    module_property(Module, class(user)),
-    \+ sub_atom(Module, 0, _, _, pybridge_),
+    current_module(Module),
+    users_module(Module),
     '$c_current_predicate'(_, Module:Head),
     '$get_predicate_attribute'(Module:Head, (thread_local), 1),
     \+ '$get_predicate_attribute'(Module:Head, imported, _).
@@ -62,8 +63,11 @@ local_predicate(Module:Head) :-
 %   This engine's state, which is Old, becomes New. What is the same in both is
 %   left alone.
 
-change_state(state(Variables0, Flags0, Facts0, Random0, Streams0),
-             state(Variables, Flags, Facts, Random, Streams)) :-
+change_state(Old, New) :-
+    unwatched(copy_state(Old, New)).
+
+copy_state(state(Variables0, Flags0, Facts0, Random0, Streams0),
+           state(Variables, Flags, Facts, Random, Streams)) :-
     forall(( '$member'(Name-_, Variables0), \+ memberchk(Name-_, Variables) ), nb_delete(Name)),
     forall(changed(Variables0, Variables, Name-Value), nb_setval(Name, Value)),
     change_flags(Flags0, Flags),

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
 import sys
 import time
+from collections.abc import Iterator
+from pathlib import Path
 
 import click
 
 from ..engine.errors import PrologTimeout
 from ..engine.session import Prolog
-from ..engine.toplevel import shown_answers
-from ..paths import PROLOG
+from ..engine.toplevel import lend_course, shown_answers, without_prompt
 from . import options
 from .status import FAILED, complain
 
@@ -21,36 +24,60 @@ _USUAL_LIMIT = 100
 @click.option("--file", "-f", "files", multiple=True, type=click.Path(), help="Load this file first; may be repeated.")
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help=f"Stop after N answers, not {_USUAL_LIMIT}.")
 @click.option("--all", "every", is_flag=True, help="Print every answer.")
+@options.as_json
 @options.timeout
 @click.argument("goal")
-def query(files: tuple[str, ...], limit: int | None, every: bool, timeout: float | None, goal: str) -> None:
+def query(
+    files: tuple[str, ...], limit: int | None, every: bool, as_json: bool, timeout: float | None, goal: str
+) -> None:
     """Print GOAL's answers, one per line, or false.
 
-    With no file, library(clpfd) and the course's predicates, helpers and public puzzles are loaded.
+    With no file, library(clpfd) and the course's predicates, helpers and public puzzles are loaded. The goal may
+    read stdin.
 
     \b
     Example:
       pysolve query "puzzle_publico(2, _Puz), ilhas(_Puz, Ilhas)"
     """
-    with Prolog(timeout) as prolog:
-        for file in files:
-            for warning in prolog.consult(file):
-                complain(f"warning: {warning}")
-        if not files:
-            prolog.holds("use_module", f"{PROLOG}/course/projeto.pl")
-            prolog.once("use_module(library(clpfd)), consult([codigo_comum, puzzles_publicos])")
+    stdout = sys.stdout
+    # What Prolog prints would spoil the JSON.
+    with contextlib.redirect_stdout(sys.stderr if as_json else stdout), Prolog(timeout, stdin=sys.stdin) as prolog:
+        _load(prolog, files)
         most = limit or (None if every else _USUAL_LIMIT)
         started, number, succeeded = time.monotonic(), 0, False
-        for number, answer in enumerate(shown_answers(prolog, goal), 1):
-            click.echo(str(answer))
-            succeeded = succeeded or not answer.undefined
+        for number, (line, undefined) in enumerate((_json_lines if as_json else _text_lines)(prolog, goal), 1):
+            click.echo(line, stdout if as_json else None)
+            succeeded = succeeded or not undefined
             if timeout and time.monotonic() - started > timeout:
                 raise PrologTimeout(f"the time limit of {timeout:g} s ran out")
             if number == most:
                 break
-    if number == 0:
+    if number == 0 and not as_json:
         click.echo("false.")
     if not succeeded:
         sys.exit(FAILED)
     if number == _USUAL_LIMIT and not (limit or every):
         complain(f"stopped after {number} answers; --all prints any others")
+
+
+def _load(prolog: Prolog, files: tuple[str, ...]) -> None:
+    if not files:
+        lend_course(prolog)
+        return
+    for file in files:
+        for warning in prolog.consult(file):
+            complain(f"warning: {warning}")
+    for path in prolog.call("pybridge_lookup:stand_ins"):
+        complain(f"{Path(path).name} was not found, so pysolve's own copy, from the Hashi course, is used")
+
+
+def _text_lines(prolog: Prolog, goal: str) -> Iterator[tuple[str, bool]]:
+    """Each answer, and whether it is undefined."""
+    return ((str(answer), answer.undefined) for answer in shown_answers(prolog, goal))
+
+
+def _json_lines(prolog: Prolog, goal: str) -> Iterator[tuple[str, bool]]:
+    for answer in prolog.query(without_prompt(goal)):
+        yield json.dumps(answer.as_json()), answer.undefined
+        if answer and len(answer) == 0:  # with no variable to show, any further answer would be the same
+            return

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import itertools
 import weakref
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Mapping
 from typing import Any
 
 from .connection import Connection, Reply
 from .decoder import decode
+from .errors import unreadable_reply
+from .json_form import json_form
 from .replies import query_lost
 from .requests import Query
 
 _query_numbers = itertools.count(1)
+_NAME_TYPES = frozenset((str, int))  # an int is the index of a Term's argument
 
 
 class Answer(dict[str, Any]):
@@ -31,6 +34,11 @@ class Answer(dict[str, Any]):
         """The value after the call of each input that held a `Var`: by its name, or its index in a `Term`'s `args`."""
         return self._inputs or {}
 
+    def as_json(self) -> dict[str, Any]:
+        """The answer as data for `json.dumps`. An undefined one also has the key "undefined"."""
+        values = {name: json_form(value) for name, value in self.items()}
+        return {**values, "undefined": True} if self.undefined else values
+
     def __missing__(self, name: str) -> Any:
         return self.inputs[name] if name in self.inputs else self._given[name]
 
@@ -41,26 +49,45 @@ class Answer(dict[str, Any]):
         return not self.undefined
 
 
-def answer_of(truth: str, pairs: Iterable[tuple[Any, Any]], query: Query) -> Answer:
-    answer = Answer(pairs)
+def answer_of(reply: list[Any], query: Query) -> Answer:
+    """A reply holds the truth of the answer, whether more may follow, and then names and values in turn."""
+    return _answer(reply[0], _names(reply[2::2]), reply[3::2], query)
+
+
+def answers_of(reply: list[Any], query: Query) -> list[Answer]:
+    """The answers in the reply to `all`. A row is a list of values, or a reply of its own."""
+    if len(reply) != 4 or type(rows := reply[3]) is not list:
+        raise unreadable_reply()
+    names = _names(reply[2])
+    if not (query.given or query.open_inputs) and set(map(type, rows)) == {list}:
+        return list(map(Answer, map(zip, itertools.repeat(names), rows)))
+    answers = []
+    for row in rows:
+        match ["true", *row] if type(row) is list else isinstance(row, str) and decode(row, query.known):
+            case [truth, *values]:
+                answers.append(_answer(truth, names, values, query))
+            case _:
+                raise unreadable_reply()
+    return answers
+
+
+def _names(names: Any) -> list[Any]:
+    if type(names) is not list or not _NAME_TYPES.issuperset(map(type, names)):
+        raise unreadable_reply()
+    return names
+
+
+def _answer(truth: Any, names: list[Any], values: list[Any], query: Query) -> Answer:
+    answer = Answer(zip(names, values))
     if truth != "true":
         answer.undefined = True
     if query.given:
         answer._given = query.given
     if query.open_inputs:
+        if not answer.keys() >= set(query.open_inputs):
+            raise unreadable_reply()
         answer._inputs = {name: answer.pop(name) for name in query.open_inputs}  # type: ignore[arg-type]
     return answer
-
-
-def answers_of(names: list[str], rows: list[Any], query: Query) -> list[Answer]:
-    """The answers in the reply to `all`. A row is a list of values, or a reply of its own."""
-    if not (query.given or query.open_inputs) and set(map(type, rows)) == {list}:
-        return [Answer(zip(names, row)) for row in rows]
-    answers = []
-    for row in rows:
-        truth, *values = ["true", *row] if type(row) is list else decode(row, query.known)
-        answers.append(answer_of(truth, zip(names, values), query))
-    return answers
 
 
 class Answers(Generator[Answer, None, None]):
@@ -93,7 +120,7 @@ class Answers(Generator[Answer, None, None]):
             self._connection.iterators.pop(self._reference, None)
         if reply is None:
             raise StopIteration
-        return answer_of(reply[0], zip(reply[2::2], reply[3::2]), self._query)
+        return answer_of(reply, self._query)
 
     def send(self, value: None) -> Answer:
         return next(self)

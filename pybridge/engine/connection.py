@@ -18,11 +18,11 @@ from .callbacks import Callbacks
 from .clocks import WallClock
 from .conversation import Conversation, OutOfTime
 from .decoder import decode
-from .errors import ConversionError, PrologError, PrologExit, PrologTimeout
+from .errors import ConversionError, PrologError, PrologExit, PrologResourceError, PrologTimeout
 from .link import QUIT_SECONDS, Link, WorkerGone, current_folder
 from .output import Sink, discard, sink_for
 from .replay import Reading, Replay, Step
-from .replies import error_count, error_of
+from .replies import error_of, load_errors
 from .sources import spelled
 from .terms import Term, Var
 
@@ -31,7 +31,7 @@ _Result = TypeVar("_Result")
 Reply = list[Any] | None
 
 _LOST = "files are loaded again, but asserted facts and open queries are lost"
-_WOULD_NOT_STOP = f"it would not stop, so Prolog was restarted: {_LOST}"
+_UNTIL_RESET = "the session answers nothing until reset() is called"
 # On Windows, Ctrl-C cannot interrupt a wait for a lock, so we wait in spells of this many seconds.
 _LOCK_SPELL = 0.1
 _SWITCH_SECONDS = 60.0
@@ -40,9 +40,13 @@ _connections: weakref.WeakSet[Connection] = weakref.WeakSet()
 
 
 class Connection:
-    """`ask` and `remember` wait for their turn. Hold `lock` around `advance`, `fork`, `back` and `drop`."""
+    """`ask` and `remember` wait for their turn. Hold `lock` around `advance`, `fork`, `back` and `drop`.
 
-    def __init__(self, new_link: Callable[[], Link], stack_limit: int) -> None:
+    When a worker is lost with changes that a new one would not have, every call is refused until `reset`.
+    One that `recovers` goes on without them.
+    """
+
+    def __init__(self, new_link: Callable[[], Link], stack_limit: int, *, recovers: bool) -> None:
         self.lock = threading.RLock()
         self.replay = Replay()
         # Changes whenever the worker does, which ends the open queries.
@@ -54,6 +58,11 @@ class Connection:
         self.iterators: dict[weakref.ref[Any], int | None] = {}
         self.abandoned: collections.deque[weakref.ref[Any]] = collections.deque()
         self.closed = False
+        self._recovers = recovers
+        self._loss: str | None = None  # why calls are refused
+        self._has_partial_load = False  # whether the worker has part of a file, which is in no step of the replay
+        if not recovers:
+            self.replay.record_plain("<watch>", Term(":", "pybridge_changes", "watch_changes"))
         self._stack_limit = stack_limit
         self._new_link = new_link
         self._conversation: Conversation | None = Conversation(new_link(), self.callbacks)
@@ -72,9 +81,13 @@ class Connection:
             except RuntimeError:  # it was never taken
                 pass
 
-    def ask(self, request: str, limit: float | None, known: Sequence[Var] = ()) -> Reply:
-        """The reply to a request, or None if its goal failed."""
-        return self.in_turn(limit, self._exchange, request, known)
+    def ask(self, request: str, limit: float | None, known: Sequence[Var] = (), spent: float = 0.0) -> Reply:
+        """The reply to a request, or None if its goal failed. `spent` seconds of the limit are gone already."""
+        return self.in_turn(limit, self._exchange, request, known, spent)
+
+    def reset(self, limit: float | None) -> None:
+        """Replace the worker, and accept the loss of its changes."""
+        self.in_turn(limit, self._reset)
 
     def remember(self, name: str, request: str, limit: float | None) -> Reply:
         """Ask now, and again in every new worker."""
@@ -96,6 +109,10 @@ class Connection:
         if self._is_free():
             self.in_turn(limit, lambda *_: self._is_free() and self._prepare(limit))
 
+    def is_callback_late(self) -> bool:
+        """For a running callback: whether the goal that waits for it has run out of time, or is gone."""
+        return self._conversation is None or self._conversation.is_callback_late()
+
     def fork(self) -> bool:
         """Go on in a copy of the worker, until `back`. False where the system cannot copy it."""
         return self._switch_process(self._prepare(None), worker.FORK)
@@ -108,25 +125,52 @@ class Connection:
                 self._switch_process(self._conversation, worker.BACK)
         self.callbacks.close_iterators()
 
-    def drop(self) -> int:
+    def drop(self, cause: str = "ended") -> int:
         """End the worker, and return its exit status. The next call starts another."""
-        conversation, self._conversation, self._caught_up = self._conversation, None, False
-        self.generation += 1
-        status = conversation.link.close() if conversation else 0
+        status = self._let_go(Link.close, f"its Prolog process {cause}")
         self.callbacks.close_iterators()
         return status
 
     def close(self) -> None:
         """End the worker for good. A goal that another thread is waiting for raises there."""
         try:
-            if self._conversation and self._conversation.link.graceful and self._is_free():
-                with contextlib.suppress(PrologError):
-                    self.in_turn(_LOCK_SPELL, self._quit)
+            self._halt_if_free()
         finally:
             self.closed = True
             if conversation := self._conversation:
                 conversation.link.kill()
             self.in_turn(None, lambda *_: self.drop())
+
+    def _let_go(self, release: Callable[[Link], int], cause: str) -> int:
+        """Do without the worker from now on, and find out whether any change has gone with it."""
+        conversation, earlier_loss, status = self._conversation, self._loss, 0
+        if conversation and not self._recovers:  # the worst is assumed first, in case Ctrl-C or a fork comes now
+            self._loss = f"what was asserted, retracted or set in this session was lost when {cause}"
+        self._conversation, self._caught_up = None, False
+        self.generation += 1
+        if conversation:
+            status = release(conversation.link)
+            if not (conversation.link.had_changes or self._has_partial_load):
+                self._loss = earlier_loss
+        self._has_partial_load = False
+        return status
+
+    def _reset(self, *_: object) -> None:
+        accepted = self._loss
+        self._halt_if_free()
+        self.drop()
+        self._loss = None
+        try:
+            self._prepare(None)
+        except PrologError:
+            if self._loss is None or self._loss != accepted:  # else a file still does not load, as the user knows
+                raise
+            self._loss = None
+
+    def _halt_if_free(self) -> None:
+        if self._conversation and self._conversation.link.graceful and self._is_free():
+            with contextlib.suppress(PrologError):
+                self.in_turn(_LOCK_SPELL, self._quit)
 
     def _switch_process(self, conversation: Conversation, kind: bytes) -> bool:
         try:
@@ -161,29 +205,36 @@ class Connection:
             if self.lock.acquire(timeout=min(left, _LOCK_SPELL)):
                 return time.monotonic() - started
 
-    def _exchange(self, limit: float | None, waited: float, request: str, known: Sequence[Var] = ()) -> Reply:
+    def _exchange(self, limit: float | None, waited: float, request: str, known: Sequence[Var], spent: float) -> Reply:
         conversation = self._prepare(limit)
-        return self._call(conversation, request, limit, waited, sink_for(self), known)
+        return self._call(conversation, request, limit, spent + waited, sink_for(self), known)
 
     def _remember(self, limit: float | None, waited: float, name: str, request: str) -> Reply:
         conversation = self._prepare(limit)
         folder, reading = current_folder(), Reading()
-        with self.replay.loading(reading):
-            reply = self._call(conversation, request, limit, waited, sink_for(self))
-        self.replay.record(name, Step(request, limit and limit * 2 + 1, folder, reading, {}, error_count(reply)))
+        try:
+            with self.replay.loading(reading):
+                reply = self._call(conversation, request, limit, waited, sink_for(self))
+        except BaseException as error:
+            # A plain PrologError says that nothing was loaded. A time limit, Ctrl-C or `halt` cuts a load short.
+            self._has_partial_load |= type(error) is not PrologError and conversation is self._conversation
+            raise
+        self.replay.record(name, Step(request, limit and limit * 2 + 1, folder, reading, {}, len(load_errors(reply))))
         return reply
 
     def _prepare(self, limit: float | None) -> Conversation:
         """A worker that has the session's files, works in Python's folder, and has no abandoned iterator."""
         if self.closed:
             raise PrologError("the session is closed", "closed")
+        if self._loss:
+            raise PrologError(f"{self._loss}; {_UNTIL_RESET}", "changes_lost")
         conversation = self._conversation = self._conversation or Conversation(self._new_link(), self.callbacks)
         if conversation.waiting:
             raise PrologError("a signal handler or a finaliser cannot use a session that is in a call", "busy")
         if not self._caught_up and conversation.depth == 0:
             self._catch_up(conversation)
         if conversation.is_out_of_step() and not self._stop(conversation):
-            raise PrologExit("an earlier goal was interrupted", Term("exit", -9), _WOULD_NOT_STOP)
+            raise PrologExit("an earlier goal was interrupted", Term("exit", -9), self._cost_of_killing())
         if conversation.link.follows_python and (folder := current_folder()) != conversation.link.folder:
             self._change_folder(conversation, folder)
         if self.abandoned:
@@ -191,29 +242,21 @@ class Connection:
         return conversation
 
     def _catch_up(self, conversation: Conversation) -> None:
-        steps, loaded = list(self.replay.steps.values()), set()
+        def repeat(step: Step) -> Reply:
+            if conversation.link.follows_python:
+                self._change_folder(conversation, step.folder)
+            return self._call(conversation, step.request, step.limit, 0.0, discard)
+
         try:
             conversation.link.wait_until_ready()
-            for step in steps:
-                if conversation.link.follows_python:
-                    self._change_folder(conversation, step.folder)
-                reading = step.repeat()
-                try:
-                    with self.replay.loading(reading):
-                        self._call(conversation, step.request, step.limit, 0.0, discard)
-                except PrologError as error:
-                    if error.loss or isinstance(error, PrologTimeout) or self.closed:
-                        raise
-                loaded |= reading.paths
+            fault = self.replay.run(repeat, allow_errors=self._recovers)
         except BaseException:
             self.drop()
             raise
+        self._loss = fault.reason if fault and not self._recovers else None
         self._caught_up = True
-        if missing := [path for step in steps for path in step.reading.texts if path not in loaded]:
-            raise PrologError(
-                f"Prolog was restarted, and {missing[0]} could not be loaded again",
-                Term("existence_error", "source_sink", missing[0]),
-            )
+        if fault:
+            raise PrologError(fault.reason, fault.term, self._loss and _UNTIL_RESET)
 
     def _change_folder(self, conversation: Conversation, folder: str | None) -> None:
         if folder is not None and folder != conversation.link.folder:
@@ -271,13 +314,13 @@ class Connection:
             outcome, text = conversation.request(kind, body, clock, sink)
         except WorkerGone:
             raise self._death(conversation) from None
-        except OutOfTime:
-            loss = None if self._stop(conversation, len(body)) else _WOULD_NOT_STOP
-            whose = "the calling goal's time limit" if limit is None else f"the time limit of {limit:g} s"
+        except OutOfTime as late:
+            loss = None if self._stop(conversation, len(body)) else self._cost_of_killing()
+            whose = f"the time limit of {limit:g} s" if late.clock is clock else "the calling goal's time limit"
             raise PrologTimeout(f"{whose} ran out", "time_limit_exceeded", loss) from None
         except BaseException as error:  # Ctrl-C, or the sink took no more
             if not self._stop(conversation, len(body)):
-                _tell_of_restart(error)
+                _tell_of_restart(error, self._cost_of_killing())
             raise
         if outcome == worker.REFUSED:
             raise PrologError("the goal was aborted, or its exception was too large to report", "$aborted")
@@ -291,37 +334,40 @@ class Connection:
 
     def _stop(self, conversation: Conversation, request_size: int = 0) -> bool:
         """Interrupt the running goal. False if its worker had to go."""
-        with contextlib.suppress(WorkerGone):
+        with contextlib.suppress(WorkerGone, PrologResourceError):
             if conversation.stop(request_size):
                 return True
         if conversation is self._conversation:
-            self.drop()
+            self.drop("was killed, because a goal would not stop")
         return False
 
+    def _cost(self) -> str:
+        return f"{_LOST}, so {_UNTIL_RESET}" if self._loss else _LOST
+
+    def _cost_of_killing(self) -> str:
+        return f"it would not stop, so Prolog was restarted: {self._cost()}"
+
     def _death(self, conversation: Conversation) -> PrologError:
-        status = self.drop() if conversation is self._conversation else conversation.link.close()
+        status = self.drop("crashed or was killed") if conversation is self._conversation else conversation.link.close()
         if self.closed:
             return PrologError("the session is closed", "closed")
         number = -status if status < 0 else status - 128
         known = {member.value: member.name for member in signal.Signals}
         cause = f"was killed by {known[number]}" if number in known else f"ended with status {status}"
-        return PrologExit(f"the Prolog process {cause}", Term("exit", status), _LOST)
+        return PrologExit(f"the Prolog process {cause}", Term("exit", status), self._cost())
 
     def _forked(self) -> None:
         self.lock = threading.RLock()
-        if self._conversation:
-            self._conversation.link.disown()
-        self._conversation, self._caught_up = None, False
-        self.generation += 1
+        self._let_go(Link.disown, "Python forked, since the Prolog process stays with the parent")
 
 
-def _tell_of_restart(error: BaseException) -> None:
+def _tell_of_restart(error: BaseException, loss: str) -> None:
     """The exception that stopped the goal is on its way to the caller, who must learn what it cost."""
     if isinstance(error, PrologError):
-        error.loss = _WOULD_NOT_STOP
+        error.loss = loss
         error.args = (f"{error.reason}; {error.loss}",)
         return
-    notice = f"the goal was interrupted; {_WOULD_NOT_STOP}"
+    notice = f"the goal was interrupted; {loss}"
     if not error.args and isinstance(error, KeyboardInterrupt):
         error.args = (notice,)
     warnings.warn(notice, RuntimeWarning, stacklevel=2)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from . import worker
-from .callbacks import Callbacks
+from .callbacks import Callbacks, read_callback
 from .clocks import CpuClock, WallClock
 from .link import Link, Message, WorkerGone
 from .output import Sink
@@ -22,6 +22,9 @@ _INTERRUPT = b"result(interrupt,[],[])"
 
 class OutOfTime(Exception):
     """The request's time limit, or that of a goal which is waiting for it in a callback, has run out."""
+
+    def __init__(self, clock: WallClock) -> None:
+        self.clock = clock
 
 
 class Conversation:
@@ -45,8 +48,8 @@ class Conversation:
             while True:
                 message = link.receive(min([clock.next_check() for clock in clocks]) if clocks else None, sink)
                 if message is None:
-                    if any(clock.has_run_out() for clock in clocks):
-                        raise OutOfTime
+                    if late := _run_out(clocks):
+                        raise OutOfTime(late)
                 elif message[0] == worker.CALLBACK:
                     self._answer_callback(message[1], clocks)
                 elif link.depth == self.depth:
@@ -55,6 +58,10 @@ class Conversation:
                     raise WorkerGone
         finally:
             self.waiting = False
+
+    def is_callback_late(self) -> bool:
+        """Whether a goal that is waiting for the running callback has run out of time."""
+        return _run_out(self._clocks) is not None
 
     def is_out_of_step(self) -> bool:
         """Whether an earlier request was left unfinished, as when a second Ctrl-C cuts `stop` short."""
@@ -80,7 +87,8 @@ class Conversation:
                 if message:
                     # A callback that has not started yet may be a clean-up handler's, so it is still run.
                     is_new = message[0] == worker.CALLBACK and link.number != self._last_callback
-                    link.send(worker.LATE_RESULT, self._run_callback(message[1], ()) if is_new else _INTERRUPT)
+                    clocks = (WallClock(_LONGEST_GRACE_SECONDS, 0),)
+                    link.send(worker.LATE_RESULT, self._run_callback(message[1], clocks) if is_new else _INTERRUPT)
                     link.ask_to_repeat()
         finally:
             self.waiting = False
@@ -88,17 +96,20 @@ class Conversation:
 
     def _answer_callback(self, body: bytearray, clocks: tuple[WallClock, ...]) -> None:
         result = self._run_callback(body, clocks)
-        is_late = any(time.monotonic() >= clock.next_check() and clock.has_run_out() for clock in clocks)
-        self.link.send(worker.LATE_RESULT if is_late else worker.RESULT, result)
-        if is_late:
-            raise OutOfTime
+        late = _run_out(clocks)
+        self.link.send(worker.LATE_RESULT if late else worker.RESULT, result)
+        if late:
+            raise OutOfTime(late)
 
     def _run_callback(self, body: bytearray, clocks: tuple[WallClock, ...]) -> bytes:
         depth, outer_clocks = self.depth, self._clocks
         try:
             self._last_callback = self.link.number
+            message, own_limit = read_callback(body)
+            if own_limit is not None:  # Prolog enforces it on the goal, and we on the calls that the callback makes
+                clocks = (*clocks, WallClock(own_limit, 0))
             self.depth, self._clocks, self.waiting = self.link.depth, clocks, False
-            result = self._callbacks.answer(body)
+            result = self._callbacks.answer(message)
             self.link.check_open()  # the function may have closed the session, or crashed its worker
             if self.is_out_of_step() and not self.stop(0):
                 raise WorkerGone
@@ -106,3 +117,7 @@ class Conversation:
         finally:
             self.depth, self._clocks, self.waiting = depth, outer_clocks, True
             self.paused_query = None
+
+
+def _run_out(clocks: tuple[WallClock, ...]) -> WallClock | None:
+    return next((clock for clock in clocks if time.monotonic() >= clock.next_check() and clock.has_run_out()), None)

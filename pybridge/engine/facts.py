@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import itertools
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .boards import is_missing
+from .clocks import WallClock
 from .encoder import Encoder, from_numpy
-from .errors import ConversionError
+from .errors import ConversionError, PrologTimeout
 from .terms import String, Var
 
 _ROWS_PER_BATCH = 2000
@@ -21,21 +23,54 @@ class Facts(NamedTuple):
     batches: list[String]  # as `add_facts/2` in prolog/bridge/calls.pl takes them
 
 
-def encode_rows(source: Iterable[Any], missing: Any, room: int) -> Facts:
+class Columns:
+    """The order in which one predicate takes the values of a dict. Its first row with names sets it."""
+
+    def __init__(self) -> None:
+        self.keys: list[Any] | None = None
+        self.table_names: list[Any] = []  # of the first DataFrame or cursor, whose own order always holds
+
+    def order_for(self, row: Mapping[Any, Any]) -> list[Any]:
+        if self.keys is None:
+            self.keys = self.table_names if set(row) == set(self.table_names) else list(row)
+        return self.keys
+
+
+def encode_rows(source: Iterable[Any], columns: Columns, missing: Any, room: int, clock: WallClock | None) -> Facts:
     """The whole of `source`, checked and encoded. `missing` is `...` if no value may be missing."""
     rows, names, arity = _open(source)
-    batches, count = [], 0
-    while batch := list(itertools.islice(rows, _ROWS_PER_BATCH)):
-        if not set(map(type, batch)) <= {tuple, list}:
-            if not names and isinstance(batch[0], Mapping):
-                names = list(batch[0])
-            batch = [_cells(row, names, count + index) for index, row in enumerate(batch, 1)]
-        arity = len(batch[0]) if arity is None else arity
-        if not arity or set(map(len, batch)) != {arity}:
-            raise _uneven(batch, arity, count)
-        batches.append(_encode_batch(batch, names, missing, count, room))
-        count += len(batch)
+    if clock and not isinstance(source, list | tuple):
+        rows = _in_time(rows, clock)
+    batches, count, size, keys_before = [], 0, 0, columns.keys
+    try:
+        while batch := list(itertools.islice(rows, _ROWS_PER_BATCH)):
+            if not set(map(type, batch)) <= {tuple, list}:
+                batch = [_cells(row, columns, count + index) for index, row in enumerate(batch, 1)]
+            arity = len(batch[0]) if arity is None else arity
+            if not arity or set(map(len, batch)) != {arity}:
+                raise _uneven(batch, arity, count)
+            batches.append(_encode_batch(batch, names or columns.keys or [], missing, count, room))
+            count, size = count + len(batch), size + len(batches[-1])
+            if size > room:
+                raise ConversionError(
+                    f"the first {count:,} rows are too large: as text they are over the stack limit of "
+                    f"{room // 2**20:,} MB. Add fewer at a time"
+                )
+    except BaseException:
+        columns.keys = keys_before  # rows that are refused settle nothing
+        raise
+    columns.table_names = columns.table_names or names
     return Facts(arity, count, batches)
+
+
+def _in_time(rows: Iterator[Any], clock: WallClock) -> Iterator[Any]:
+    """The rows may be slow to come, or never end."""
+    for row in rows:
+        if time.monotonic() >= clock.next_check() and clock.has_run_out():
+            raise PrologTimeout(
+                f"the time limit of {clock.limit:g} s ran out while the rows were read", "time_limit_exceeded"
+            )
+        yield row
 
 
 def _open(source: Any) -> tuple[Iterator[Any], list[Any], int | None]:
@@ -52,11 +87,12 @@ def _open(source: Any) -> tuple[Iterator[Any], list[Any], int | None]:
     return iter(source), [], None
 
 
-def _cells(row: Any, names: list[Any], number: int) -> Sequence[Any]:
-    """A dict gives its values, in the order of the first row's keys. A single value is a row of one column."""
+def _cells(row: Any, columns: Columns, number: int) -> Sequence[Any]:
+    """A dict gives its values, in the predicate's order. A single value is a row of one column."""
     if isinstance(row, Mapping):
+        names = columns.order_for(row)
         if set(row) != set(names):
-            raise ConversionError(f"row {number} has the keys {list(row)}, and the first row has {names}")
+            raise ConversionError(f"row {number} has the keys {list(row)}, and the predicate's first row had {names}")
         return [row[name] for name in names]
     if hasattr(row, "__array__") and hasattr(row, "tolist"):
         row = from_numpy(row)
@@ -74,7 +110,7 @@ def _uneven(batch: list[Any], arity: int, rows_before: int) -> ConversionError:
 def _encode_batch(batch: list[Any], names: list[Any], missing: Any, rows_before: int, room: int) -> String:
     def fault(index: int, cause: object) -> ConversionError:
         row, column = divmod(index, len(batch[0]))
-        name = f" ({names[column]!r})" if names else ""
+        name = f" ({names[column]!r})" if len(names) == len(batch[0]) else ""
         return ConversionError(f"row {rows_before + row + 1}, column {column + 1}{name}: {cause}")
 
     cells = list(itertools.chain.from_iterable(batch))

@@ -14,8 +14,10 @@ from .session import STACK_LIMIT, Prolog
 class ForkingProlog(Prolog):
     """`memory_limit` caps the whole process and each file that it writes, on Linux. It starts in `folder`.
 
-    Time limits are in processor time.
+    Time limits are in processor time. When its process is lost, it goes on from the files that it loaded.
     """
+
+    _recovers = True
 
     def __init__(
         self,

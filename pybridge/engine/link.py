@@ -6,6 +6,7 @@ import codecs
 import contextlib
 import importlib.util
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -16,17 +17,18 @@ from typing import Any
 
 from ..paths import PROLOG
 from . import worker
-from .errors import PrologNotFound
+from .errors import PrologNotFound, PrologResourceError
 from .installation import cache_folder, find_installation, install_command
 from .output import Sink, discard, forward
-from .pipes import REPLY, STDERR, STDOUT, open_pipes
+from .pipes import REPLY, STDERR, STDOUT, holds_data, open_pipes
+from .terms import Term
 from .worker import HEADER
 
 # Takes the worker's command and environment, and gives the ones that really start it.
 Launcher = Callable[[list[str], dict[str, str]], tuple[list[str], dict[str, str]]]
 
 # Isolated, with no site-packages, and quiet: Python's warnings would pass for Prolog's output.
-_PYTHON = (sys.executable, "-I", "-S", "-Wignore")
+_PYTHON_OPTIONS = ("-I", "-S", "-Wignore")
 _START_SECONDS = 60.0
 _LONGEST_WAIT = 0.5
 # How long a worker that is closed has for its at_halt and clean-up handlers.
@@ -56,13 +58,14 @@ class Link:
         launcher: Launcher | None = None,
         graceful: bool = False,
     ) -> None:
-        environment, pyswip = _environment(), pyswip_folder()
+        python, environment, pyswip = _python(), _environment(), pyswip_folder()
         (requests_in, self._requests), (control_in, self._control) = os.pipe(), os.pipe()
+        self._changes, changes_out = os.pipe()
         ours, theirs = zip(*(os.pipe() for _ in range(3)))
         self._pipes = open_pipes(list(ours))
-        handles, passing = _passing([requests_in, theirs[REPLY], control_in])
+        handles, passing = _passing([requests_in, theirs[REPLY], control_in, changes_out])
         arguments = [*handles, self._pipes.marker, pyswip, PROLOG / "bridge", cache_folder() or ""]
-        command = [*_PYTHON, worker.__file__, *map(str, [*arguments, stack_limit, memory_limit])]
+        command = [python, *_PYTHON_OPTIONS, worker.__file__, *map(str, [*arguments, stack_limit, memory_limit])]
         if launcher:
             command, environment = launcher(command, environment)
         try:
@@ -76,22 +79,26 @@ class Link:
                 **passing,
             )
         except OSError as error:
-            _release(None, self._pipes, self._requests, self._control)
+            _release(None, self._pipes, self._requests, self._control, self._changes)
             raise PrologNotFound(f"the Prolog process could not be started: {error}") from None
         finally:
-            for descriptor in (requests_in, control_in, *theirs):
+            for descriptor in (requests_in, control_in, changes_out, *theirs):
                 os.close(descriptor)
-        self._close: weakref.finalize[..., Link] = weakref.finalize(
-            self, _release, self._process, self._pipes, self._requests, self._control
-        )
+        self._held = (self._pipes, self._requests, self._control, self._changes)
+        self._close: weakref.finalize[..., Link] = weakref.finalize(self, _release, self._process, *self._held)
         self._decoders = {channel: codecs.getincrementaldecoder("utf-8")("replace") for channel in (STDOUT, STDERR)}
         self._received = bytearray()
+        # Python needs many times a message's size to decode it, so a cap on the worker's memory caps that too.
+        self._largest_message = memory_limit // 64 if memory_limit else 8 * stack_limit
         self._serial = 0
         self._token = b""
         self.pid = self._process.pid
         self.graceful = graceful
         self.follows_python = folder is None
         self.folder = current_folder()  # Python's folder, when the worker was last told
+        # Once the worker is closed or disowned: whether it had reported a change. It does so with a byte on a pipe
+        # of its own, which nobody reads, so neither Ctrl-C nor a fork can lose it.
+        self.had_changes = True
         self.ready = False
         self.in_flight = False  # whether a message from the worker is due
         self.number = 0  # of its latest message
@@ -108,7 +115,7 @@ class Link:
             raise PrologNotFound(f"SWI-Prolog did not start ({cause}). To install it: {install_command()}")
         if self.graceful:
             self._close.detach()
-            self._close = weakref.finalize(self, _quit, self._process, self._pipes, self._requests, self._control)
+            self._close = weakref.finalize(self, _quit, self._process, *self._held)
 
     def send(self, kind: bytes, body: bytes = b"") -> None:
         self.in_flight = True
@@ -121,6 +128,11 @@ class Link:
         while True:
             if len(received) >= HEADER.size:
                 kind, number, depth, length = HEADER.unpack_from(received)
+                if length > self._largest_message:
+                    size = f"{self._largest_message // 2**20:,} MB"
+                    raise PrologResourceError(
+                        f"the answer is larger than {size}", Term("resource_error", "answer_size")
+                    )
                 if len(received) >= (end := HEADER.size + length):
                     body = received[HEADER.size : end]
                     del received[:end]
@@ -200,14 +212,21 @@ class Link:
     def close(self) -> int:
         """Stop the worker, and return its exit status."""
         if self._close.detach():
-            _release(self._process, self._pipes, self._requests, self._control)
+            try:
+                _kill(self._process)
+                self._process.wait()
+                self.had_changes = holds_data(self._changes)
+            finally:
+                _release(self._process, *self._held)
         return self._process.returncode
 
-    def disown(self) -> None:
-        """In a forked child: let go of the worker, which belongs to the parent."""
+    def disown(self) -> int:
+        """In a forked child: let go of the worker, which belongs to the parent and so has no status here."""
         if self._close.detach():
             self._process.returncode = 0
-            _release(None, self._pipes, self._requests, self._control)
+            self.had_changes = holds_data(self._changes)
+            _release(None, *self._held)
+        return 0
 
 
 def current_folder() -> str | None:
@@ -218,7 +237,7 @@ def current_folder() -> str | None:
         return None
 
 
-def _quit(process: subprocess.Popen[bytes], pipes: Any, requests: int, control: int) -> None:
+def _quit(process: subprocess.Popen[bytes], pipes: Any, requests: int, *others: int) -> None:
     """The end of its requests tells the worker to halt. Show what it prints meanwhile."""
     os.close(requests)
     deadline = time.monotonic() + QUIT_SECONDS
@@ -233,7 +252,7 @@ def _quit(process: subprocess.Popen[bytes], pipes: Any, requests: int, control: 
                 if (REPLY, b"") in chunks or (not chunks and process.poll() is not None):
                     break
     finally:
-        _release(process, pipes, control)
+        _release(process, pipes, *others)
 
 
 def _release(process: subprocess.Popen[bytes] | None, pipes: Any, *descriptors: int) -> None:
@@ -265,6 +284,23 @@ def _passing(descriptors: list[int]) -> tuple[list[int], dict[str, Any]]:
         startup = subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles})
         return handles, {"startupinfo": startup, "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
     return descriptors, {"pass_fds": descriptors, "start_new_session": True}
+
+
+def _python() -> str:
+    """The Python that runs the worker. A frozen program's `sys.executable` is that program itself."""
+    if not getattr(sys, "frozen", False):
+        return sys.executable
+    python = shutil.which(os.environ.get("PYSOLVE_PYTHON", ""))
+    if python is None or os.path.samefile(python, sys.executable):
+        raise PrologNotFound(
+            "a frozen program needs a Python to run Prolog in; set PYSOLVE_PYTHON to the path of Python 3.10 or later"
+        )
+    if not os.path.isfile(worker.__file__) or not os.path.isfile(os.path.join(pyswip_folder(), "core.py")):
+        raise PrologNotFound(
+            "this frozen program lacks the files that run Prolog; "
+            "build it with --collect-all pybridge --collect-all pyswip"
+        )
+    return python
 
 
 def _environment() -> dict[str, str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..paths import PROLOG
 from .session import Prolog
 
-_LOAD_SECONDS = 60.0
+LOAD_SECONDS = 60.0
 
 
 def load_module(session: Prolog, name: str) -> None:
@@ -15,4 +15,4 @@ def load_module(session: Prolog, name: str) -> None:
     """
     path = f"{PROLOG}/{name}.pl"
     if path not in session._connection.replay.steps:
-        session._load(path, "pybridge_loader:load_module", timeout=_LOAD_SECONDS)
+        session._load(path, "pybridge_loader:load_module", timeout=LOAD_SECONDS)

@@ -6,6 +6,7 @@ import contextlib
 import os
 import queue
 import select
+import sys
 import threading
 
 from .worker import HEADER
@@ -100,3 +101,13 @@ class ThreadedPipes:
 
 def open_pipes(descriptors: list[int]) -> PolledPipes | ThreadedPipes:
     return PolledPipes(descriptors) if hasattr(select, "poll") else ThreadedPipes(descriptors)
+
+
+def holds_data(descriptor: int) -> bool:
+    """Whether there is something to read in a pipe. On Windows, ask only once its writer has ended."""
+    if sys.platform == "win32":
+        return bool(os.read(descriptor, 1))
+    import fcntl
+    import termios
+
+    return any(fcntl.ioctl(descriptor, termios.FIONREAD, bytes(4)))

@@ -27,6 +27,8 @@ _this_thread = threading.local()
 class _Session(Prolog):
     """pysolve's own Prolog leaves nothing to tidy up, so its process is simply killed."""
 
+    _recovers = True
+
     def __init__(self) -> None:
         super().__init__(stack_limit=_STACK_LIMIT)
 

@@ -30,6 +30,8 @@ _INFIX = {
 _SYMBOLS = "+-*/\\^<>=~:.?@#&$"
 _PREFIX_WORDS = {"dynamic", "discontiguous", "initialization", "multifile", "public", "table", "volatile"}
 _BARE_ATOM = re.compile(rf"[a-z]\w*|(?!/\*|\.\Z)[{re.escape(_SYMBOLS)}]+|[!;]|\{{\}}", re.ASCII)
+# Such a character can be in an atom, but cannot be written to a file or a terminal.
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPES = {code: f"\\x{code:X}\\" for code in (*range(32), 127)} | {9: r"\t", 10: r"\n", 92: "\\\\"}
 
 
@@ -46,7 +48,9 @@ def number(value: int | float | Fraction) -> str:
             return special
         return text if "." in text else text.replace("e", ".0e")
     if value.denominator != 1:
-        return f"{value.numerator}r{value.denominator}"
+        numerator, denominator = number(value.numerator), number(value.denominator)
+        is_decimal = "x" not in numerator + denominator
+        return f"{numerator}r{denominator}" if is_decimal else f"rdiv({numerator},{denominator})"
     # Python refuses to write very long integers in decimal.
     return f"{value.numerator:d}" if value.numerator.bit_length() < 2000 else hex(value.numerator)
 
@@ -54,11 +58,11 @@ def number(value: int | float | Fraction) -> str:
 def as_prolog(value: Any) -> str:
     """Any value that the bridge converts, in Prolog's syntax."""
     text: list[str] = []
-    for piece in _pieces(value, _prolog_pieces):
+    for piece in filter(None, _pieces(value, _prolog_pieces)):
         # `a- -1` must not run together into the operator `--`.
         glued = text and text[-1][-1] in _SYMBOLS and piece[0] in _SYMBOLS
         text.append(" " + piece if glued else piece)
-    return "".join(text)
+    return _SURROGATE.sub(lambda found: f"\\x{ord(found[0]):X}\\", "".join(text))
 
 
 def as_python(value: Any) -> str:
@@ -87,7 +91,9 @@ def _python_pieces(value: Any, _priority: int) -> list[_Piece]:
         return ["[", *_listed(value, ", "), "]"]
     if isinstance(value, tuple) and len(value) > 1:
         return ["(", *_listed(value, ", "), ")"]
-    return [repr(value)]
+    if isinstance(value, Fraction):
+        return [f"Fraction({number(value.numerator)}, {number(value.denominator)})"]
+    return [number(value) if type(value) is int else repr(value)]
 
 
 def _prolog_pieces(value: Any, priority: int) -> list[_Piece]:

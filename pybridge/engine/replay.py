@@ -5,9 +5,10 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from .errors import PrologResourceError
+from .errors import PrologError, PrologResourceError, PrologTimeout
+from .replies import load_errors
 from .sources import MAX_BYTES, source_text
 from .terms import Term
 
@@ -67,6 +68,27 @@ class Replay:
     def record_unloading(self, path: str) -> None:
         if path in self.steps or any(path in step.earlier_texts | step.reading.texts for step in self.steps.values()):
             self.record_plain(f"{path} (unloaded)", Term(":", "pybridge_loader", Term("unload", path)))
+
+    def run(self, send: Callable[[Step], list[Any] | None], *, allow_errors: bool) -> PrologError | None:
+        """Send each step to a new worker. The result says what it lacks, if it could not load all that was loaded."""
+        steps, loaded, faults = list(self.steps.values()), set(), []
+        for step in steps:
+            reading = step.repeat()
+            try:
+                with self.loading(reading):
+                    errors = load_errors(send(step))
+                if len(errors) > step.error_count:
+                    faults.append((f"a load went wrong this time: {errors[-1]}", errors[-1].term))
+            except PrologError as error:
+                if error.loss or isinstance(error, PrologTimeout) or error.term == "closed":
+                    raise
+                faults.append((f"a load went wrong this time: {error}", error.term))
+            loaded |= reading.paths
+        if allow_errors:
+            faults = []
+        if missing := [path for step in steps for path in step.reading.texts if path not in loaded]:
+            faults = [(f"{missing[0]} could not be loaded again", Term("existence_error", "source_sink", missing[0]))]
+        return PrologError(f"Prolog was restarted, and {faults[0][0]}", faults[0][1]) if faults else None
 
     @contextlib.contextmanager
     def loading(self, reading: Reading) -> Iterator[None]:

@@ -10,6 +10,16 @@ from .errors import ConversionError
 from .printing import quoted
 from .terms import Term, Var
 
+_NAME_THEM = 'an input goes by the name of its variable, as in once("p(X)", X=1); for a dict, write **inputs'
+# What stands here for the options of pyswip and Janus.
+_OTHER_OPTIONS = {
+    **dict.fromkeys(("maxresult", "limit"), "use all(goal, limit=n), or once(goal) for the first answer"),
+    "catcherrors": "an error always raises PrologError",
+    "normalize": "answers are always dicts of Python values",
+    "inputs": _NAME_THEM,
+    "truth_vals": "an answer says whether it is `undefined`",
+}
+
 
 class Query(NamedTuple):
     text: str
@@ -18,8 +28,10 @@ class Query(NamedTuple):
     given: Mapping[str, Any] = {}  # the named inputs
 
 
-def of_goal(goal: str | Term, inputs: dict[str, Any], room: int) -> Query:
-    """A goal whose answers name its variables."""
+def of_goal(goal: str | Term, inputs: dict[str, Any], room: int, unnamed: Sequence[Any] = ()) -> Query:
+    """A goal whose answers name its variables. `unnamed` are further arguments, which are a mistake."""
+    if unnamed:
+        raise ConversionError(_NAME_THEM)
     if isinstance(goal, str) and not inputs:
         return Query(f"query(text({_string(goal)},[],[]),[],[])", ())
     encoder = Encoder(room)
@@ -47,15 +59,18 @@ def _of_term(goal: Term, encoder: Encoder) -> Query:
     return _query(f"term({atom(goal.name)}({','.join(arguments)}),[{','.join(outputs)}])", encoder, open_inputs)
 
 
-def of_clause(action: str, clause: str | Term, inputs: dict[str, Any], room: int) -> Query:
+def of_clause(action: str, clause: str | Term, inputs: dict[str, Any], room: int, unnamed: Sequence[Any]) -> Query:
     """The goal `action(clause)`."""
+    if unnamed:
+        raise ConversionError(_NAME_THEM)
     encoder = Encoder(room)
     if isinstance(clause, str):
         return _query(f"clause({action},{_string(clause)},{_bindings(inputs, encoder)[0]})", encoder)
     if inputs or not isinstance(clause, Term):
         raise ConversionError("a clause is text with named inputs, or a Term with its inputs as arguments")
     # Prolog tells `name()` from `name`, and only the second is a clause.
-    return _query(f"term({action}({encoder.text(clause if clause.args else clause.name)}),[])", encoder)
+    text = encoder.text(clause if clause.args else clause.name)
+    return _query(f"term(:(pybridge_calls,change({action},{text})),[])", encoder)
 
 
 def of_call(predicate: str | Term, arguments: Sequence[Any], room: int, *, output: bool) -> Query:
@@ -81,6 +96,9 @@ def split_module(predicate: str) -> tuple[str, str]:
 def _bindings(inputs: dict[str, Any], encoder: Encoder) -> tuple[str, list[str]]:
     bindings, open_inputs = [], []
     for name, value in inputs.items():
+        if name[:1].islower():
+            advice = _OTHER_OPTIONS.get(name, "an input has the name of its variable, which starts with a capital")
+            raise ConversionError(f"there is no option {name}= here; {advice}")
         variables_before = encoder.variable_count
         bindings.append(f"=({atom(name)},{encoder.text(value)})")
         if encoder.variable_count > variables_before:

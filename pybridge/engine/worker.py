@@ -24,6 +24,8 @@ HEADER = struct.Struct("<cIII")
 DONE, CALLBACK, REFUSED, BUSY = b"D", b"K", b"X", b"W"
 
 _CVT_STRING, _BUF_DISCARDABLE = 0x0002, 0
+# A shorter request cannot hold a text that is nested too deep for Prolog's reader.
+_LONG_REQUEST = 2000
 
 
 class Engine:
@@ -39,6 +41,9 @@ class Engine:
         if not core.PL_initialise(len(options), options):
             raise SystemExit("SWI-Prolog did not initialise")
         # Prolog's signal handling lets an interrupt wake `sleep/1`, but its crash handler can hang.
+        self._crash_action = core.create_string_buffer(256)  # room for any system's `struct sigaction`
+        self._sigaction = core.CDLL(None).sigaction if os.name == "posix" else lambda *_: 0
+        self._sigaction(signal.SIGSEGV, None, self._crash_action)
         for name in ("SIGSEGV", "SIGABRT", "SIGBUS", "SIGILL", "SIGTERM", "SIGHUP"):
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), signal.SIG_DFL)
@@ -54,6 +59,13 @@ class Engine:
         flags = _CVT_STRING | _BUF_DISCARDABLE | core.REP_UTF8
         self._get_text_arguments = (core.byref(self._length), core.byref(self._text), flags)
         self._predicates: list[object] = []  # Prolog holds only their addresses
+
+    def guard_c_stack(self, guarded: bool) -> None:
+        """Prolog's crash handler is also what turns an overflow of the C stack into an error."""
+        if guarded:
+            self._sigaction(signal.SIGSEGV, self._crash_action, None)
+        else:
+            signal.signal(signal.SIGSEGV, signal.SIG_DFL)
 
     def define(self, name: str, arity: int, function: Callable[..., bool]) -> None:
         """Make a function a predicate of the module pybridge_worker."""
@@ -96,15 +108,17 @@ class Worker:
 
     engine: Engine
 
-    def __init__(self, requests: int, replies: int, marker: bytes) -> None:
+    def __init__(self, requests: int, replies: int, changes: int, marker: bytes) -> None:
         self.requests = os.fdopen(requests, "rb", buffering=1 << 16)
         self.unread = b""  # a request that `reply_and_go_on` has read and left
         self.replies = replies
+        self.changes = changes
         self.marker = marker
         self.main_thread = _thread.get_ident()
         self.sending = _thread.allocate_lock()
         self.serial = b""  # of the request that Prolog is working on, if any
         self.interrupted_serial: bytes | None = None
+        self.is_long = False  # whether the latest call, or the result of one of its callbacks, was
         self.depth = 0  # how many callbacks are waiting for their results
         self.number = 0  # of the latest message
         self.waiting_callback: bytes | None = None  # the latest message, if it was a callback
@@ -118,6 +132,7 @@ class Worker:
         engine.define("reply_and_go_on", 1, self.reply_and_go_on)
         engine.define("callback", 1, self.callback)
         engine.define("interrupted", 0, lambda: self.serial == self.interrupted_serial)
+        engine.define("changed", 0, lambda: os.write(self.changes, b"!") > 0)
 
     def run(self) -> None:
         self.hand_over(DONE)
@@ -146,6 +161,10 @@ class Worker:
                     self.depth -= 1
                 if kind == LATE_RESULT:
                     self.interrupted_serial = serial
+                is_long = len(text) > _LONG_REQUEST or (self.is_long and kind != CALL)
+                if is_long != self.is_long:
+                    self.is_long = is_long
+                    self.engine.guard_c_stack(is_long)
                 return self.engine.unify_string(term, text)
         return self.engine.unify_string(term, b"quit")
 
@@ -263,8 +282,8 @@ def _limit_memory(limit: int) -> None:
 
 
 def main() -> None:
-    requests, replies, control, marker, pyswip, bridge, cache, stack_limit, memory_limit = sys.argv[1:]
-    worker = Worker(_inherited(requests), _inherited(replies), marker.encode())
+    requests, replies, control, changes, marker, pyswip, bridge, cache, stack_limit, memory_limit = sys.argv[1:]
+    worker = Worker(_inherited(requests), _inherited(replies), _inherited(changes), marker.encode())
     _thread.start_new_thread(worker.watch, (_inherited(control),))
     _limit_memory(int(memory_limit))
     options = ["pysolve", "-q", "--no-tty", "-f", "none", "--no-packs"]

@@ -1,6 +1,9 @@
 """Prolog calling Python."""
 
+import functools
 import itertools
+import os
+import re
 import time
 
 import numpy
@@ -45,8 +48,67 @@ def test_results(session):
 
 
 def test_without_output(session):
-    session.register("test/1", lambda n: [None, 0, False, numpy.False_, numpy.True_][n], output=False)
+    session.register("test/1", lambda n: [None, True, False, numpy.False_, numpy.True_][n], output=False)
     assert session.all("between(0, 4, N), test(N)") == [{"N": 0}, {"N": 1}, {"N": 4}]
+
+
+def test_a_result_that_is_no_truth_value_is_an_error(session):
+    session.register("odd/1", lambda n: n % 2, output=False)
+    session.register("word/1", re.compile("[a-z]+").fullmatch, output=False)
+    session.register("lazy/0", lambda: (n for n in [1]), output=False)
+    for goal in ("odd(1)", "odd(2)", "word(abc)", "word('123')", "lazy"):
+        with pytest.raises(PrologError, match=r"use bool\(\.\.\.\)"):
+            session.once(goal)
+
+
+def test_a_function_whose_body_would_not_run_is_refused(session):
+    async def awaited(_):
+        return False
+
+    def generated(_):
+        yield False
+
+    for function, words in ((awaited, "AsyncProlog"), (functools.partial(awaited), "async"), (generated, "generator")):
+        with pytest.raises(ConversionError, match=words):
+            session.register("check/1", function, output=False)
+
+
+LIMITED = [
+    ("catch(call_with_time_limit({seconds}, ({loop})), R, true)", "time_limit_exceeded"),
+    ("call_with_inference_limit(({loop}), {number}, R)", "inference_limit_exceeded"),
+]
+
+
+@pytest.mark.parametrize("loop", ["repeat, echo(1, _), fail", "count(1, _), fail", "repeat, nested(_), fail"])
+@pytest.mark.parametrize("goal, outcome", LIMITED, ids=["time", "inferences"])
+def test_prologs_own_limits_round_a_callback(session, goal, outcome, loop):
+    """LIMITS=2000 makes this the long form."""
+    log = []
+    session.register("echo/2", lambda n: n)
+    session.register("count/2", counter(log))
+    session.register("nested/1", lambda: session.call("echo", 1))
+    session.assertz("kept")
+    for number in range(1, int(os.environ.get("LIMITS", "150"))):
+        limited = goal.format(seconds=0.0001 * (number % 30 + 1), number=number % 300 + 1, loop=loop)
+        assert session.once(limited) == {"R": outcome}
+    assert session.holds("kept") and log.count(1) == log.count("closed")
+
+
+def test_prologs_time_limit_stops_what_a_callback_calls(session):
+    session.register("loop/0", lambda: bool(session.once("repeat, fail")), output=False)
+    session.register("nap/0", lambda: time.sleep(0.05), output=False)
+    for goal in ("loop", "nap"):
+        assert session.once(f"catch(call_with_time_limit(0.02, {goal}), R, true)") == {"R": "time_limit_exceeded"}
+    assert session.once("call_with_time_limit(30, nap)")
+
+
+def test_prologs_depth_limit_round_a_callback(session):
+    session.consult(text="down(0, X) :- !, each([1, 2], X).\ndown(N, X) :- M is N - 1, down(M, X).")
+    session.register("each/2", lambda items: iter(session.call("reverse", items)))
+    found = [session.all("call_with_depth_limit(down(5, X), Limit, R)", Limit=limit) for limit in range(1, 14)]
+    deep_enough = next(index for index, answers in enumerate(found) if len(answers) > 1)
+    assert deep_enough < 10 and all(answers[0]["R"] == "depth_limit_exceeded" for answers in found[:deep_enough])
+    assert all([answer["X"] for answer in answers] == [2, 1] for answers in found[deep_enough:])
 
 
 def test_what_cannot_be_registered(session):
@@ -100,7 +162,7 @@ def test_a_callback_may_call_its_session(session):
     assert session.call("factorial", 10) == 3_628_800
     session.register("upto/2", lambda n: (answer["X"] for answer in session.query("between(1, N, X)", N=n)))
     assert [tuple(answer.values()) for answer in session.query("upto(2, A), upto(A, B)")] == [(1, 1), (2, 1), (2, 2)]
-    session.register("load/0", lambda: session.consult(text="inner(X)."), output=False)
+    session.register("load/0", lambda: bool(session.consult(text="inner(X).")), output=False)
     assert [warning.line for warning in session.consult(text="a(X).\n:- load.\nb(X).")] == [1, 3]
 
 
@@ -116,7 +178,7 @@ def test_an_iterator_under_the_calling_goal(session):
 def test_a_callbacks_time_counts(session):
     cleaned = []
     session.register("nap/0", lambda: time.sleep(0.05), output=False)
-    session.register("loop/0", lambda: session.once("repeat, fail", timeout=600), output=False)
+    session.register("loop/0", lambda: bool(session.once("repeat, fail", timeout=600)), output=False)
     session.register("clean/0", lambda: cleaned.append(session.once("kept")), output=False)
     session.assertz("kept")
     for goal in ("nap, nap, nap", "repeat, catch(loop, error(_, _), true), fail", "sleep(9)"):

@@ -4,9 +4,11 @@ import asyncio
 import csv
 import datetime
 import io
+import itertools
 import math
 import pickle
 import sqlite3
+import time
 from decimal import Decimal
 from fractions import Fraction
 
@@ -16,7 +18,7 @@ import pytest
 
 from pybridge import ConversionError, LoadError, Prolog, PrologError, PrologTimeout, String, Term, Var
 
-from support import pysolve, python
+from support import python
 
 
 @pytest.fixture(scope="module")
@@ -110,6 +112,43 @@ def test_facts_of_other_shapes(prolog):
     assert prolog.add_facts("empty", pandas.DataFrame({"a": []})) == 0 and prolog.once("empty(_)") is None
 
 
+def test_dict_rows_keep_the_order_of_the_first(prolog):
+    with pytest.raises(ConversionError, match="missing="):
+        prolog.add_facts("road", [{"to": None, "from": "z"}])
+    prolog.add_facts("road", [{"from": "a", "to": "b"}])
+    prolog.add_facts("user:road", [{"to": "d", "from": "c"}])
+    for other in ({"from": "e", "target": "f"}, {"from": "e"}):
+        with pytest.raises(ConversionError, match=r"row 1 has the keys.*\['from', 'to'\]"):
+            prolog.add_facts("road", [other])
+    assert rows_of(prolog, "road", 2) == [["a", "b"], ["c", "d"]]
+    prolog.add_facts("rail", pandas.DataFrame({"from": ["a"], "to": ["b"]}))
+    prolog.add_facts("rail", [{"to": "d", "from": "c"}])
+    assert rows_of(prolog, "rail", 2) == [["a", "b"], ["c", "d"]]
+
+
+def test_rows_that_never_end():
+    def slowly():
+        for number in range(200):
+            time.sleep(0.01)
+            yield number
+
+    with Prolog(stack_limit=2**20) as prolog:
+        with pytest.raises(PrologTimeout):
+            prolog.add_facts("n", slowly(), timeout=0.05)
+        with pytest.raises(ConversionError, match="stack limit of 1 MB"):
+            prolog.add_facts("n", itertools.islice(itertools.count(), 10**6))
+        assert not prolog.once("current_predicate(n/1)")
+
+
+def test_a_grammar_rule_is_translated(prolog):
+    prolog.assertz("greeting --> [hello], Who", Who=["world"])
+    prolog.assertz(Term("-->", "greeting", ["hi"]))
+    assert prolog.all("phrase(greeting, L)") == [{"L": ["hello", "world"]}, {"L": ["hi"]}]
+    assert prolog.retract("greeting --> [hi]") and len(prolog.all("phrase(greeting, _)")) == 1
+    with pytest.raises(PrologError, match="directive"):
+        prolog.assertz(":- dynamic p/1")
+
+
 def test_facts_may_have_the_name_of_a_library_predicate(session):
     session.add_facts("member", [("ana", "choir")])
     assert session.all("member(Who, choir)") == [{"Who": "ana"}]
@@ -160,19 +199,6 @@ def test_parse(prolog):
     for text in ("", "f(", "a. b."):
         with pytest.raises(PrologError, match="Syntax error"):
             prolog.parse(text)
-
-
-def test_feed(session):
-    session.feed("ação(1). b")
-    assert session.call("read") == Term("ação", 1)
-    session.feed("c.\nline\n")
-    outer = session.query("repeat")
-    next(outer)
-    assert next(session.query("read(X), get_char(_) ; true")) == {"X": "bc"}
-    assert session.call("read_line_to_string", "user_input") == "line"
-    assert [session.call("read") for _ in range(3)] == ["end_of_file"] * 3
-    session.feed("again.")
-    assert session.call("read") == "again"
 
 
 def test_dicts(prolog):
@@ -295,13 +321,6 @@ def test_janus_is_refused_with_advice(prolog):
     with pytest.raises(PrologError, match="register") as caught:
         prolog.once("py_call(os:getpid(), X)")
     assert caught.value.loss is None and caught.value.predicate is None
-
-
-def test_the_query_command(tmp_path):
-    assert pysolve("query", "--limit", "9" * 20, "X = 1").stdout == "X = 1.\n"
-    (tmp_path / "p.pl").write_text(":- table liar/0.\nliar :- tnot(liar).\n")
-    result = pysolve("query", "-f", tmp_path / "p.pl", "liar")
-    assert (result.stdout, result.returncode) == ("undefined.\n", 1)
 
 
 def test_a_value_that_doubles_is_refused_before_it_fills_memory():

@@ -30,6 +30,13 @@ def run():
     manager.shutdown_kernel(now=True)
 
 
+def test_a_new_notebook_has_the_course_until_its_first_cell(run):
+    assert run("%prolog ilhas([[1,0,1]], I), X #= 1 + 1")["text/plain"] == "I = [ilha(1,(1,1)),ilha(1,(1,3))], X = 2."
+    assert run("%%prolog\nilhas(_, mine).")["printed"] == ""
+    assert run("%prolog ilhas([], I)")["text/plain"] == "I = mine."
+    assert "Unknown procedure: estado/2" in run("%prolog estado([], E)")["printed"]
+
+
 def test_a_cell_is_replaced_when_it_runs_again(run):
     run("%%prolog\nold(1).", cell_id="first")
     run("%%prolog\nother(1).", cell_id="second")

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from pybridge import PrologError, PrologExit, PrologTimeout, String, Term
+from pybridge import PrologError, PrologExit, PrologTimeout, Term
 
 from support import python
 
@@ -119,17 +119,11 @@ def test_a_new_worker_names_a_nested_file_that_is_gone(session, tmp_path):
     session.consult(tmp_path / "main.pl")
     (tmp_path / "part.pl").unlink()
     kill(session)
-    with pytest.raises(PrologError, match=r"part\.pl could not be loaded"):
-        session.once("true")
+    for _ in range(2):
+        with pytest.raises(PrologError, match=r"part\.pl could not be loaded"):
+            session.once("true")
+    session.reset()
     assert session.once("true")
-
-
-def test_a_forged_reply_is_an_error(session):
-    session.assertz("forge(Reply, _) :- pybridge_worker:reply(Reply)")
-    for reply in ("nonsense", "[2]", "[0, []]", "[[], []]", "[[1], []]", "[65, 19, []]true", "[65, 0, 35, []]true"):
-        with pytest.raises(PrologError, match="could not be read"):
-            session.call("forge", String(reply))
-        assert session.once("X = 1") == {"X": 1}
 
 
 def test_an_open_solutions_iterator_outlives_a_cancelled_batch():

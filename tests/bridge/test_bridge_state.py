@@ -147,3 +147,68 @@ def test_the_working_directory_follows_python(session, tmp_path, monkeypatch):
     assert session.holds("exists_file", "d.txt")
     session.once("working_directory(_, '..')")
     assert session.holds("exists_directory", "sub")
+
+
+REACH = """
+:- dynamic edge/2, log/1.
+:- table reach/2.
+reach(X, Y) :- flag(runs, N, N + 1), assertz(log(X)), STEP.
+reach(X, Y) :- reach(X, Z), edge(Z, Y).
+link(X, Y) :- edge(X, Y).
+connect(X, Y) :- assertz(edge(X, Y)).
+edge(a, b).
+"""
+
+
+def reached(first):
+    return "".join(first("findall(_Y, reach(a, _Y), _Ys), msort(_Ys, Ys)")["Ys"])
+
+
+def test_a_table_follows_every_change(session, first):
+    session.consult(text=":- multifile edge/2.\n" + REACH.replace("STEP", "edge(X, Y)"))
+    assert reached(first) == "b"
+    for change, expected in [
+        (lambda: session.add_facts("edge", [("b", "c")]), "bc"),
+        (lambda: session.assertz("edge(c, d)"), "bcd"),
+        (lambda: first("connect(d, e)"), "bcde"),
+        (lambda: session.consult(text=":- multifile edge/2.\nedge(e, f)."), "bcdef"),
+        (lambda: session.retract("edge(b, c)"), "b"),
+        (lambda: session.retractall("edge(_, _)"), ""),
+    ]:
+        change()
+        assert reached(first) == expected
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "findall(Z, link(X, Z), Zs), member(Y, Zs)",
+        "maplist([A, B]>>link(A, B), [X], [Y])",
+        "atom_concat(li, nk, Name), call(Name, X, Y)",
+        "atom_concat(li, nk, Name), Goal =.. [Name, X, Y], maplist(once, [Goal])",
+        "in_python(X, Y)",
+    ],
+)
+def test_a_table_follows_what_it_calls_indirectly(session, step):
+    session.register("in_python/2", lambda start: session.call("link", start))
+    session.consult(text=REACH.replace("STEP", step).replace("reach(X, Z), edge(Z, Y)", "X = Y, fail"))
+    assert reached(session.once) == "b"
+    session.once("retract(edge(a, b)), assertz(edge(a, c))")
+    assert reached(session.once) == "c"
+
+
+def test_a_table_outlives_changes_that_it_cannot_see(session):
+    session.consult(text=REACH.replace("STEP", "link(X, Y)"))
+    for number in range(3):
+        assert reached(session.once) == "b"
+        session.add_facts("other", [number])
+    assert session.call("get_flag", "runs") == 1
+
+
+def test_an_open_iterator_outlives_its_table(session):
+    session.consult(text=REACH.replace("STEP", "edge(X, Y)") + "edge(b, c).")
+    answers = session.query("reach(a, Y), aggregate_all(count, reach(a, _), N)")
+    before = next(answers)
+    session.assertz("edge(c, d)")
+    [after] = answers
+    assert (before["N"], after["N"], {before["Y"], after["Y"]}) == (2, 3, {"b", "c"})
