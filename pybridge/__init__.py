@@ -10,6 +10,8 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from . import course
+    from .engine.asynchronous import AsyncProlog
+    from .engine.boards import blanks
     from .engine.errors import (
         ConversionError,
         LoadError,
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Assignment",
+    "AsyncProlog",
     "CheckError",
     "ConversionError",
     "LoadError",
@@ -49,6 +52,7 @@ __all__ = [
     "String",
     "Term",
     "Var",
+    "blanks",
     "check",
     "count",
     "course",
@@ -66,9 +70,11 @@ __all__ = [
 # The module that defines each name, but for Prolog's errors.
 _HOMES = {
     "Assignment": "grading.suites.assignment.definition",
+    "AsyncProlog": "engine.asynchronous",
     "CheckError": "grading.records",
     "Prolog": "engine.session",
     "PuzzleError": "formats.errors",
+    "blanks": "engine.boards",
     "check": "grading.api",
     "count": "puzzles.solving",
     "explain": "puzzles.explaining",
