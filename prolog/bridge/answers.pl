@@ -16,6 +16,7 @@ Python has names for. A reply is one of these lists:
 
     [true, More|Outputs]        an answer. More is 0 if no other can follow.
     [undefined, More|Outputs]   the same, but neither true nor false
+    [rows, More, Names, Rows]   several answers; see row/4
     [false]
     [error, Ball, Text, Place]
     [halt, Status, File, Line]
@@ -92,7 +93,13 @@ first_reply(all(Query, Limit), last(Reply)) :-
               ( reached(Limit, Found) -> ! ; true )
             ),
             Rows),
-    answer_reply([true, 0, Names, Rows], [], Reply).
+    rows_reply([rows, 0, Names, Rows], Reply).
+
+rows_reply(Term, Reply) :-
+    (   catch(encode_flat(Term, 2, Reply), error(resource_error(_), _), fail)
+    ->  true
+    ;   answer_reply(Term, [], Reply)
+    ).
 
 names_and_values([], [], []).
 names_and_values([Name, Value|Outputs], [Name|Names], [Value|Values]) :-
@@ -115,9 +122,9 @@ reached(Limit, Found) :-
 
 %!  iterate(+Query, :Pause, -LastReply:string) is det.
 %
-%   Send the answers to Query one by one, but for the last. When Python asks for
-%   anything but the next one, call(Pause, Command) takes over until Command is
-%   next or close. The goal is cut before LastReply is made.
+%   Send the answers to Query as they are asked for, but for the last. When
+%   Python asks for anything but more, call(Pause, Command) takes over until
+%   Command is next or close. The goal is cut before LastReply is made.
 
 iterate(Query, Pause, LastReply) :-
     catch(each_reply(Query, Pause, Reply), Ball, true),
@@ -136,14 +143,43 @@ each_reply(Query, Pause, LastReply) :-
 
 next_reply(Query, Step) :-
     prepare(Query, Goal, Outputs, Known),
+    (   is_lookup(user:Goal)
+    ->  names_and_values(Outputs, Names, Values),
+        step(some_rows(Goal, Values, Known, Rows), More, Reply, Step),
+        rows_reply([rows, More, Names, Rows], Reply)
+    ;   step(solve(Goal, Truth), More, Reply, Step),
+        answer_reply([Truth, More|Outputs], Known, Reply)
+    ).
+
+step(Goal, More, Reply, Step) :-
     prolog_current_choice(Before),
-    solve(Goal, Truth),
+    call(Goal),
     prolog_current_choice(After),
     (   Before == After
     ->  Step = last(Reply), More = 0
     ;   Step = more(Reply), More = 1
+    ).
+
+% Facts and tables have all their answers fixed at the moment of the call, and
+% run no code to give the next. So nobody can tell if we fetch some ahead.
+is_lookup(Qualified) :-
+    strip_module(Qualified, Module, Head),
+    callable(Head),
+    Goal = Module:Head,
+    (   '$get_predicate_attribute'(Goal, tabled, 1)
+    ->  true
+    ;   '$get_predicate_attribute'(Goal, number_of_rules, 0),
+        '$get_predicate_attribute'(Goal, foreign, 0)
     ),
-    answer_reply([Truth, More|Outputs], Known, Reply).
+    term_attvars(Goal, []).
+
+% Each batch is twice as long as the one before, so a reader who stops early has wasted little.
+some_rows(Goal, Values, Known, Rows) :-
+    Size = count(4),
+    findnsols(Size, Row, ( solve(Goal, Truth), row(Truth, Values, Known, Row) ), Rows),
+    arg(1, Size, Count),
+    Next is min(2 * Count, 256),
+    nb_setarg(1, Size, Next).
 
 % guarded(+Query, :Action, -Step) is multi: each Step of Action, and then the
 % step for its failure or its exception. Only here can a goal be interrupted.
@@ -161,8 +197,9 @@ interruptible(Action, Step) :-
     allow_interrupts(false).
 
 final_step(Query, Ball, Step0, Step) :-
-    (   retract(halted(Status, File, Line))
-    ->  encode([halt, Status, File, Line], [], Reply),
+    (   halted(Status, File, Line)
+    ->  retractall(halted(_, _, _)),
+        encode([halt, Status, File, Line], [], Reply),
         Step = last(Reply)
     ;   var(Ball)
     ->  Step = Step0
@@ -218,7 +255,7 @@ solve(Goal, Truth) :-
 % The stack limit is for the user's goal. An answer that fits it needs several
 % times as much room while it is encoded.
 answer_reply(Term, _, Reply) :-
-    encode_flat(Term, Reply),
+    encode_flat(Term, 0, Reply),
     !.
 answer_reply(Term, Known, Reply) :-
     current_prolog_flag(stack_limit, Limit),

@@ -1,4 +1,4 @@
-:- module(pybridge_codec, [encode/3, encode_flat/2, build/2]).
+:- module(pybridge_codec, [encode/3, encode_flat/3, build/2]).
 :- set_module(base(system)).
 :- set_prolog_flag(optimise, true).
 :- set_prolog_flag(generate_debug_info, false).
@@ -18,7 +18,10 @@ and neither side recurses on the C stack. A token is Size<<4 + Tag:
     6 variable number Size
 
 A list or a grid of small integers is a nested JSON array, which both sides
-handle in C. pybridge/engine/decoder.py reads this format.
+handle in C. The commonest replies are simpler still: an equals sign, and then
+the term as JSON, with a string for each atom.
+
+pybridge/engine/decoder.py reads both formats.
 */
 
 :- dynamic named_blob/2.
@@ -39,27 +42,38 @@ encode(Term0, Known0, Reply) :-
     format(string(Json), '~w', [Tokens]),
     atomics_to_string([Json|Texts], Reply).
 
-%!  encode_flat(+List, -Reply:string) is semidet.
+%!  encode_flat(+List, +Depth:integer, -Reply:string) is semidet.
 %
-%   As encode/3, but quicker, if List holds only atoms and small integers.
+%   As encode/3, but much quicker to read, if List holds only small integers,
+%   atoms that need no escaping, and such lists down to Depth more levels.
 
-encode_flat(List, Reply) :-
-    flat_tokens(List, 3, Parts, Texts, Texts),
-    atomics_to_string(['['|Parts], Reply).
+encode_flat(List, Depth, Reply) :-
+    flat_list(List, Depth, Parts, [], Atoms, []),
+    atomics_to_string(Atoms, Letters),
+    \+ sub_string(Letters, _, _, _, "\""),
+    \+ sub_string(Letters, _, _, _, "\\"),
+    atomics_to_string([=|Parts], Reply).
 
-% The tokens are followed by that of the list, no constraints, and then Texts.
-flat_tokens([], Token, [Token, ',[]]'|Texts], Texts, []).
-flat_tokens([Term|Terms], ListToken0, [Token, ','|Parts], Texts, Ts0) :-
+flat_list([], _, ['[]'|Ps], Ps, As, As).
+flat_list([Term|Terms], Depth, ['['|Ps0], Ps, As0, As) :-
+    flat_items(Terms, Term, Depth, Ps0, Ps, As0, As).
+
+flat_items(Terms, Term, Depth, Ps0, Ps, As0, As) :-
     (   atom(Term)
-    ->  atom_length(Term, Length),
-        Token is Length<<4 + 1,
-        Ts0 = [Term|Ts]
-    ;   integer(Term), Term < 0x4000000000000, Term > -0x4000000000000
-    ->  Token is Term * 16,
-        Ts0 = Ts
+    ->  Ps0 = ['"', Term, '"'|Ps1], As0 = [Term|As1]
+    ;   integer(Term)
+    ->  Term < 0x4000000000000, Term > -0x4000000000000,
+        Ps0 = [Term|Ps1], As0 = As1
+    ;   Depth > 0,
+        is_list(Term),
+        Inner is Depth - 1,
+        flat_list(Term, Inner, Ps0, Ps1, As0, As1)
     ),
-    ListToken is ListToken0 + 16,
-    flat_tokens(Terms, ListToken, Parts, Texts, Ts).
+    (   Terms = [Next|Others]
+    ->  Ps1 = [','|Ps2],
+        flat_items(Others, Next, Depth, Ps2, Ps, As1, As)
+    ;   Ps1 = [']'|Ps], As1 = As
+    ).
 
 plain(Term, Term, []) :-
     term_attvars(Term, []),

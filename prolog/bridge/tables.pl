@@ -23,6 +23,12 @@ the side of dropping.
 
 drop_outdated_tables :-
     tabling_modules(Modules),
+    (   Modules == []
+    ->  true
+    ;   check_generation(Modules)
+    ).
+
+check_generation(Modules) :-
     latest_generation(Modules, 0, Latest),
     get_flag('$pybridge_generation', Seen),
     (   Latest =< Seen
@@ -44,7 +50,8 @@ tabling_modules(Modules) :-
     ->  Modules = Known
     ;   findall(Module, ( current_module(Module), users_module(Module) ), All),
         (   '$member'(Module, All),
-            current_predicate(Module:'$tabled'/2)
+            '$c_current_predicate'(_, Module:'$tabled'(_, _)),      % its own, and not that of the module system
+            \+ predicate_property(Module:'$tabled'(_, _), imported_from(_))
         ->  Modules = All
         ;   Modules = []
         ),

@@ -9,13 +9,13 @@ from typing import Any
 
 from .connection import Connection, Reply
 from .decoder import decode
-from .errors import unreadable_reply
+from .errors import PrologError, unreadable_reply
 from .json_form import json_form
 from .replies import query_lost
 from .requests import Query
 
 _query_numbers = itertools.count(1)
-_NAME_TYPES = frozenset((str, int))  # an int is the index of a Term's argument
+_are_names = frozenset((str, int)).issuperset  # an int is the index of a Term's argument
 
 
 class Answer(dict[str, Any]):
@@ -51,15 +51,15 @@ class Answer(dict[str, Any]):
 
 def answer_of(reply: list[Any], query: Query) -> Answer:
     """A reply holds the truth of the answer, whether more may follow, and then names and values in turn."""
-    return _answer(reply[0], _names(reply[2::2]), reply[3::2], query)
+    return _answer(reply[0], reply[2::2], reply[3::2], query)
 
 
 def answers_of(reply: list[Any], query: Query) -> list[Answer]:
-    """The answers in the reply to `all`. A row is a list of values, or a reply of its own."""
-    if len(reply) != 4 or type(rows := reply[3]) is not list:
+    """The answers in a reply of rows. A row is a list of values, or a reply of its own."""
+    if len(reply) != 4 or type(reply[2]) is not list or type(rows := reply[3]) is not list:
         raise unreadable_reply()
-    names = _names(reply[2])
-    if not (query.given or query.open_inputs) and set(map(type, rows)) == {list}:
+    names = reply[2]
+    if not (query.given or query.open_inputs) and set(map(type, rows)) == {list} and _are_names(map(type, names)):
         return list(map(Answer, map(zip, itertools.repeat(names), rows)))
     answers = []
     for row in rows:
@@ -71,13 +71,9 @@ def answers_of(reply: list[Any], query: Query) -> list[Answer]:
     return answers
 
 
-def _names(names: Any) -> list[Any]:
-    if type(names) is not list or not _NAME_TYPES.issuperset(map(type, names)):
-        raise unreadable_reply()
-    return names
-
-
 def _answer(truth: Any, names: list[Any], values: list[Any], query: Query) -> Answer:
+    if not _are_names(map(type, names)):
+        raise unreadable_reply()
     answer = Answer(zip(names, values))
     if truth != "true":
         answer.undefined = True
@@ -103,11 +99,20 @@ class Answers(Generator[Answer, None, None]):
         self._limit = limit
         self._number = next(_query_numbers)
         self._generation: int | None = None  # that of the worker that has this query, once it has started
-        self._finished = False
+        self._finished = False  # whether the worker has no more to give
+        self._fetched: list[Answer] = []  # the rest of a batch of answers, backwards
         self._reference = weakref.ref(self, connection.abandoned.append)
         connection.iterators[self._reference] = None
 
     def __next__(self) -> Answer:
+        if self._fetched:
+            try:
+                if self._generation == self._connection.generation:
+                    return self._fetched.pop()
+            except IndexError:  # another thread took the last
+                return next(self)
+            self._abandon()
+            raise PrologError("the session is closed", "closed") if self._connection.closed else query_lost()
         if self._finished:
             raise StopIteration
         try:
@@ -120,7 +125,14 @@ class Answers(Generator[Answer, None, None]):
             self._connection.iterators.pop(self._reference, None)
         if reply is None:
             raise StopIteration
-        return answer_of(reply, self._query)
+        if reply[0] != "rows":
+            return answer_of(reply, self._query)
+        answers = answers_of(reply, self._query)
+        if not answers:
+            self._abandon()
+            raise StopIteration
+        self._fetched[:0] = answers[:0:-1]
+        return answers[0]
 
     def send(self, value: None) -> Answer:
         return next(self)
@@ -131,6 +143,7 @@ class Answers(Generator[Answer, None, None]):
 
     def close(self) -> None:
         """Cut the goal, so that its clean-up handlers run."""
+        self._fetched.clear()
         if not self._finished:
             self._abandon()
             self._connection.close_abandoned(self._limit())
@@ -148,4 +161,5 @@ class Answers(Generator[Answer, None, None]):
 
     def _abandon(self) -> None:
         self._finished = True
+        self._fetched.clear()
         self._connection.abandoned.append(self._reference)

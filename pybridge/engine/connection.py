@@ -325,7 +325,7 @@ class Connection:
         if outcome == worker.REFUSED:
             raise PrologError("the goal was aborted, or its exception was too large to report", "$aborted")
         reply = decode(text, known)
-        if type(reply) is list and len(reply) > 1 and reply[0] in ("true", "undefined"):
+        if type(reply) is list and len(reply) > 1 and reply[0] in ("true", "undefined", "rows"):
             return reply
         if reply == ["false"]:
             return None

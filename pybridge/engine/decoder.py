@@ -14,7 +14,7 @@ from .terms import Term
 from .values import Blob, PlainName, Reserved, String, Var
 
 _INTEGER, _ATOM, _COMPOUND, _LIST, _TUPLE, _STRING, _VARIABLE, _FLOAT, _RATIO, _BLOB, _RESERVED, _PLAIN = range(12)
-_parse_json = json.JSONDecoder().raw_decode
+_parse_json = json.JSONDecoder(strict=False).raw_decode
 _is_numbers = re.compile(r"[][0-9, -]*").fullmatch
 # Python takes a time that grows with the square of a ratio's size to put it in its lowest terms.
 _LARGEST_RATIO_BITS = 2**20
@@ -24,6 +24,8 @@ def decode(reply: str | bytearray, known: Sequence[Var] = ()) -> Any:
     """The term in `reply`. Variables of the request that are still unbound come back as themselves."""
     try:
         text = reply if isinstance(reply, str) else reply.decode(errors="surrogatepass")
+        if text[0] == "=":
+            return _flat(text)
         (term, constraints), variables = _evaluate(text, known)
         if not variables:
             return term
@@ -38,6 +40,13 @@ def decode(reply: str | bytearray, known: Sequence[Var] = ()) -> Any:
     for variable in variables.values():
         variable._goals = tuple(goals.get(variable, ()))
     return term
+
+
+def _flat(reply: str) -> Any:
+    """JSON with nothing but lists, integers, and strings without escapes."""
+    if "\\" in reply or not _is_numbers("".join(reply.split('"')[::2]), 1):
+        raise ValueError
+    return _parse_json(reply, 1)[0]
 
 
 def _evaluate(reply: str, known: Sequence[Var]) -> tuple[list[Any], dict[int, Var]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import json
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from .terms import String, Var
 
 _ROWS_PER_BATCH = 2000
 _NEVER_MISSING = {int, str, bool}
+_JSON_TYPES = {int, float, str}
 
 
 class Facts(NamedTuple):
@@ -114,7 +116,10 @@ def _encode_batch(batch: list[Any], names: list[Any], missing: Any, rows_before:
         return ConversionError(f"row {rows_before + row + 1}, column {column + 1}{name}: {cause}")
 
     cells = list(itertools.chain.from_iterable(batch))
-    if not set(map(type, cells)) <= _NEVER_MISSING:
+    types = set(map(type, cells))
+    if types <= _JSON_TYPES and (text := _by_json(cells)):
+        return String(f"batch({text},[])")
+    if not types <= _NEVER_MISSING:
         for index, cell in enumerate(cells):
             if type(cell) not in _NEVER_MISSING and is_missing(cell):
                 if missing is ...:
@@ -130,3 +135,12 @@ def _encode_batch(batch: list[Any], names: list[Any], missing: Any, rows_before:
             except ConversionError as error:
                 raise fault(index, error) from None
         raise
+
+
+def _by_json(cells: list[Any]) -> str | None:
+    """The list in Prolog's syntax, where that is JSON's with other quotes. This is the quickest way to write it."""
+    try:
+        text = json.dumps(cells, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    except ValueError:  # a NaN, an infinity, or an integer too long for decimal
+        return None
+    return None if "'" in text or "\\" in text else text.replace('"', "'")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -33,7 +34,7 @@ def of_goal(goal: str | Term, inputs: dict[str, Any], room: int, unnamed: Sequen
     if unnamed:
         raise ConversionError(_NAME_THEM)
     if isinstance(goal, str) and not inputs:
-        return Query(f"query(text({_string(goal)},[],[]),[],[])", ())
+        return _of_text(goal) if len(goal) < 1000 else _of_text.__wrapped__(goal)
     encoder = Encoder(room)
     if isinstance(goal, str):
         bindings, open_inputs = _bindings(inputs, encoder)
@@ -42,6 +43,11 @@ def of_goal(goal: str | Term, inputs: dict[str, Any], room: int, unnamed: Sequen
     if inputs or not isinstance(goal, Term):
         raise ConversionError("a goal is text with named inputs, or a Term with its inputs as arguments")
     return _of_term(goal, encoder)
+
+
+@functools.lru_cache(maxsize=256)
+def _of_text(goal: str) -> Query:
+    return Query(f"query(text({_string(goal)},[],[]),[],[])", ())
 
 
 def _of_term(goal: Term, encoder: Encoder) -> Query:

@@ -1,10 +1,11 @@
 """One state, whichever way a goal is run."""
 
+import itertools
 import os
 
 import pytest
 
-from pybridge import PrologError, PrologTimeout
+from pybridge import PrologError, PrologTimeout, Var
 
 COUNTED_TABLE = """
 :- table t/1, best(_, max).
@@ -212,3 +213,30 @@ def test_an_open_iterator_outlives_its_table(session):
     session.assertz("edge(c, d)")
     [after] = answers
     assert (before["N"], after["N"], {before["Y"], after["Y"]}) == (2, 3, {"b", "c"})
+
+
+@pytest.mark.parametrize("count", [0, 3, 4, 5, 12, 700])
+def test_answers_from_facts_are_those_of_the_moment_of_the_call(session, count):
+    session.consult(text=":- dynamic n/2.\n:- table t/2.\nt(X, Y) :- n(X, Y).")
+    rows = [(number, Var() if number == 10 else f'a"{number}' if number == 3 else "b") for number in range(count)]
+    session.add_facts("n", rows)
+    iterators = [session.query(goal) for goal in ("n(X, _Y)", "t(X, Y)", "n(X, Y)")]
+    found = [list(itertools.islice(answers, 1)) for answers in iterators]
+    session.retractall("n(_, _)")
+    session.assertz("n(late, late)")
+    for first, answers in zip(found, iterators):
+        assert sorted(answer["X"] for answer in [*first, *answers]) == list(range(count))
+
+
+def test_nothing_is_fetched_ahead_that_could_be_noticed(session):
+    session.consult(text="n(1). n(2). n(3).\nloud(X) :- n(X), write(X).")
+    watched = session.once("freeze(X, write(X))")["X"]
+    for answers in (session.query("loud(_)"), session.query("n(X)", X=watched)):
+        with session.capture() as output:
+            next(answers)
+        assert output.stdout == "1"
+    answers = session.query("n(_)")
+    next(answers)
+    session.reset()
+    with pytest.raises(PrologError, match="lost"):
+        next(answers)

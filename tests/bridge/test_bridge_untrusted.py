@@ -22,8 +22,8 @@ forge(Term) :- pybridge_codec:encode(Term, [], Reply), pybridge_worker:reply(Rep
 """
 FORGED = [
     "[true, 0, T, T]",
-    "[true, 0, [T], [[T]]]",
-    "[true, 0, [a], [T]]",
+    "[rows, 0, [T], [[T]]]",
+    "[rows, 1, [a], [T]]",
     "[T, 0]",
     "[halt, T, f, 1]",
     "[halt, 1, T, T]",
@@ -60,6 +60,7 @@ def test_a_reply_of_the_wrong_shape(prolog, reply):
         for ask in (
             lambda goal: prolog.once(goal, Open=Var()),
             lambda goal: prolog.all(goal),
+            lambda goal: next(prolog.query(goal), None),
             lambda goal: prolog.consult(text=f":- {goal}.", name="forged"),
         ):
             with prolog.isolated():
@@ -73,6 +74,7 @@ def test_a_reply_of_the_wrong_shape(prolog, reply):
 def test_a_reply_that_is_no_term(prolog):
     replies = ["nonsense", "[2]", "[0, []]", "[[], []]", "[[1], []]", "[65, 19, []]true", "[65, 0, 35, []]true"]
     replies += ["[65, 0, [null], 51, []]true", "[65, 0, -15, 51, []]true", "[65, 0, 0, 20, 51, []]true", "[" * 10**5]
+    replies += ["", "=", '=["true",0,null]', '=["true",0,{}]', '=["true",0,"\\"",null,"\\""]', "=" + "[" * 10**5]
     for reply in replies:
         with pytest.raises(PrologError, match="could not be read"):
             prolog.call("send", String(reply))
