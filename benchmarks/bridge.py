@@ -28,6 +28,11 @@ def direct(goal):
 
 
 def everyday_work():
+    yield from facts_of_three_columns()
+    yield from on_a_graph()
+
+
+def on_a_graph():
     def add_directly(edges):
         direct("maplist(assertz, [" + ",".join(f"edge({start},{end})" for start, end in edges) + "])")
 
@@ -44,6 +49,48 @@ def everyday_work():
     for name in ours[0]:
         others = f"Janus {milliseconds(statistics.mean(times[name] for times in janus))}" if janus else ""
         yield Row(name, [times[name] for times in ours], "pyswip", [times[name] for times in theirs], others)
+
+
+def facts_of_three_columns():
+    """Each kind of work is timed on both sides in turn, five times. A lazy answer from a rule costs a round trip."""
+    rows = [(number, f"name{number % 1000}", number * 7 % 1000) for number in range(50_000)]
+    program = """
+        :- dynamic row/3.
+        :- table tabled/1.
+        tabled(A) :- row(A, _, _).
+        rule(A, B, C) :- row(A, B, C).
+    """
+    one_goal = "maplist(assertz, [" + ",".join(f"row({a},{b},{c})" for a, b, c in rows) + "])"
+    with Prolog() as prolog, tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "rows.pl")
+        file.write_text(program)
+        prolog.consult(file)
+        direct(str(Term("consult", file.as_posix())))
+
+        ours, theirs = [], []
+        for _ in range(graph.REPEATS):
+            prolog.retractall("row(_, _, _)")
+            direct("retractall(row(_, _, _))")
+            ours.append(timed(prolog.add_facts, "row", rows)[1])
+            theirs.append(timed(direct, one_goal)[1])
+        yield Row("50,000 facts of three columns: load", ours, "pyswip", theirs)
+
+        def race(name, run, goal, calls=1):
+            expected = list(run(goal))  # this also builds the indexes and the table
+            assert expected == direct(goal)
+            ours, theirs = [], []
+            for _ in range(graph.REPEATS):
+                for ask, times in ((run, ours), (direct, theirs)):
+                    answers, seconds = timed(lambda ask=ask: [list(ask(goal)) for _ in range(calls)])
+                    assert answers == [expected] * calls
+                    times.append(seconds)
+            return Row(name, ours, "pyswip", theirs)
+
+        yield race("all their answers", prolog.all, "row(A, B, C)")
+        yield race("their answers, lazily", prolog.query, "row(A, B, C)")
+        yield race("their answers through a rule, lazily", prolog.query, "rule(A, B, C)")
+        yield race("2,000 queries of three answers on them", prolog.query, "between(0, 2, A), row(A, B, _)", 2000)
+        yield race("20 queries on their finished table", prolog.query, "aggregate_all(count, tabled(_), N)", 20)
 
 
 def janus_rounds():

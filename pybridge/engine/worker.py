@@ -87,7 +87,9 @@ class Engine:
         return bool(succeeded)
 
     def get_string(self, term: int) -> bytes:
-        return self._text[: self._length.value] if self._get_text(term, *self._get_text_arguments) else b""
+        if not self._get_text(term, *self._get_text_arguments):
+            return b""
+        return bytes(self._text[: self._length.value])
 
     def unify_string(self, term: int, text: bytes) -> bool:
         return bool(self._unify_text(term, self.core.PL_STRING | self.core.REP_UTF8, len(text), text))
