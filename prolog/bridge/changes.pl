@@ -2,7 +2,7 @@
           [ watch_changes/0,
             note_change/0,
             unwatched/1,
-            as_consult/1,
+            watch_variables/1,
             is_watched/0,
             users_module/1
           ]).
@@ -23,7 +23,7 @@ change of the user's is reported at once, and all the wrappers are then
 removed. What a library changes for itself does not count.
 */
 
-:- meta_predicate unwatched(0), as_consult(0).
+:- meta_predicate unwatched(0).
 :- dynamic wrapped/2, watching/0, paused/0, loaded_variable/1.
 :- multifile user:message_hook/3.
 
@@ -81,13 +81,17 @@ is_watched :-
 unwatched(Goal) :-
     setup_call_cleanup(asserta(paused, Reference), once(Goal), erase(Reference)).
 
-%!  as_consult(:Goal) is semidet.
+%!  watch_variables(+Source:atom) is det.
 %
-%   Call Goal, which loads a file that a new worker will load too.
+%   Source is the text of a file that has been loaded. From now on, it is a
+%   change to set one of the global variables that it names and that have a value.
 
-as_consult(Goal) :-
-    unwatched(Goal),
-    forall(( nb_current(Name, _), is_users_name(Name), \+ loaded_variable(Name) ),
+watch_variables(Source) :-
+    forall(( nb_current(Name, _),
+             is_users_name(Name),
+             \+ loaded_variable(Name),
+             once(sub_atom(Source, _, _, _, Name))
+           ),
            assertz(loaded_variable(Name))).
 
 % A file that a goal loads is not loaded again.

@@ -58,12 +58,13 @@ load_stream(File, Options, Messages) :-
     flag('$pybridge_loads', Number, Number + 1),
     setup_call_cleanup(
         asserta(loading(Number, File), Reference),
-        ( as_consult(catch(load_files(user:File, Options), Ball, escaped(Ball, Number, File))),
+        ( unwatched(catch(load_files(user:File, Options), Ball, escaped(Ball, Number, File))),
+          forall(opened(_, Source), watch_variables(Source)),
           findall(Message, said(Number, Message), Messages)
         ),
         ( erase(Reference),
           retractall(said(Number, _)),
-          retractall(opened(_, _)),
+          ( loading(_, _) -> true ; retractall(opened(_, _)) ),
           flag('$pybridge_loads', Count, Count + 1)
         )).
 

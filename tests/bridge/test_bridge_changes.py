@@ -109,7 +109,7 @@ def test_a_session_that_changed_nothing_goes_on(prolog):
     prolog.retractall("banned(nobody)")
     prolog.consult(text=":- assertz(banned(u2)).", name="more")
     prolog.consult(text="", name="more")
-    assert prolog.once("use_module(library(clpfd)), use_module(library(clpr)), use_module(library(dcg/basics))")
+    assert prolog.once("use_module(library(clpfd)), use_module(library(clpb)), use_module(library(dcg/basics))")
     assert prolog.once("_X in 1..3, label([_X]), gensym(a, _), fib(20, _), double(1, _), debug(topic), random(_)")
     assert prolog.once(
         "call_with_time_limit(9, foldl([_A, _B, _C]>>(_C is _A + _B), [1], 0, _)), nb_setval(scratch, 1)"
@@ -187,3 +187,10 @@ def test_pysolves_own_sessions_recover_by_themselves(opened):
         prolog.consult(text=RULES)
         crash(prolog, "assertz(banned(u1))")
         assert prolog.holds("allowed", "u1")
+
+
+def test_the_variables_of_a_library_are_no_change(session):
+    if not session.once("exists_source(library(chr))"):
+        pytest.skip("this SWI-Prolog has no CHR")
+    session.consult(text=":- use_module(library(chr)).\n:- chr_constraint leq/2.\nleq(X, Y), leq(Y, X) <=> X = Y.")
+    assert "reset()" not in crash(session, "leq(_A, _B), leq(_B, _A), _A == _B").loss
