@@ -35,16 +35,17 @@ watch_changes :-
     forall(clause(would_change(Head, _), _), watch(Head)),
     assertz(watching).
 
-% The wrapper is compiled in the module of Head, or it would lose the caller's module. Original is
-% kept, since a call may still be running in it when the wrapper is removed.
+% The report comes first, or a limit could strike between the change and the report.
+% The wrapper is compiled in the module of Head, or it would lose the caller's module.
+% Original is kept, since it is still called when the wrapper has just been removed.
 watch(Head) :-
     wrap_predicate(system:Head, pybridge, Original,
                    system:( context_module(Module),
                             (   pybridge_changes:would_change(Head, Module)
-                            ->  @(Original, Module),
-                                pybridge_changes:note_change
-                            ;   @(Original, Module)
-                            )
+                            ->  pybridge_changes:note_change
+                            ;   true
+                            ),
+                            @(Original, Module)
                           )),
     assertz(wrapped(Head, Original)).
 
@@ -55,16 +56,16 @@ watch(Head) :-
 note_change :-
     (   watching,
         is_watched
-    ->  sig_atomic(report_change)
+    ->  sig_atomic(with_mutex(pybridge_changes, report_change))
     ;   true
     ).
 
+% The wrappers may be gone already: a transaction that is rolled back restores watching/0, but not them.
 report_change :-
     pybridge_worker:changed,
-    (   retract(watching)
-    ->  forall(( wrapped(Head, _), functor(Head, Name, Arity) ), unwrap_predicate(system:Name/Arity, pybridge))
-    ;   true                            % another thread came first
-    ).
+    retractall(watching),
+    forall(( wrapped(Head, _), functor(Head, Name, Arity) ),
+           ignore(unwrap_predicate(system:Name/Arity, pybridge))).
 
 %!  is_watched is semidet.
 %
@@ -100,7 +101,7 @@ user:message_hook(load_file(start(_, file(_, Path))), _, _) :-
     note_change,
     fail.
 
-% would_change(+Goal, +Module): if Goal succeeds in Module, it has changed something of the user's.
+% would_change(+Goal, +Module): to call Goal in Module would change something of the user's.
 :- public would_change/2.
 would_change(assert(Clause), Module) :- is_users_clause(Module:Clause).
 would_change(assert(Clause, _), Module) :- is_users_clause(Module:Clause).
@@ -108,10 +109,18 @@ would_change(asserta(Clause), Module) :- is_users_clause(Module:Clause).
 would_change(asserta(Clause, _), Module) :- is_users_clause(Module:Clause).
 would_change(assertz(Clause), Module) :- is_users_clause(Module:Clause).
 would_change(assertz(Clause, _), Module) :- is_users_clause(Module:Clause).
-would_change(retract(Clause), Module) :- is_users_clause(Module:Clause).
+would_change(retract(Clause), Module) :-
+    is_users_clause(Module:Clause),
+    strip_module(Module:Clause, Home, Plain),
+    (   Plain = (Head :- _)
+    ->  has_clause(Home:Head)
+    ;   Plain = (_ => _)
+    ->  true
+    ;   has_clause(Home:Plain)
+    ).
 would_change(retractall(Head), Module) :-
     is_users_clause(Module:Head),
-    \+ \+ catch(( current_predicate(_, Module:Head), clause(Module:Head, _) ), error(_, _), fail).
+    has_clause(Module:Head).
 would_change(abolish(Indicator), Module) :- is_users_clause(Module:Indicator).
 would_change(abolish(Name, _), Module) :- is_users_clause(Module:Name).
 would_change(copy_predicate_clauses(_, Target), Module) :- is_users_clause(Module:Target).
@@ -140,6 +149,9 @@ would_change(set_prolog_flag(Flag, Value), _) :-
     ;   memberchk(Flag, [float_overflow, float_rounding, float_undefined, float_zero_div])
     ),
     \+ current_prolog_flag(Flag, Value).
+
+has_clause(Head) :-
+    \+ \+ catch(( current_predicate(_, Head), clause(Head, _) ), error(_, _), fail).
 
 is_users_clause(Qualified) :-
     strip_module(Qualified, Module, Clause),

@@ -215,11 +215,12 @@ class Connection:
         try:
             with self.replay.loading(reading):
                 reply = self._call(conversation, request, limit, waited, sink_for(self))
+            step = Step(request, limit and limit * 2 + 1, folder, reading, {}, len(load_errors(reply)))
+            self.replay.record(name, step)
         except BaseException as error:
             # A plain PrologError says that nothing was loaded. A time limit, Ctrl-C or `halt` cuts a load short.
             self._has_partial_load |= type(error) is not PrologError and conversation is self._conversation
             raise
-        self.replay.record(name, Step(request, limit and limit * 2 + 1, folder, reading, {}, len(load_errors(reply))))
         return reply
 
     def _prepare(self, limit: float | None) -> Conversation:

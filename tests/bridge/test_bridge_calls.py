@@ -133,8 +133,9 @@ def test_rows_that_never_end():
             yield number
 
     with Prolog(stack_limit=2**20) as prolog:
-        with pytest.raises(PrologTimeout):
-            prolog.add_facts("n", slowly(), timeout=0.05)
+        for rows in (slowly(), itertools.count()):
+            with pytest.raises(PrologTimeout):
+                prolog.add_facts("n", rows, timeout=0.01)
         with pytest.raises(ConversionError, match="stack limit of 1 MB"):
             prolog.add_facts("n", itertools.islice(itertools.count(), 10**6))
         assert not prolog.once("current_predicate(n/1)")

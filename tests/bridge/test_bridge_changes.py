@@ -126,6 +126,18 @@ def test_the_first_change_leaves_the_goal_that_made_it_whole(prolog):
     assert prolog.all(goal) == [{"U": "u0"}, {"U": "u9"}]
 
 
+def test_a_first_change_that_is_rolled_back(prolog):
+    assert prolog.once("snapshot(assertz(banned(u1)))")
+    prolog.add_facts("banned", ["u2"])
+    assert prolog.holds("allowed", "u1") and not prolog.holds("allowed", "u2")
+
+
+def test_a_limit_cannot_strike_between_a_change_and_its_report(prolog):
+    assert prolog.once("between(1, 200, _N), call_with_inference_limit(assertz(banned(u1)), _N, _), banned(u1)")
+    crash(prolog)
+    assert_refused(prolog)
+
+
 def test_a_load_that_was_cut_short_is_a_change(prolog):
     with pytest.raises(LoadError, match="halt"):
         prolog.consult(text=":- assertz(banned(u1)).\n:- halt.")
