@@ -2,7 +2,7 @@
 :- set_module(base(system)).
 :- set_prolog_flag(generate_debug_info, false).
 :- use_module(changes, [unwatched/1]).
-:- use_module(limits, [without_depth_limit/1]).
+:- use_module(limits, [no_depth_limit/1]).
 :- use_module(server).
 
 /** <module> Predicates that are Python functions
@@ -39,7 +39,8 @@ define(Key, Module, Name, Arity, HasOutput, done) :-
     ->  once('$append'(Inputs, [Output], Arguments))
     ;   Inputs = Arguments
     ),
-    Body = pybridge_callbacks:without_depth_limit(call_python(Key, Inputs, Output)),
+    no_depth_limit(Depth),
+    Body = pybridge_callbacks:call_with_depth_limit(call_python(Key, Inputs, Output), Depth, _),
     sig_atomic(unwatched(( dynamic(Module:Name/Arity),
                            retractall(Module:Head),
                            assertz(Module:(Head :- Body)),

@@ -1,4 +1,4 @@
-:- module(pybridge_limits, [without_limits/2, without_depth_limit/1]).
+:- module(pybridge_limits, [without_limits/2, no_depth_limit/1]).
 :- set_module(base(system)).
 :- set_prolog_flag(generate_debug_info, false).
 
@@ -10,7 +10,7 @@ two processes out of step. So they are lifted for that time, and a limit that
 has passed meanwhile strikes straight afterwards.
 */
 
-:- meta_predicate without_limits(-, 0), without_depth_limit(0).
+:- meta_predicate without_limits(-, 0).
 
 %!  without_limits(-Seconds, :Goal) is semidet.
 %
@@ -18,32 +18,41 @@ has passed meanwhile strikes straight afterwards.
 %   of its nearest time limit, or none.
 
 without_limits(Seconds, Goal) :-
-    without_depth_limit(setup_call_cleanup(lift(Inferences, Alarms),
-                                           ( seconds_left(Alarms, Seconds), once(Goal) ),
-                                           restore(Inferences, Alarms))),
+    no_depth_limit(Depth),
+    call_with_depth_limit(setup_call_cleanup(lift(Inferences, Alarms),
+                                             ( seconds_left(Alarms, Seconds), once(Goal) ),
+                                             restore(Inferences, Alarms)),
+                          Depth, _),
     ring_overdue(Alarms).
 
-%!  without_depth_limit(:Goal) is nondet.
+%!  no_depth_limit(-Depth:integer) is det.
 %
-%   Call Goal, however deep it goes.
+%   A limit that no goal reaches. In call_with_depth_limit/3 it replaces the caller's.
 
-without_depth_limit(Goal) :-
-    call_with_depth_limit(Goal, 1_000_000_000, _).
+no_depth_limit(1_000_000_000).
 
 % A nested call_with_inference_limit/3 could only lower the limit, so these are the predicates under it.
-lift(Inferences, Alarms) :-
+lift(Limit-Start, Alarms) :-
     Never is 1 << 60,
-    '$inference_limit'(Never, Inferences),
+    '$inference_limit'(Never, Limit),
     \+ '$inference_limit_false'(Never),
+    statistics(inferences, Start),
     (   current_predicate(time:uninstall_alarm/1)
     ->  findall(alarm(Time, Goal, Id), waiting_alarm(Time, Goal, Id), Alarms),
         forall('$member'(alarm(_, _, Id), Alarms), time:uninstall_alarm(Id))
     ;   Alarms = []
     ).
 
-restore(Inferences, Alarms) :-
+% The inferences that were made meanwhile do not count.
+restore(Limit-Start, Alarms) :-
     forall('$member'(alarm(_, _, Id), Alarms), time:install_alarm(Id)),
-    \+ '$inference_limit_false'(Inferences).
+    (   integer(Limit),
+        Limit < 1 << 60
+    ->  statistics(inferences, End),
+        Later is Limit + End - Start
+    ;   Later = Limit
+    ),
+    \+ '$inference_limit_false'(Later).
 
 waiting_alarm(Time, Goal, Id) :-
     time:current_alarm(Time, Goal, Id, Status),

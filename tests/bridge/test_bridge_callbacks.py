@@ -102,6 +102,11 @@ def test_prologs_time_limit_stops_what_a_callback_calls(session):
     assert session.once("call_with_time_limit(30, nap)")
 
 
+def test_what_a_callback_calls_costs_its_goal_no_inferences(session):
+    session.register("total/1", lambda: session.once("aggregate_all(count, between(1, 9999, _), N)")["N"])
+    assert session.once("call_with_inference_limit((total(N), true), 100, R)") == {"N": 9999, "R": "!"}
+
+
 def test_prologs_depth_limit_round_a_callback(session):
     session.consult(text="down(0, X) :- !, each([1, 2], X).\ndown(N, X) :- M is N - 1, down(M, X).")
     session.register("each/2", lambda items: iter(session.call("reverse", items)))
