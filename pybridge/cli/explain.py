@@ -54,6 +54,7 @@ def explain(
     Example:
       pysolve explain skyscrapers "2 2 1 3 3 2 2 1 2 1 3 2 3 2 1 2"
     """
+    pictures.check_output(output, puzzle, project)
     if project and not kind.replay:
         raise click.UsageError(f"--project does not apply to {kind.name}")
 

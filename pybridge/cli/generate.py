@@ -41,6 +41,7 @@ def generate(
     Example:
       pysolve generate sudoku --size 9 --difficulty medium --seed 1
     """
+    pictures.check_output(output)
     made = []
     puzzles = new_puzzles(kind.name, size, difficulty, symmetry, seed, timeout)
     with Progress("generating") as progress:

@@ -49,6 +49,7 @@ def hint(
     Example:
       pysolve hint sudoku "..3.4......1.2.." "21.............."
     """
+    pictures.check_output(output, puzzle, position)
     kind_with_steps(kind.name)
     if puzzle == position == "-":
         raise click.UsageError("PUZZLE and POSITION cannot both be stdin")

@@ -66,6 +66,7 @@ def command_for(kind: Kind) -> click.Command:
         public: int | None = None,
         **views: bool,
     ) -> None:
+        pictures.check_output(output, constraints, *puzzles)
         look = look_for(sys.stdout, ascii)
         drawn: list[Any] = []
 

@@ -6,6 +6,7 @@ import click
 
 from ..engine.errors import PrologError, PrologExit, PrologNotFound, PrologResourceError, PrologTimeout
 from ..formats.errors import PuzzleError
+from ..outputs import OverwriteError
 
 DONE, FAILED, BAD_INPUT, UNAVAILABLE, INTERRUPTED = 0, 1, 2, 3, 130
 
@@ -14,7 +15,7 @@ def status_of(error: Exception) -> int | None:
     """The exit status for a fault that is not a bug in pysolve."""
     if isinstance(error, PrologTimeout | PrologResourceError | PrologNotFound | PrologExit):
         return UNAVAILABLE
-    if isinstance(error, PrologError | PuzzleError | OSError):
+    if isinstance(error, PrologError | PuzzleError | OverwriteError | OSError):
         return BAD_INPUT
     return None
 
