@@ -123,3 +123,26 @@ def test_a_workbook_is_never_overwritten(tmp_path):
     workbook.save(file := tmp_path / "game.xlsx")
     before = file.read_bytes()
     assert "holds more than the grid" in play(file, FIRST_MOVE, "save") and file.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"puzzle({START}).\nsolve(Rows) :- puzzle(Rows).\n",
+        f'{{"title": "Monday", "puzzle": {START}}}',
+        "Monday\n" + game_file(START),
+        game_file(START) + "% 12\n",
+    ],
+    ids=["program", "json", "title", "comment"],
+)
+def test_a_file_with_anything_but_the_grid_is_never_overwritten(file, text):
+    file.write_text(text)
+    output = play(file, FIRST_MOVE, "save", f"save {file}.new", "undo", "save")
+    assert "holds more than the grid" in output and "a new name" in output and file.read_text() == text
+    assert file.with_suffix(".txt.new").read_text() == game_file(START)
+
+
+@pytest.mark.parametrize("text", [str(START), game_file(START).replace(" ", ";").replace("0", "NA")])
+def test_a_bare_grid_in_any_form_is_overwritten(file, text):
+    file.write_text(text)
+    assert "Saved" in play(file, "save") and file.read_text() == game_file(START)

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import itertools
 import os
+import re
 import zipfile
 
 from ..files import write_atomically
 from ..formats.errors import PuzzleError
+from ..formats.rows import MISSING
+from ..formats.text import plain
 from ..puzzles.reading import Entry, entries, read_file
 from ..puzzles.sudoku import KIND
 from .state import Game, Refused
@@ -32,16 +35,31 @@ def load(path: str) -> tuple[Game, bool]:
 
 
 def save(game: Game, path: str) -> None:
-    """Replace the file with the grid, unless that would lose other puzzles or sections."""
+    """Replace the file with the grid, unless it holds anything else."""
     try:
         # The file is looked at now: it may have changed since the game began.
-        if os.path.isfile(path) and len(_first_entries(path)) > 1:
-            raise Refused(f"{path} holds other puzzles too, so it is not overwritten; type save and a new name")
-        # A workbook is a zip archive.
-        if os.path.isfile(path) and (zipfile.is_zipfile(path) or _first_entries(path)[0].has_extras):
-            raise Refused(f"{path} holds more than the grid, so it is not overwritten; type save and a new name")
+        if os.path.isfile(path) and (more := _more_than_a_grid(path)):
+            raise Refused(f"{path} holds {more}, so it is not overwritten; type save and a new name")
         write_atomically(path, KIND.write(grid(game)) + "\n")
     except PuzzleError as error:
         raise Refused(f"could not save: {error}") from None
     except (OSError, ValueError) as error:
         raise Refused(f"could not save {path}: {getattr(error, 'strerror', error)}") from None
+
+
+def _more_than_a_grid(path: str) -> str | None:
+    """What else the file holds. Its letters and digits must be just those that its own grid is written with."""
+    if len(_first_entries(path)) > 1:
+        return "other puzzles too"
+    try:
+        own_grid = KIND.write(grid(load(path)[0]))
+    except PuzzleError:
+        own_grid = ""
+    is_workbook = zipfile.is_zipfile(path)
+    return "more than the grid" if is_workbook or _symbols(read_file(path)) != _symbols(own_grid) else None
+
+
+def _symbols(text: str) -> list[str]:
+    """The letters and digits of a text, but for those that stand for a blank."""
+    words = [word for word in re.findall(r"[^\W_]+", plain(text)) if word not in MISSING]
+    return sorted(symbol for symbol in "".join(words).upper() if symbol not in "0X")

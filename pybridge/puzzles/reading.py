@@ -50,7 +50,6 @@ class Entry(NamedTuple):
     puzzle: Puzzle | PuzzleError
     line: int = 1
     note: str = ""
-    has_extras: bool = False  # whether a solution or a saved state is written with it
 
 
 def entries(
@@ -95,7 +94,7 @@ def _entry(kind: Kind, piece: Piece, options: Options) -> Entry:
         return Entry(error, error.line or 1)
     details = details_of(data)
     note = "; ".join(filter(None, [piece.note, details.note]))
-    return Entry(Puzzle(kind.name, data, details), line, note, not isinstance(piece, Code) and bool(piece.extras))
+    return Entry(Puzzle(kind.name, data, details), line, note)
 
 
 def _complete(error: PuzzleError, kind: Kind, text: str, file: str | None) -> PuzzleError:
