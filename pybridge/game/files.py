@@ -60,6 +60,6 @@ def _more_than_a_grid(path: str) -> str | None:
 
 
 def _symbols(text: str) -> list[str]:
-    """The letters and digits of a text, but for those that stand for a blank."""
+    """The letters and digits of a text, but for blanks. They are sorted, as pencil marks may come in any order."""
     words = [word for word in re.findall(r"[^\W_]+", plain(text)) if word not in MISSING]
     return sorted(symbol for symbol in "".join(words).upper() if symbol not in "0X")
