@@ -224,7 +224,7 @@ def test_bad_text_gets_its_place_and_cause(kind, text, line, column, words):
     [
         ("hashi", [[1, 0], [1]], "row 2 has 1"),
         ("hashi", [[1, True]], "row 1, column 2"),
-        ("hashi", [[1, None]], "a blank is 0"),
+        ("hashi", [[1, 1.5]], "a blank is 0"),
         ("hashi", [[1, -1]], "out of range"),
         ("hashi", [[1, 10**9000]], "huge"),
         ("hashi", [[1], 2], "row 2 is 2"),

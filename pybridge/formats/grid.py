@@ -8,6 +8,9 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from ..engine.boards import as_lists, is_array
+from ..engine.errors import ConversionError
+from ..engine.terms import Var
 from .errors import PuzzleError, shown
 from .rows import DECIMAL, MISSING, Alphabet, Row, fields_of, filled_columns, usual_width
 
@@ -76,6 +79,8 @@ class Grid(NamedTuple):
         return [self._odd_value(row, index, cell) for index, cell in enumerate(cells)]
 
     def _odd_value(self, row: int, index: int, cell: Any) -> int:
+        if is_blank(cell):
+            return 0
         if isinstance(cell, str):
             return self._odd_text(row, index, cell)
         if isinstance(cell, float) and cell.is_integer():
@@ -108,23 +113,24 @@ def writes_blanks(rows: Sequence[Row], alphabet: Alphabet) -> bool:
 
 
 def from_data(data: Any) -> Grid:
-    """The grid of a list of rows, or the one row of a flat list. NumPy arrays will do."""
-    rows = _as_list(data)
-    if rows is None:
+    """The grid of a list of rows, an array or a DataFrame, or the one row of a flat list."""
+    if not (isinstance(data, list | tuple) or is_array(data)):
         raise PuzzleError(f"a puzzle is text or a list, not {type(data).__name__}")
-    if rows and not isinstance(rows[0], str) and _as_list(rows[0]) is None:
+    try:
+        rows = as_lists(data)
+    except ConversionError as error:
+        raise PuzzleError(str(error)) from None
+    if rows and not isinstance(rows[0], str | list):
         return Grid([rows])
-    cells = [row if isinstance(row, str | list) else _as_list(row) for row in rows]
-    if None in cells:
-        at = cells.index(None)
-        raise PuzzleError(f"row {at + 1} is {shown(rows[at])}, which is not a list")
-    return Grid([row for row in cells if row is not None])
+    for number, row in enumerate(rows, 1):
+        if not isinstance(row, str | list):
+            raise PuzzleError(f"row {number} is {shown(row)}, which is not a list")
+    return Grid(rows)
 
 
-def _as_list(value: Any) -> Sequence[Any] | None:
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    return value if isinstance(value, list | tuple) else None
+def is_blank(cell: Any) -> bool:
+    """Whether a cell of `from_data` was None or NaN, or a variable from `blanks`."""
+    return cell is None or isinstance(cell, Var)
 
 
 def rows_of(cells: list[int], width: int) -> list[list[int]]:

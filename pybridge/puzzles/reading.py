@@ -138,7 +138,10 @@ def puzzles_or_errors(
     kind: Kind, source: str | os.PathLike[str], options: Options, timeout: float | None = None
 ) -> Iterator[Puzzle | PuzzleError]:
     check_options(kind, options)
-    text, file = (source, None) if isinstance(source, str) else (read_file(source), os.fspath(source))
+    if isinstance(source, str):
+        text, file = rows_between_slashes(kind, source), None
+    else:
+        text, file = read_file(source), os.fspath(source)
     for entry in entries(kind, text, options, file, timeout):
         if isinstance(entry.puzzle, PuzzleError) and file is None and len(text) < 1000 and os.path.isfile(text):
             raise PuzzleError(f"this is a file's name, not a puzzle; pass Path({text!r})")
@@ -169,6 +172,8 @@ def one_answer(kind: Kind, puzzle: Puzzle, given: Any) -> Data:
     """The solution in some text, file or data: what the command prints, or JSON."""
     if isinstance(given, os.PathLike):
         given = read_file(given)
+    elif isinstance(given, str):
+        given = rows_between_slashes(kind, given)
     if isinstance(given, str):
         text = plain(given)
         if not text.strip():

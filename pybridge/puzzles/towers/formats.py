@@ -9,7 +9,7 @@ from ...engine.terms import String
 from ...formats.blocks import Options, take_rectangle
 from ...formats.codes import Code
 from ...formats.errors import shown
-from ...formats.grid import Grid, from_data
+from ...formats.grid import Grid, from_data, is_blank
 from ...formats.layout import Layout
 from ...formats.rows import MISSING, Alphabet
 from ...formats.scanner import answer_grid
@@ -46,6 +46,7 @@ def _packed(grid: Grid, row: int, wanted: str) -> str:
     cells = grid.cells[row]
     if grid.rows and "" not in cells and len(packed := "".join(cells)) == len(cells):
         return packed  # the usual case, which is much quicker
+    cells = ["." if is_blank(cell) else cell for cell in cells]
     for index, cell in enumerate(cells):
         if not isinstance(cell, str) or (len(cell) > 1 and cell not in MISSING):
             raise grid.error(f"{shown(cell)} is not {wanted}", row, index)
