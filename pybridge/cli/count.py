@@ -47,10 +47,10 @@ def count(
             complain(f"stopped at the limit of {limit}; there may be more solutions")
         return DONE
 
-    solver = solver_options.solver_for(kind, model, constraints, timeout)
+    solver = solver_options.loaded_solver(kind.name, model, constraints, timeout, reading)
     sys.exit(
         for_each_puzzle(
-            inputs.items(kind, [puzzle], reading, timeout),
+            inputs.items(solver, [puzzle]),
             "counting",
             lambda one: solver.count(one, limit),
             report,

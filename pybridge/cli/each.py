@@ -14,7 +14,6 @@ from ..batch import in_order
 from ..engine.errors import PrologError, PrologNotFound, PrologResourceError, PrologTimeout
 from ..formats.errors import PuzzleError
 from ..puzzles.constraints import ConstraintsError
-from ..puzzles.values import Puzzle
 from . import inputs
 from .progress import Progress
 from .status import BAD_INPUT, DONE, FAILED, UNAVAILABLE, complain
@@ -26,7 +25,7 @@ _EXIT = {"unsolvable": FAILED, "invalid": BAD_INPUT, "timeout": UNAVAILABLE, "er
 class NoSolution(Exception):
     """A command's work raises this for an impossible puzzle. The terminal gets `advice` after the message."""
 
-    def __init__(self, message: str, puzzle: Puzzle, advice: str = "") -> None:
+    def __init__(self, message: str, puzzle: Any, advice: str = "") -> None:
         super().__init__(message)
         self.puzzle, self.advice = puzzle, advice
 
@@ -34,7 +33,7 @@ class NoSolution(Exception):
 def for_each_puzzle(
     items: Iterator[inputs.Item],
     doing: str,
-    work: Callable[[Puzzle], _Found | Generator[_Found, None, None]],
+    work: Callable[[Any], _Found | Generator[_Found, None, None]],
     report: Callable[[_Found], int],
     json_failure: dict[str, Any] | None,
     *,
@@ -58,7 +57,7 @@ def for_each_puzzle(
     attempts = in_order(attempt, itertools.chain(first, items), jobs)
     with Progress(doing) as progress, contextlib.closing(attempts):
         for number, (item, results) in enumerate(attempts, 1):
-            if isinstance(item.entry.puzzle, Puzzle):
+            if not isinstance(item.entry.puzzle, PuzzleError):
                 with progress.aside():
                     inputs.usable(item)  # prints the reader's note
             for result in results:
@@ -77,7 +76,7 @@ def for_each_puzzle(
 
 
 def _results(
-    work: Callable[[Puzzle], _Found | Generator[_Found, None, None]], item: inputs.Item
+    work: Callable[[Any], _Found | Generator[_Found, None, None]], item: inputs.Item
 ) -> Iterator[_Found | Exception]:
     """What the work gives for one puzzle, and then the error that ended it, if one did."""
     if isinstance(item.entry.puzzle, PuzzleError):

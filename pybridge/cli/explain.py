@@ -13,6 +13,7 @@ from ..formats.blocks import Options
 from ..puzzles import explaining
 from ..puzzles.explaining import Explanation
 from ..puzzles.kind import Kind
+from ..puzzles.solvers import KindSolver
 from ..render.terminal import look_for
 from . import inputs, options, pictures
 from .each import for_each_puzzle
@@ -76,12 +77,13 @@ def explain(
                 click.echo(f"\n{project}: {fault[1] if fault else 'every state agrees with the reference'}")
         return FAILED if fault or found.status != "solved" else DONE
 
+    solver = KindSolver(kind, reading, timeout)
     if output:
         with Progress("explaining"):
-            found = work(inputs.the_puzzle(kind, puzzle, reading, timeout))
+            found = work(inputs.the_puzzle(solver, puzzle))
         write_atomically(output, found.svg() if output.lower().endswith(".svg") else found.html())
         sys.exit(report(found))
-    items = inputs.items(kind, [puzzle], reading, timeout)
+    items = inputs.items(solver, [puzzle])
     sys.exit(for_each_puzzle(items, "explaining", work, report, {} if as_json else None))
 
 

@@ -15,6 +15,7 @@ from ..puzzles.explaining import kind_with_steps
 from ..puzzles.hinting import Hint, hint_for
 from ..puzzles.kind import Kind
 from ..puzzles.positions import Entries, read_entries, without_position
+from ..puzzles.solvers import KindSolver
 from ..puzzles.values import Puzzle
 from ..render.terminal import look_for
 from . import inputs, options, pictures
@@ -53,9 +54,10 @@ def hint(
     kind_with_steps(kind.name)
     if puzzle == position == "-":
         raise click.UsageError("PUZZLE and POSITION cannot both be stdin")
+    solver = KindSolver(kind, reading, timeout)
 
     def work(one: Puzzle) -> Hint:
-        return hint_for(without_position(one), _entries(kind, one, position), timeout)
+        return hint_for(without_position(one), _entries(solver, one, position), timeout)
 
     def report(found: Hint) -> int:
         if output:
@@ -63,7 +65,7 @@ def hint(
         click.echo(json.dumps(found.as_json()) if as_json else _as_text(found))
         return DONE if found.status in ("hint", "solved") else FAILED
 
-    items = inputs.items(kind, [puzzle], reading, timeout)
+    items = inputs.items(solver, [puzzle])
     if position is not None or output:
         first, *others = itertools.islice(items, 2)
         if others:
@@ -73,12 +75,12 @@ def hint(
     sys.exit(for_each_puzzle(items, "thinking", work, report, {} if as_json else None))
 
 
-def _entries(kind: Kind, puzzle: Puzzle, position: str | None) -> Entries:
+def _entries(solver: KindSolver, puzzle: Puzzle, position: str | None) -> Entries:
     if position is None:
-        return read_entries(kind, puzzle)
-    source = inputs.read_source(position, kind)
+        return read_entries(solver.kind, puzzle)
+    source = inputs.read_source(position, solver)
     try:
-        return read_entries(kind, puzzle, source.text)
+        return read_entries(solver.kind, puzzle, source.text)
     except PuzzleError as error:
         error.file = source.name or "the position"
         raise

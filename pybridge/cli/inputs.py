@@ -12,16 +12,17 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from ..formats.blocks import Options
 from ..formats.errors import PuzzleError
 from ..formats.text import read_text
 from ..puzzles import kind_names
 from ..puzzles.kind import Kind, kind_named
 from ..puzzles.reading import Entry, entries, read_file, rows_between_slashes
+from ..puzzles.solvers import KindSolver, Solver
 from ..puzzles.values import Puzzle
 from .status import complain
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
+_Puzzle = TypeVar("_Puzzle")
 _FILE_NAME = re.compile(r"[^\n?]*[^\W_]\.[a-zA-Z]\w*|~?[./\\]*[^\W\d_]{2}[^\n:?\[]*")
 
 
@@ -33,12 +34,12 @@ class Source(NamedTuple):
 class Item(NamedTuple):
     """A puzzle of a batch."""
 
-    entry: Entry
+    entry: Entry[Any]
     source: str | None
     done: float  # how much of all the input comes before it, from 0 to 1
 
 
-def read_source(argument: str, kind: Kind) -> Source:
+def read_source(argument: str, solver: Solver[Any]) -> Source:
     if argument == "-":
         try:
             return Source("stdin", read_text(sys.stdin.buffer) if sys.stdin else "")
@@ -46,11 +47,12 @@ def read_source(argument: str, kind: Kind) -> Source:
             raise PuzzleError(error.cause, error.line, error.column, "stdin") from None
     if os.path.exists(argument):
         return Source(argument, read_file(argument))
-    if (rows := rows_between_slashes(kind, argument)) != argument:
+    kind = solver.kind if isinstance(solver, KindSolver) else None
+    if kind and (rows := rows_between_slashes(kind, argument)) != argument:
         return Source(None, rows)
-    cells = kind.layout.alphabet.cells + "0123456789 "
+    cells = (kind.layout.alphabet.cells if kind else "") + "0123456789 "
     looks_like_a_name = argument.strip(cells) and len(argument) < 4096 and _FILE_NAME.fullmatch(argument)
-    if looks_like_a_name and not _holds_a_puzzle(argument, kind):
+    if looks_like_a_name and not (kind and _holds_a_puzzle(argument, kind)):
         raise PuzzleError("no such file", file=argument)
     return Source(None, argument)
 
@@ -60,34 +62,32 @@ def _holds_a_puzzle(text: str, kind: Kind) -> bool:
     return len(text) >= 16 and isinstance(next(entries(kind, text, {})).puzzle, Puzzle)
 
 
-def items(
-    kind: Kind, sources: Sequence[str | Source], options: Options, timeout: float | None = None
-) -> Iterator[Item]:
+def items(solver: Solver[Any], sources: Sequence[str | Source]) -> Iterator[Item]:
     for index, given in enumerate(sources):
         try:
-            name, text = given if isinstance(given, Source) else read_source(given, kind)
+            name, text = given if isinstance(given, Source) else read_source(given, solver)
         except PuzzleError as error:
             yield Item(Entry(error), None, index / len(sources))
             continue
         if name is None and len(sources) > 1:
             name = f"argument {index + 1}"
         lines = text.count("\n") + 1
-        for entry in entries(kind, text, options, name, timeout):
+        for entry in solver.entries(text, name):
             yield Item(entry, name, (index + entry.line / lines) / len(sources))
 
 
-def the_puzzle(kind: Kind, argument: str, options: Options, timeout: float | None = None) -> Puzzle:
+def the_puzzle(solver: Solver[_Puzzle], argument: str) -> _Puzzle:
     """For a command that takes exactly one."""
-    found = items(kind, [argument], options, timeout)
+    found = items(solver, [argument])
     first = next(found)
-    puzzle = usable(first)
+    puzzle: _Puzzle = usable(first)
     if second := next(found, None):
         usable(second)
         raise PuzzleError("a second puzzle starts here, but this takes only one", second.entry.line, 1, second.source)
     return puzzle
 
 
-def usable(item: Item) -> Puzzle:
+def usable(item: Item) -> Any:
     """The puzzle, after saying what the reader had to decide. Raises its error if it is bad."""
     if isinstance(item.entry.puzzle, PuzzleError):
         raise item.entry.puzzle

@@ -18,10 +18,11 @@ from ..formats.blocks import Options
 from ..formats.errors import PuzzleError
 from ..paths import SAMPLES
 from ..puzzles.calls import has_part
-from ..puzzles.kind import Kind, kind_named
+from ..puzzles.kind import Kind
 from ..puzzles.reading import entries
-from ..puzzles.solving import Solver, clashes
-from ..puzzles.values import Puzzle, Solution
+from ..puzzles.solvers import KindSolver, Solver
+from ..puzzles.solving import clashes
+from ..puzzles.values import Puzzle
 from ..render.terminal import look_for
 from . import inputs, options, pictures, solver_options
 from .each import NoSolution, for_each_puzzle
@@ -70,12 +71,12 @@ def command_for(kind: Kind) -> click.Command:
         look = look_for(sys.stdout, ascii)
         drawn: list[Any] = []
 
-        def report(solution: Solution) -> int:
+        def report(solution: Any) -> int:
             texts = {name: kind.views[name].text(solution.puzzle, solution) for name, on in views.items() if on}
             if as_json:
                 click.echo(json.dumps({"status": "solved", "solution": solution, "error": None, **texts}))
             else:
-                click.echo("\n".join(texts.values()) or kind.show(solution.puzzle, solution, look))
+                click.echo("\n".join(texts.values()) or solver.show(solution, look))
             if output:
                 drawn.append(solution)
             return DONE
@@ -86,11 +87,11 @@ def command_for(kind: Kind) -> click.Command:
 
                 drawn.append(explain(kind.name, error.puzzle, timeout=timeout))
 
-        solver = solver_options.solver_for(kind, model, constraints, timeout)
+        solver = solver_options.loaded_solver(kind.name, model, constraints, timeout, reading)
         status = for_each_puzzle(
-            inputs.items(kind, _sources(kind, puzzles, sample, public), reading, timeout),
+            inputs.items(solver, _sources(kind, puzzles, sample, public)),
             "solving",
-            functools.partial(_solutions, solver, every, reading),
+            functools.partial(_solutions, solver, every),
             report,
             {"solution": None} if as_json else None,
             jobs=1 if every else jobs or 1,
@@ -129,7 +130,7 @@ def _bundled(name: str) -> str:
     return (SAMPLES / name).read_text(encoding="utf-8")
 
 
-def _solutions(solver: Solver, every: bool, reading: Options, puzzle: Puzzle) -> Generator[Solution, None, None]:
+def _solutions(solver: Solver[Any], every: bool, puzzle: Any) -> Generator[Any, None, None]:
     """One solution, or every one. The time limit is for them all."""
     found = None
     if every:
@@ -141,13 +142,13 @@ def _solutions(solver: Solver, every: bool, reading: Options, puzzle: Puzzle) ->
     elif (found := solver.first(puzzle)) is not None:
         yield found
     if found is None:
-        raise _why_not(solver, puzzle, reading)
+        raise _why_not(solver, puzzle) if isinstance(solver, KindSolver) else NoSolution("no solution", puzzle)
 
 
-def _why_not(solver: Solver, puzzle: Puzzle, reading: Options) -> NoSolution:
+def _why_not(solver: KindSolver, puzzle: Puzzle) -> NoSolution:
     """What can be said quickly about an impossible puzzle."""
-    kind = kind_named(puzzle.kind)
-    quick = Solver(timeout=min(solver.timeout or _ADVICE_SECONDS, _ADVICE_SECONDS))
+    kind = solver.kind
+    quick = KindSolver(kind, {}, min(solver.timeout or _ADVICE_SECONDS, _ADVICE_SECONDS))
     if solver.constraints:
         # `explain` knows only the puzzle's own rules, so it helps only if they are to blame.
         rules_are_to_blame = False
@@ -160,7 +161,7 @@ def _why_not(solver: Solver, puzzle: Puzzle, reading: Options) -> NoSolution:
     reasons = []
     with contextlib.suppress(PrologError):
         reasons = clashes(puzzle, solver.timeout)
-        other = kind.second_reading and kind.second_reading(puzzle, reading)
+        other = kind.second_reading and kind.second_reading(puzzle, solver.options)
         if other and quick.first(Puzzle(kind.name, other[0])) is not None:
             reasons.append(other[1])
     message = f"no solution: {'; '.join(reasons)}" if reasons else "no solution"

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from ..puzzles.calls import solver_files
-from ..puzzles.kind import Kind
-from ..puzzles.solving import MODELS, Solver
+from ..formats.blocks import Options
+from ..puzzles.solvers import MODELS, Solver
+from ..puzzles.solving import solver_for
 from .status import complain
 
 model = click.option(
@@ -26,11 +27,11 @@ constraints = click.option(
 )
 
 
-def solver_for(kind: Kind, model: str, constraints: Path | None, timeout: float | None) -> Solver:
-    """The constraints are loaded at once, so that a fault in them is reported once, and not for each puzzle."""
-    solver = Solver(model, constraints, timeout)
-    if solver.constraints:
-        with solver.constraints.borrow(*solver_files(kind.name), timeout=timeout):
-            for warning in solver.constraints.warnings:
-                complain(f"warning: {warning}")
+def loaded_solver(
+    kind: str, model: str, constraints: Path | None, timeout: float | None, reading: Options
+) -> Solver[Any]:
+    """The user's Prolog is loaded at once, so that a fault in it is reported once, and not for each puzzle."""
+    solver = solver_for(kind, model, constraints, timeout, reading)
+    for warning in solver.load():
+        complain(f"warning: {warning}")
     return solver

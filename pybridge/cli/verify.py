@@ -10,7 +10,6 @@ import click
 from ..formats.blocks import Options
 from ..formats.errors import PuzzleError
 from ..puzzles.kind import Kind
-from ..puzzles.reading import one_answer
 from . import inputs, options, solver_options
 from .progress import Progress
 from .status import DONE, FAILED
@@ -36,14 +35,14 @@ def verify(
     """
     if puzzle == answer == "-":
         raise click.UsageError("PUZZLE and ANSWER cannot both be stdin")
-    read = inputs.the_puzzle(kind, puzzle, reading, timeout)
-    source = inputs.read_source(answer, kind)
+    solver = solver_options.loaded_solver(kind.name, "default", constraints, timeout, reading)
+    read = inputs.the_puzzle(solver, puzzle)
+    source = inputs.read_source(answer, solver)
     try:
-        given = one_answer(kind, read, source.text)
+        given = solver.read_answer(read, source.text)
     except PuzzleError as error:
         error.file = source.name or "the answer"
         raise
-    solver = solver_options.solver_for(kind, "default", constraints, timeout)
     with Progress("verifying"):
         complaints = solver.broken_rules(read, given)
     click.echo("\n".join(complaints) or "valid: the answer keeps every rule")

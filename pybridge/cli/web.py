@@ -16,6 +16,7 @@ from ..engine import pool
 from ..formats.blocks import Options
 from ..puzzles import kind_names
 from ..puzzles.kind import Kind, kind_named
+from ..puzzles.solvers import KindSolver
 from . import inputs
 from .status import UNAVAILABLE, complain
 
@@ -61,7 +62,7 @@ def web(kind: Kind | None, puzzle: str | None, port: int | None, no_browser: boo
 
     opening = None
     if kind is not None and puzzle is not None:
-        opening = Opening.of(inputs.the_puzzle(kind, puzzle, reading))
+        opening = Opening.of(inputs.the_puzzle(KindSolver(kind, reading, None), puzzle))
     with _listener(port) as listener:
         address = f"http://{HOST}:{listener.getsockname()[1]}/"
         click.echo(address)

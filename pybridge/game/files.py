@@ -13,11 +13,12 @@ from ..formats.rows import MISSING
 from ..formats.text import plain
 from ..puzzles.reading import Entry, entries, read_file
 from ..puzzles.sudoku import KIND
+from ..puzzles.values import Puzzle
 from .state import Game, Refused
 from .sudoku import grid
 
 
-def _first_entries(path: str) -> list[Entry]:
+def _first_entries(path: str) -> list[Entry[Puzzle]]:
     return list(itertools.islice(entries(KIND, read_file(path), {}, path), 2))
 
 

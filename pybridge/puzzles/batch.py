@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Any
 from ..batch import cores, in_order
 from ..engine.errors import PrologError, PrologNotFound
 from ..formats.errors import PuzzleError
-from .kind import kind_named
-from .reading import one_puzzle, puzzles_or_errors
-from .solving import Model, ReadingOptions, Solver, TextOrPath
+from .solvers import Solver, TextOrPath
+from .solving import Model, ReadingOptions, solver_for
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -37,20 +36,20 @@ def solve_many(
     The work goes to `executor`, or else to `jobs` Prolog processes, by default one for each core. A puzzle
     that is bad or runs out of time raises at its turn; with `return_errors`, its error is yielded instead.
     """
-    record = kind_named(kind)
+    solver = solver_for(kind, model, constraints, timeout, options)
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise PuzzleError(f"jobs is a whole number, 1 or more, not {jobs!r}")
     if isinstance(puzzles, str | os.PathLike):
-        puzzles = puzzles_or_errors(record, puzzles, options, timeout)
-    task = functools.partial(_solve_one, kind, Solver(model, constraints, timeout), return_errors, options)
+        puzzles = solver.puzzles(puzzles)
+    task = functools.partial(_solve_one, solver, return_errors)
     return in_order(task, puzzles, jobs or cores(), executor)
 
 
-def _solve_one(kind: str, solver: Solver, return_errors: bool, options: ReadingOptions, puzzle: Any) -> Any:
+def _solve_one(solver: Solver[Any], return_errors: bool, puzzle: Any) -> Any:
     try:
         if isinstance(puzzle, PuzzleError):
             raise puzzle
-        return solver.first(one_puzzle(kind_named(kind), puzzle, options, solver.timeout))
+        return solver.first(solver.read(puzzle))
     except (PuzzleError, PrologError) as error:
         if return_errors and not isinstance(error, PrologNotFound):
             return error

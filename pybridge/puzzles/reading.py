@@ -6,7 +6,8 @@ import itertools
 import json
 import os
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..engine.errors import PrologTimeout
 from ..formats.blocks import Options
@@ -32,6 +33,8 @@ _SETTINGS: dict[str, tuple[Any, ...]] = {
 # Lines are read in batches, so a shorter time limit would give up on a file of many small puzzles.
 _LEAST_SECONDS = 0.5
 
+_Puzzle = TypeVar("_Puzzle")
+
 
 class ReadingTimeout(PuzzleError, PrologTimeout):
     """The time limit ran out before the puzzle had been read."""
@@ -44,17 +47,18 @@ class Position(NamedTuple):
     candidates: Candidates = ()
 
 
-class Entry(NamedTuple):
+@dataclass(frozen=True)
+class Entry(Generic[_Puzzle]):
     """One puzzle of a text, or why it could not be read."""
 
-    puzzle: Puzzle | PuzzleError
+    puzzle: _Puzzle | PuzzleError
     line: int = 1
     note: str = ""
 
 
 def entries(
     kind: Kind, text: str, options: Options, file: str | None = None, timeout: float | None = None
-) -> Iterator[Entry]:
+) -> Iterator[Entry[Puzzle]]:
     """At least one entry. A bad puzzle costs only itself. `timeout` is the time for reading each one."""
     seconds = None if timeout is None else max(timeout, _LEAST_SECONDS)
     try:
@@ -82,7 +86,7 @@ def entries(
         yield Entry(ReadingTimeout(cause, cursor.line, None, file), cursor.line)
 
 
-def _entry(kind: Kind, piece: Piece, options: Options) -> Entry:
+def _entry(kind: Kind, piece: Piece, options: Options) -> Entry[Puzzle]:
     try:
         if isinstance(piece, PuzzleError):
             raise piece

@@ -2,27 +2,20 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Generator, Iterable
-from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
-from ..engine import pool
-from ..engine.session import Prolog
-from ..engine.terms import Term
+from ..formats.blocks import Options
 from ..formats.errors import PuzzleError
-from .calls import ask, solver_files
-from .constraints import Constraints
+from .calls import ask
 from .kind import kind_named
-from .reading import one_answer, one_puzzle
+from .solvers import KindSolver, Solver, TextOrPath
 from .values import Puzzle, Solution
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Model = Literal["default", "plain"]
-TextOrPath = str | os.PathLike[str]
-MODELS = ("default", "plain")
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -35,51 +28,10 @@ class ReadingOptions(TypedDict, total=False):
     clockwise: bool | None
 
 
-class Solver:
-    """One way to solve puzzles: a model, the user's constraints if there are any, and a time limit for each call."""
-
-    def __init__(
-        self, model: str = "default", constraints: TextOrPath | None = None, timeout: float | None = None
-    ) -> None:
-        if model not in MODELS:
-            raise PuzzleError(f"model is 'default' or 'plain', not {model!r}")
-        self.model = model
-        self.constraints = None if constraints is None else Constraints(constraints)
-        self.timeout = timeout
-
-    def first(self, puzzle: Puzzle) -> Solution | None:
-        found = self._call("puzzles:puzzle_solution", puzzle)
-        return None if found is None else Solution(puzzle, kind_named(puzzle.kind).solution_from_term(found))
-
-    def every(self, puzzle: Puzzle) -> Generator[Solution, None, None]:
-        record = kind_named(puzzle.kind)
-        goal = "puzzles:puzzle_solution(Kind, Puzzle, Options, Solution)"
-        inputs = {"Kind": puzzle.kind, "Puzzle": record.to_term(puzzle), "Options": self._options()}
-        with self._session(puzzle.kind) as prolog:
-            for answer in prolog.query(goal, timeout=self.timeout, **inputs):
-                yield Solution(puzzle, record.solution_from_term(answer["Solution"]))
-
-    def count(self, puzzle: Puzzle, limit: int | None) -> int:
-        return int(self._call("puzzles:puzzle_count", puzzle, "unlimited" if limit is None else limit))
-
-    def broken_rules(self, puzzle: Puzzle, answer: list[Any]) -> list[str]:
-        return [str(text) for text in self._call("puzzles:broken_rules", puzzle, answer)]
-
-    def _call(self, predicate: str, puzzle: Puzzle, *arguments: Any) -> Any:
-        term = kind_named(puzzle.kind).to_term(puzzle)
-        with self._session(puzzle.kind) as prolog:
-            return prolog.call(predicate, puzzle.kind, term, *arguments, self._options(), timeout=self.timeout)
-
-    def _options(self) -> list[Term]:
-        options = [Term("model", self.model)]
-        if self.constraints:
-            options.append(Term("constraints", Term(":", "core_constraints", "file_constraints")))
-        return options
-
-    def _session(self, kind: str) -> AbstractContextManager[Prolog]:
-        if self.constraints is None:
-            return pool.borrow(*solver_files(kind))
-        return self.constraints.borrow(*solver_files(kind), timeout=self.timeout)
+def solver_for(
+    kind: str, model: str, constraints: TextOrPath | None, timeout: float | None, options: Options
+) -> Solver[Any]:
+    return KindSolver(kind_named(kind), options, timeout, model, constraints)
 
 
 def solve(
@@ -96,7 +48,9 @@ def solve(
     `puzzle` is text, a `Path`, or data. `model="plain"` solves with library(clpfd) alone. `constraints` is Prolog
     source text, or a `Path`, whose `constraints/1` is called before the search. `timeout` is in seconds.
     """
-    return Solver(model, constraints, timeout).first(one_puzzle(kind_named(kind), puzzle, options, timeout))
+    solver = solver_for(kind, model, constraints, timeout, options)
+    solution: Solution | None = solver.first(solver.read(puzzle))
+    return solution
 
 
 def solutions(
@@ -109,7 +63,8 @@ def solutions(
     **options: Unpack[ReadingOptions],
 ) -> Generator[Solution, None, None]:
     """Every solution once, each found when it is asked for. As `solve`, but the time limit is for each solution."""
-    return Solver(model, constraints, timeout).every(one_puzzle(kind_named(kind), puzzle, options, timeout))
+    solver = solver_for(kind, model, constraints, timeout, options)
+    return solver.every(solver.read(puzzle))
 
 
 def count(
@@ -125,7 +80,8 @@ def count(
     """The number of solutions, counting no further than `limit`. The other arguments are those of `solve`."""
     if limit is not None and (not isinstance(limit, int) or isinstance(limit, bool) or limit < 0):
         raise PuzzleError(f"limit is a whole number, 0 or more, or None; not {limit!r}")
-    return Solver(model, constraints, timeout).count(one_puzzle(kind_named(kind), puzzle, options, timeout), limit)
+    solver = solver_for(kind, model, constraints, timeout, options)
+    return solver.count(solver.read(puzzle), limit)
 
 
 def verify(
@@ -138,9 +94,9 @@ def verify(
     **options: Unpack[ReadingOptions],
 ) -> list[str]:
     """Each rule that `answer` breaks, with its place. The list is empty when the answer is right."""
-    record = kind_named(kind)
-    read = one_puzzle(record, puzzle, options, timeout)
-    return Solver(constraints=constraints, timeout=timeout).broken_rules(read, one_answer(record, read, answer))
+    solver = solver_for(kind, "default", constraints, timeout, options)
+    read = solver.read(puzzle)
+    return solver.broken_rules(read, solver.read_answer(read, answer))
 
 
 def clashes(puzzle: Puzzle, timeout: float | None) -> list[str]:
