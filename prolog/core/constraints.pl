@@ -1,4 +1,4 @@
-:- module(core_constraints, [with_constraints/3, file_constraints/1]).
+:- module(core_constraints, [with_constraints/3, label_extras/1, file_constraints/1]).
 :- use_module(library(apply)).
 :- use_module(library(clpfd)).
 :- use_module(library(lists)).
@@ -36,7 +36,11 @@ copy_domain(Cell, Copy) :-
     fd_set(Cell, Domain),
     Copy in_set Domain.
 
-% Labelling some variables may give bounds to others.
+%!  label_extras(+Extras:list) is nondet.
+%
+%   Give values to the CLP(FD) variables among Extras. Labelling some may give
+%   bounds to others.
+
 label_extras(Extras) :-
     include(fd_var, Extras, Open),
     partition(is_bounded, Open, Bounded, Unbounded),

@@ -19,7 +19,7 @@ from .status import INTERRUPTED, UNAVAILABLE, complain, status_of
 
 # Each is defined in the module of its name. There is one more for each kind of puzzle.
 _COMMANDS = (
-    *("rush01", "play", "web", "count", "verify", "hint", "explain", "generate"),
+    *("solve", "rush01", "play", "web", "count", "verify", "hint", "explain", "generate"),
     *("check", "mark", "assignment", "query", "doctor"),
 )
 

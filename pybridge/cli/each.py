@@ -13,7 +13,7 @@ import click
 from ..batch import in_order
 from ..engine.errors import PrologError, PrologNotFound, PrologResourceError, PrologTimeout
 from ..formats.errors import PuzzleError
-from ..puzzles.constraints import ConstraintsError
+from ..puzzles.constraints import UsersCodeError
 from . import inputs
 from .progress import Progress
 from .status import BAD_INPUT, DONE, FAILED, UNAVAILABLE, complain
@@ -99,7 +99,7 @@ def _status_word(error: Exception) -> str:
         return "unsolvable"
     if isinstance(error, PrologTimeout | PrologResourceError):
         return "timeout"
-    if isinstance(error, PuzzleError | ConstraintsError):
+    if isinstance(error, PuzzleError | UsersCodeError):
         return "invalid"
     return "error"
 

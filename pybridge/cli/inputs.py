@@ -16,7 +16,7 @@ from ..formats.errors import PuzzleError
 from ..formats.text import read_text
 from ..puzzles import kind_names
 from ..puzzles.kind import Kind, kind_named
-from ..puzzles.reading import Entry, entries, read_file, rows_between_slashes
+from ..puzzles.reading import SETTINGS, Entry, entries, read_file, rows_between_slashes
 from ..puzzles.solvers import KindSolver, Solver
 from ..puzzles.values import Puzzle
 from .status import complain
@@ -149,14 +149,22 @@ def reading_options(*kinds: Kind) -> Callable[[Callable[..., Any]], Callable[...
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(command)
         def with_reading(**arguments: Any) -> Any:
-            given = {name: arguments.pop(name) for name in ("size_line", "empty_lines", "labels", *choices, *flags)}
-            kind: Kind = arguments.get("kind") or kinds[0]
-            own = {*kind.reading_flags, *(choice.name for choice in kind.layout.choices)}
-            for name in {*flags, *choices} - own:
-                if given.pop(name):
-                    raise click.UsageError(f"--{name} does not apply to {kind.name}")
+            given = {name: arguments.pop(name) for name in (*SETTINGS, *choices, *flags)}
+            kind: Kind | str = arguments.get("kind") or kinds[0]
+            kind_name = kind if isinstance(kind, str) else kind.name
+            for name in set(given) - _own_options(kind_name):
+                if given.pop(name) is not None:
+                    raise click.UsageError(f"--{name.replace('_', '-')} does not apply to {kind_name}")
             return command(reading=given, **arguments)
 
         return functools.reduce(lambda inner, option: option(inner), reversed(declared), with_reading)
 
     return decorate
+
+
+def _own_options(kind_name: str) -> set[str]:
+    """The reading options that apply to a kind. None do to a Prolog file."""
+    if kind_name not in kind_names():
+        return set()
+    kind = kind_named(kind_name)
+    return {*SETTINGS, *kind.reading_flags, *(choice.name for choice in kind.layout.choices)}

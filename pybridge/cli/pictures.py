@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from ..files import write_atomically
+from ..formats.errors import PuzzleError
 from ..outputs import refuse_to_overwrite
 
 
@@ -34,4 +35,6 @@ def save(path: str, things: Sequence[Any]) -> None:
     """Draw puzzles, solutions or explanations on one sheet."""
     from ..render.svg import to_svg
 
+    if not all(hasattr(thing, "picture") for thing in things):
+        raise PuzzleError("the solution is not a grid, so it has no picture")
     write_atomically(path, to_svg([thing.picture() for thing in things]))

@@ -1,4 +1,4 @@
-"""`pysolve KIND`: one command, made for each kind of puzzle."""
+"""`pysolve solve`, and `pysolve KIND`, which is made for each kind of puzzle."""
 
 from __future__ import annotations
 
@@ -7,21 +7,21 @@ import functools
 import json
 import sys
 import time
-from collections.abc import Generator
-from pathlib import Path
+from collections.abc import Callable, Generator, Mapping
+from types import MappingProxyType
 from typing import Any
 
 import click
 
 from ..engine.errors import PrologError, PrologTimeout
 from ..formats.blocks import Options
-from ..formats.errors import PuzzleError
 from ..paths import SAMPLES
+from ..puzzles.board_drawing import as_json as json_form
 from ..puzzles.calls import has_part
-from ..puzzles.kind import Kind
-from ..puzzles.reading import entries
+from ..puzzles.kind import Kind, View, kind_named
+from ..puzzles.reading import public_puzzle
 from ..puzzles.solvers import KindSolver, Solver
-from ..puzzles.solving import clashes
+from ..puzzles.solving import clashes, is_program
 from ..puzzles.values import Puzzle
 from ..render.terminal import look_for
 from . import inputs, options, pictures, solver_options
@@ -33,6 +33,45 @@ from .status import DONE, complain
 _ADVICE_SECONDS = 2
 
 
+def _solving_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """What `pysolve solve` and `pysolve KIND` share."""
+    declared = [
+        click.argument("puzzles", nargs=-1, metavar="[PUZZLE]...", shell_complete=inputs.complete_files),
+        click.option("--sample", is_flag=True, help="Solve the bundled sample."),
+        click.option("--all", "every", is_flag=True, help="List every solution."),
+        solver_options.model,
+        solver_options.constraints,
+        options.as_json,
+        click.option("--ascii", is_flag=True, help="Draw with ASCII characters only."),
+        pictures.option("Also draw the answers, to FILE.svg.", ".svg"),
+        options.timeout,
+        options.jobs,
+    ]
+    return functools.reduce(lambda inner, option: option(inner), reversed(declared), command)
+
+
+@click.command(short_help="Solve puzzles with a Prolog file of your own, or of a bundled kind.")
+@solver_options.kind_or_program
+@solver_options.goal
+@solver_options.blank
+@_solving_options
+@inputs.reading_options()
+def solve(kind: str, **arguments: Any) -> None:
+    """Solve each PUZZLE: a file, - for stdin, or the puzzle's own text.
+
+    KIND is hashi, skyscrapers, sudoku or towers, or any Prolog file. For kakuro.pl, the goal is kakuro(Puzzle), or
+    else kakuro(Puzzle, Solution). Its puzzle is JSON, a Prolog term, CSV or rows of text, in which null, _, . or an
+    empty cell is a blank.
+
+    \b
+    Examples:
+      pysolve solve sudoku "..3.4......1.2.."
+      pysolve solve kakuro.pl board.csv
+      pysolve solve mine.pl board.txt --goal "fill(Puzzle, Solution)" --blank 0
+    """
+    _run(kind, **arguments)
+
+
 def command_for(kind: Kind) -> click.Command:
     @click.command(
         kind.name,
@@ -41,66 +80,11 @@ def command_for(kind: Kind) -> click.Command:
         "With none, a pipe is read, or else a sample is solved.\n\n"
         f'\b\nExample:\n  pysolve {kind.name} "{kind.example}"',
     )
-    @click.argument("puzzles", nargs=-1, metavar="[PUZZLE]...", shell_complete=inputs.complete_files)
-    @click.option("--sample", is_flag=True, help="Solve the bundled sample.")
-    @click.option("--all", "every", is_flag=True, help="List every solution.")
-    @solver_options.model
-    @solver_options.constraints
-    @options.as_json
-    @click.option("--ascii", is_flag=True, help="Draw with ASCII characters only.")
-    @pictures.option("Also draw the answers, to FILE.svg.", ".svg")
-    @options.timeout
-    @options.jobs
+    @_solving_options
     @inputs.reading_options(kind)
-    def command(
-        puzzles: tuple[str, ...],
-        sample: bool,
-        every: bool,
-        model: str,
-        constraints: Path | None,
-        as_json: bool,
-        ascii: bool,
-        output: str | None,
-        timeout: float | None,
-        jobs: int | None,
-        reading: Options,
-        public: int | None = None,
-        **views: bool,
-    ) -> None:
-        pictures.check_output(output, constraints, *puzzles)
-        look = look_for(sys.stdout, ascii)
-        drawn: list[Any] = []
-
-        def report(solution: Any) -> int:
-            texts = {name: kind.views[name].text(solution.puzzle, solution) for name, on in views.items() if on}
-            if as_json:
-                click.echo(json.dumps({"status": "solved", "solution": solution, "error": None, **texts}))
-            else:
-                click.echo("\n".join(texts.values()) or solver.show(solution, look))
-            if output:
-                drawn.append(solution)
-            return DONE
-
-        def draw_conflict(error: Exception) -> None:
-            if output and isinstance(error, NoSolution) and error.advice:
-                from ..puzzles.explaining import explain
-
-                drawn.append(explain(kind.name, error.puzzle, timeout=timeout))
-
-        solver = solver_options.loaded_solver(kind.name, model, constraints, timeout, reading)
-        status = for_each_puzzle(
-            inputs.items(solver, _sources(kind, puzzles, sample, public)),
-            "solving",
-            functools.partial(_solutions, solver, every),
-            report,
-            {"solution": None} if as_json else None,
-            jobs=1 if every else jobs or 1,
-            spaced=not as_json,
-            on_failure=draw_conflict,
-        )
-        if output and drawn:
-            pictures.save(output, drawn)
-        sys.exit(status)
+    def command(**arguments: Any) -> None:
+        views = {name: view for name, view in kind.views.items() if arguments.pop(name)}
+        _run(kind.name, views=views, **arguments)
 
     if kind.public:
         command.params.insert(1, click.Option(["--public"], type=int, metavar="N", help="Solve public puzzle N."))
@@ -109,25 +93,70 @@ def command_for(kind: Kind) -> click.Command:
     return command
 
 
-def _sources(kind: Kind, arguments: tuple[str, ...], sample: bool, public: int | None) -> list[str | Source]:
+def _run(
+    kind: str,
+    puzzles: tuple[str, ...],
+    sample: bool,
+    every: bool,
+    as_json: bool,
+    ascii: bool,
+    output: str | None,
+    timeout: float | None,
+    jobs: int | None,
+    reading: Options,
+    public: int | None = None,
+    views: Mapping[str, View] = MappingProxyType({}),
+    **choices: Any,
+) -> None:
+    pictures.check_output(output, kind if is_program(kind) else None, choices["constraints"], *puzzles)
+    look = look_for(sys.stdout, ascii)
+    drawn: list[Any] = []
+
+    def report(solution: Any) -> int:
+        texts = {name: view.text(solution.puzzle, solution) for name, view in views.items()}
+        if as_json:
+            click.echo(json.dumps({"status": "solved", "solution": json_form(solution), "error": None, **texts}))
+        else:
+            click.echo("\n".join(texts.values()) or solver.show(solution, look))
+        if output:
+            drawn.append(solution)
+        return DONE
+
+    def draw_conflict(error: Exception) -> None:
+        if output and isinstance(error, NoSolution) and error.advice:
+            from ..puzzles.explaining import explain
+
+            drawn.append(explain(kind, error.puzzle, timeout=timeout))
+
+    solver = solver_options.loaded_solver(kind, reading, timeout, **choices)
+    status = for_each_puzzle(
+        inputs.items(solver, _sources(kind, puzzles, sample, public)),
+        "solving",
+        functools.partial(_solutions, solver, every),
+        report,
+        {"solution": None} if as_json else None,
+        jobs=1 if every else jobs or 1,
+        spaced=not as_json,
+        on_failure=draw_conflict,
+    )
+    if output and drawn:
+        pictures.save(output, drawn)
+    sys.exit(status)
+
+
+def _sources(kind: str, arguments: tuple[str, ...], sample: bool, public: int | None) -> list[str | Source]:
     sources: list[str | Source] = list(arguments)
     if public is not None:
-        known = [entry.puzzle for entry in entries(kind, _bundled(str(kind.public)), {})]
-        if not 1 <= public <= len(known):
-            raise PuzzleError(f"there is no public puzzle {public}; they are 1 to {len(known)}")
-        sources.append(Source(f"public puzzle {public}", json.dumps(known[public - 1])))
+        sources.append(Source(f"public puzzle {public}", json.dumps(public_puzzle(kind_named(kind), public))))
     if not sources and not sample and inputs.stdin_has_input():
         return ["-"]
     if sample or not sources:
-        if kind.sample is None:
-            raise click.UsageError(f"give a PUZZLE; {kind.title} has no sample")
-        complain(f"solving the bundled sample, puzzles_publicos/{kind.sample}")
-        sources.append(Source(kind.sample, _bundled(kind.sample)))
+        name = None if is_program(kind) else kind_named(kind).sample
+        if name is None:
+            raise click.UsageError(f"give a PUZZLE; {kind} has no sample")
+        complain(f"solving the bundled sample, puzzles_publicos/{name}")
+        sources.append(Source(name, (SAMPLES / name).read_text(encoding="utf-8")))
     return sources
-
-
-def _bundled(name: str) -> str:
-    return (SAMPLES / name).read_text(encoding="utf-8")
 
 
 def _solutions(solver: Solver[Any], every: bool, puzzle: Any) -> Generator[Any, None, None]:

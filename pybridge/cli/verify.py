@@ -3,31 +3,31 @@
 from __future__ import annotations
 
 import sys
-from pathlib import Path
+from typing import Any
 
 import click
 
 from ..formats.blocks import Options
 from ..formats.errors import PuzzleError
-from ..puzzles.kind import Kind
 from . import inputs, options, solver_options
 from .progress import Progress
 from .status import DONE, FAILED
 
 
 @click.command(short_help="Check an answer against a puzzle's rules.")
-@inputs.kind_argument
+@solver_options.kind_or_program
 @click.argument("puzzle", shell_complete=inputs.complete_files)
 @click.argument("answer", shell_complete=inputs.complete_files)
 @solver_options.constraints
+@solver_options.goal
+@solver_options.blank
 @options.timeout
 @inputs.reading_options()
-def verify(
-    kind: Kind, puzzle: str, answer: str, constraints: Path | None, timeout: float | None, reading: Options
-) -> None:
+def verify(kind: str, puzzle: str, answer: str, timeout: float | None, reading: Options, **choices: Any) -> None:
     """Name each rule that ANSWER breaks. Any valid answer passes.
 
-    Both are a file, - for stdin, or text. ANSWER is what `pysolve KIND` prints, or its JSON.
+    KIND is a kind of puzzle or a Prolog file. PUZZLE and ANSWER are each a file, - for stdin, or text. ANSWER is
+    what `pysolve solve` prints, or its JSON.
 
     \b
     Example:
@@ -35,7 +35,7 @@ def verify(
     """
     if puzzle == answer == "-":
         raise click.UsageError("PUZZLE and ANSWER cannot both be stdin")
-    solver = solver_options.loaded_solver(kind.name, "default", constraints, timeout, reading)
+    solver = solver_options.loaded_solver(kind, reading, timeout, **choices)
     read = inputs.the_puzzle(solver, puzzle)
     source = inputs.read_source(answer, solver)
     try:

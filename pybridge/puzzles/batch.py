@@ -20,13 +20,15 @@ if TYPE_CHECKING:
 
 
 def solve_many(
-    kind: str,
+    kind: TextOrPath,
     puzzles: Iterable[Any] | os.PathLike[str],
     *,
     jobs: int | None = None,
     executor: Executor | None = None,
     model: Model = "default",
     constraints: TextOrPath | None = None,
+    goal: str | None = None,
+    blank: Any = None,
     timeout: float | None = None,
     return_errors: bool = False,
     **options: Unpack[ReadingOptions],
@@ -36,7 +38,7 @@ def solve_many(
     The work goes to `executor`, or else to `jobs` Prolog processes, by default one for each core. A puzzle
     that is bad or runs out of time raises at its turn; with `return_errors`, its error is yielded instead.
     """
-    solver = solver_for(kind, model, constraints, timeout, options)
+    solver = solver_for(kind, options, timeout, model=model, constraints=constraints, goal=goal, blank=blank)
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise PuzzleError(f"jobs is a whole number, 1 or more, not {jobs!r}")
     if isinstance(puzzles, str | os.PathLike):

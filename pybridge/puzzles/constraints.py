@@ -21,8 +21,8 @@ _FIND = "predicate_property(constraints(_), file(File)), predicate_property(cons
 _versions: weakref.WeakKeyDictionary[Prolog, bytes] = weakref.WeakKeyDictionary()
 
 
-class ConstraintsError(LoadError):
-    """The constraints do not load, or they raise an error."""
+class UsersCodeError(LoadError):
+    """The user's constraints or program cannot be used, or raise an error."""
 
 
 @functools.lru_cache(maxsize=2)
@@ -49,7 +49,7 @@ class Constraints:
     def borrow(self, *modules: str, timeout: float | None) -> Iterator[Prolog]:
         """As `pool.borrow`, with the source loaded into the module `user`.
 
-        An error that the constraints raise in the block becomes a `ConstraintsError` with their line.
+        An error that the constraints raise in the block becomes a `UsersCodeError` with their line.
         """
         with pool.borrow(*modules, idle=_idle_sessions(self.source)) as prolog:
             if _versions.get(prolog) != self._version:
@@ -75,9 +75,9 @@ class Constraints:
             else:
                 self.warnings = prolog.consult(self.source, timeout=timeout)
         except LoadError as error:
-            raise ConstraintsError(error.messages) from None
+            raise UsersCodeError(error.messages) from None
         if not prolog.once("current_predicate(constraints/1)"):
-            raise ConstraintsError([LoadMessage("error", self.name, None, "constraints/1 is not defined")])
+            raise UsersCodeError([LoadMessage("error", self.name, None, "constraints/1 is not defined")])
 
     def _blamed(self, error: PrologError, prolog: Prolog) -> PrologError:
         file, line = error.file, error.line
@@ -88,4 +88,4 @@ class Constraints:
         elif Path(file).is_relative_to(PROLOG):
             return error
         cause = prolog.call("pybridge_errors:bare_text", error.term)
-        return ConstraintsError([LoadMessage("error", file, line, str(cause), error.term)])
+        return UsersCodeError([LoadMessage("error", file, line, str(cause), error.term)])

@@ -18,6 +18,7 @@ from ..formats.grid import from_data
 from ..formats.layout import Piece
 from ..formats.scanner import MAX_TEXT, scan
 from ..formats.text import plain, read_text
+from ..paths import SAMPLES
 from . import kind_names
 from .details import Candidates, details_of
 from .kind import Data, Kind, kind_named
@@ -25,7 +26,7 @@ from .values import Puzzle
 
 MAX_BAD_PUZZLES = 1000
 # The options of every kind, and their values.
-_SETTINGS: dict[str, tuple[Any, ...]] = {
+SETTINGS: dict[str, tuple[Any, ...]] = {
     "size_line": (True, False),
     "empty_lines": ("split", "ignore"),
     "labels": (True, False),
@@ -138,6 +139,14 @@ def read_puzzles(kind: str, source: str | os.PathLike[str], **options: Any) -> I
     yield from _without_errors(puzzles_or_errors(kind_named(kind), source, options))
 
 
+def public_puzzle(kind: Kind, number: int) -> Puzzle:
+    """One of the course's public puzzles, which count from 1."""
+    known = list(read_puzzles(kind.name, SAMPLES / str(kind.public)))
+    if not 1 <= number <= len(known):
+        raise PuzzleError(f"there is no public puzzle {number}; they are 1 to {len(known)}")
+    return known[number - 1]
+
+
 def puzzles_or_errors(
     kind: Kind, source: str | os.PathLike[str], options: Options, timeout: float | None = None
 ) -> Iterator[Puzzle | PuzzleError]:
@@ -205,7 +214,7 @@ def one_position(kind: Kind, puzzle: Puzzle, given: Any = None) -> Position:
 
 def check_options(kind: Kind, options: Options) -> None:
     """An option that is None has not been given."""
-    allowed = _SETTINGS | dict.fromkeys(kind.reading_flags, (True, False))
+    allowed = SETTINGS | dict.fromkeys(kind.reading_flags, (True, False))
     allowed |= {choice.name: choice.values for choice in kind.layout.choices}
     for name, value in options.items():
         if name not in allowed and value is not None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable
+import os
+from collections.abc import Generator
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from ..formats.blocks import Options
@@ -28,73 +29,109 @@ class ReadingOptions(TypedDict, total=False):
     clockwise: bool | None
 
 
+def is_program(kind: object) -> bool:
+    """Whether this kind of puzzle is a user's Prolog file."""
+    return isinstance(kind, os.PathLike) or (isinstance(kind, str) and kind.lower().endswith(".pl"))
+
+
 def solver_for(
-    kind: str, model: str, constraints: TextOrPath | None, timeout: float | None, options: Options
+    kind: TextOrPath,
+    options: Options,
+    timeout: float | None,
+    *,
+    model: str = "default",
+    constraints: TextOrPath | None = None,
+    goal: str | None = None,
+    blank: Any = None,
 ) -> Solver[Any]:
-    return KindSolver(kind_named(kind), options, timeout, model, constraints)
+    """The solver of a bundled kind or of a Prolog file. Each refuses the options that only the other has."""
+    if is_program(kind):
+        from .programs import ProgramSolver
+
+        _refuse(kind, {**options, "model": None if model == "default" else model, "constraints": constraints})
+        return ProgramSolver(kind, goal, blank, timeout)
+    record = kind_named(str(kind))
+    _refuse(record.title, {"goal": goal, "blank": blank})
+    return KindSolver(record, options, timeout, model, constraints)
+
+
+def _refuse(kind: TextOrPath, options: Options) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise PuzzleError(f"{kind} has no option {name}")
 
 
 def solve(
-    kind: str,
-    puzzle: TextOrPath | Iterable[Any],
+    kind: TextOrPath,
+    puzzle: Any,
     *,
     model: Model = "default",
     constraints: TextOrPath | None = None,
+    goal: str | None = None,
+    blank: Any = None,
     timeout: float | None = None,
     **options: Unpack[ReadingOptions],
-) -> Solution | None:
+) -> Solution | Any | None:
     """A solution, or None if there is none.
 
     `puzzle` is text, a `Path`, or data. `model="plain"` solves with library(clpfd) alone. `constraints` is Prolog
     source text, or a `Path`, whose `constraints/1` is called before the search. `timeout` is in seconds.
+
+    `kind` may also be a Prolog file. Then `goal` is what to call, with the variables `Puzzle` and perhaps
+    `Solution`, a cell equal to `blank` is a blank, and the solution is whatever term the goal gives.
     """
-    solver = solver_for(kind, model, constraints, timeout, options)
-    solution: Solution | None = solver.first(solver.read(puzzle))
-    return solution
+    solver = solver_for(kind, options, timeout, model=model, constraints=constraints, goal=goal, blank=blank)
+    return solver.first(solver.read(puzzle))
 
 
 def solutions(
-    kind: str,
-    puzzle: TextOrPath | Iterable[Any],
+    kind: TextOrPath,
+    puzzle: Any,
     *,
     model: Model = "default",
     constraints: TextOrPath | None = None,
+    goal: str | None = None,
+    blank: Any = None,
     timeout: float | None = None,
     **options: Unpack[ReadingOptions],
-) -> Generator[Solution, None, None]:
+) -> Generator[Solution | Any, None, None]:
     """Every solution once, each found when it is asked for. As `solve`, but the time limit is for each solution."""
-    solver = solver_for(kind, model, constraints, timeout, options)
+    solver = solver_for(kind, options, timeout, model=model, constraints=constraints, goal=goal, blank=blank)
     return solver.every(solver.read(puzzle))
 
 
 def count(
-    kind: str,
-    puzzle: TextOrPath | Iterable[Any],
+    kind: TextOrPath,
+    puzzle: Any,
     limit: int | None = None,
     *,
     model: Model = "default",
     constraints: TextOrPath | None = None,
+    goal: str | None = None,
+    blank: Any = None,
     timeout: float | None = None,
     **options: Unpack[ReadingOptions],
 ) -> int:
     """The number of solutions, counting no further than `limit`. The other arguments are those of `solve`."""
     if limit is not None and (not isinstance(limit, int) or isinstance(limit, bool) or limit < 0):
         raise PuzzleError(f"limit is a whole number, 0 or more, or None; not {limit!r}")
-    solver = solver_for(kind, model, constraints, timeout, options)
+    solver = solver_for(kind, options, timeout, model=model, constraints=constraints, goal=goal, blank=blank)
     return solver.count(solver.read(puzzle), limit)
 
 
 def verify(
-    kind: str,
-    puzzle: TextOrPath | Iterable[Any],
-    answer: TextOrPath | Iterable[Any],
+    kind: TextOrPath,
+    puzzle: Any,
+    answer: Any,
     *,
     constraints: TextOrPath | None = None,
+    goal: str | None = None,
+    blank: Any = None,
     timeout: float | None = None,
     **options: Unpack[ReadingOptions],
 ) -> list[str]:
     """Each rule that `answer` breaks, with its place. The list is empty when the answer is right."""
-    solver = solver_for(kind, "default", constraints, timeout, options)
+    solver = solver_for(kind, options, timeout, constraints=constraints, goal=goal, blank=blank)
     read = solver.read(puzzle)
     return solver.broken_rules(read, solver.read_answer(read, answer))
 

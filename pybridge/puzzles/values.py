@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from ..render.svg import Picture
 
 
-class _Drawn(list[Any]):
+class Drawn(list[Any]):
+    """A list that has a picture, which a notebook shows."""
+
     def picture(self) -> Picture:
         raise NotImplementedError
 
@@ -23,11 +25,11 @@ class _Drawn(list[Any]):
 
         return to_svg([self.picture()])
 
-    def _repr_svg_(self) -> str:
+    def _repr_svg_(self) -> str | None:
         return self.svg()
 
 
-class Puzzle(_Drawn):
+class Puzzle(Drawn):
     """A puzzle as the data that `solve` takes. `text()` is a form that the command reads."""
 
     def __init__(self, kind: str, data: Iterable[Any], details: Details = NO_DETAILS) -> None:
@@ -44,7 +46,7 @@ class Puzzle(_Drawn):
         return Picture(kind_named(self.kind).scene(self))
 
 
-class Solution(_Drawn):
+class Solution(Drawn):
     """A solution as plain lists. `text()` is what the command prints."""
 
     def __init__(self, puzzle: Puzzle, data: Iterable[Any]) -> None:
