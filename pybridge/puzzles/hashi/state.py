@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ... import course
 from ...engine import pool
 from ...engine.errors import PrologError
 from ...engine.printing import as_prolog
+from ...engine.session import Prolog
 from ...engine.terms import Term
 from ..kind import Data
 
@@ -26,24 +26,28 @@ def replay(grid: Data, steps: Sequence[Any], file: str, timeout: float | None) -
     terms = [[Term("fact", list(fact.where), list(fact.values)) for fact in step.changes] for step in steps]
     with pool.borrow("hashi/steps") as prolog:
         moves = [move.args for move in prolog.call("hashi_steps:steps_moves", terms)]
-    with course.Project(file, timeout or _CALL_SECONDS) as project, project.prolog.capture():
-        ilhas = course.ilhas(grid) or []
-        state = course.estado(ilhas)
+    with Prolog(timeout or _CALL_SECONDS) as project, project.capture():
+        project.consult(file)
+        ilhas = _model("ilhas", grid)
+        state = _model("estado", ilhas)
         yield from _differences(project, 0, "ilhas(Puz, Ilhas)", ilhas, grid)
         yield from _differences(project, 0, "estado(Ilhas, Estado)", state, ilhas)
         at = {island.args[1]: island for island in ilhas}
         for number, (first, second, count) in moves:
-            inputs = (state or [], count, at[tuple(first)], at[tuple(second)])
-            state = course.junta_pontes(*inputs)
+            inputs = (state, count, at[tuple(first)], at[tuple(second)])
+            state = _model("junta_pontes", *inputs)
             goal = f"junta_pontes(Estado, {count}, {inputs[2]}, {inputs[3]}, Novo)"
             yield from _differences(project, number, goal, state, *inputs)
 
 
-def _differences(
-    project: course.Project, step: int, goal: str, expected: Any, *inputs: Any
-) -> Iterator[tuple[int, str]]:
+def _model(predicate: str, *inputs: Any) -> Any:
+    with pool.borrow("course/projeto") as prolog:
+        return prolog.call(f"projeto:{predicate}", *inputs)
+
+
+def _differences(project: Prolog, step: int, goal: str, expected: Any, *inputs: Any) -> Iterator[tuple[int, str]]:
     try:
-        actual = project.prolog.call(goal.partition("(")[0], *inputs)
+        actual = project.call(goal.partition("(")[0], *inputs)
     except PrologError as error:
         yield step, f"{goal} raises an error: {error}"
         return

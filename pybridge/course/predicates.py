@@ -1,8 +1,4 @@
-"""The sixteen Hashi predicates of *Lógica para Programação*, as functions.
-
-Each takes the predicate's inputs and returns its output, or None when it fails. The functions of this
-module run pysolve's model answer; `Project("projeto.pl")` has the same sixteen, run on that file.
-"""
+"""The sixteen predicates as methods, on the model answer or on a file of the user's."""
 
 from __future__ import annotations
 
@@ -10,9 +6,9 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from .engine import pool
-from .engine.session import Prolog
-from .engine.terms import Term
+from ..engine import pool
+from ..engine.session import Prolog
+from ..engine.terms import Term
 
 Position = tuple[int, int]  # (row, column), from 1
 Island = Term  # Term("ilha", n, position); n is "X" once the island is finished
@@ -21,7 +17,7 @@ Entry = list[Any]  # [island, neighbours, bridges]
 State = list[Entry]
 
 
-class _Predicates:
+class Predicates:
     def _run(self, name: str, *inputs: Any, has_output: bool = True) -> Any:
         with pool.borrow("course/projeto") as prolog:
             return (prolog.call if has_output else prolog.holds)(f"projeto:{name}", *inputs)
@@ -98,7 +94,7 @@ class _Predicates:
         return output
 
 
-class Project(_Predicates):
+class Project(Predicates):
     """The sixteen predicates of your own file, in a session of its own. Use it in a `with` block."""
 
     def __init__(self, path: str | os.PathLike[str], timeout: float | None = None) -> None:
@@ -120,22 +116,3 @@ class Project(_Predicates):
 
     def _run(self, name: str, *inputs: Any, has_output: bool = True) -> Any:
         return (self.prolog.call if has_output else self.prolog.holds)(name, *inputs)
-
-
-_model = _Predicates()
-extrai_ilhas_linha = _model.extrai_ilhas_linha
-ilhas = _model.ilhas
-vizinhas = _model.vizinhas
-estado = _model.estado
-posicoes_entre = _model.posicoes_entre
-cria_ponte = _model.cria_ponte
-caminho_livre = _model.caminho_livre
-actualiza_vizinhas_entrada = _model.actualiza_vizinhas_entrada
-actualiza_vizinhas_apos_pontes = _model.actualiza_vizinhas_apos_pontes
-ilhas_terminadas = _model.ilhas_terminadas
-tira_ilhas_terminadas_entrada = _model.tira_ilhas_terminadas_entrada
-tira_ilhas_terminadas = _model.tira_ilhas_terminadas
-marca_ilhas_terminadas_entrada = _model.marca_ilhas_terminadas_entrada
-marca_ilhas_terminadas = _model.marca_ilhas_terminadas
-trata_ilhas_terminadas = _model.trata_ilhas_terminadas
-junta_pontes = _model.junta_pontes
