@@ -4,11 +4,42 @@ Each takes the predicate's inputs and returns its output, or None when it fails.
 module run pysolve's model answer; `Project("projeto.pl")` has the same sixteen, run on that file.
 """
 
-from .predicates import Bridge, Entry, Island, Position, Predicates, Project, State
+from .drawing import Drawing, draw
+from .predicates import ModelAnswer, Project
+from .states import hashi_estado, pontes, puzzle_publico
+from .terms import Bridge, Entry, Island, Position, State
 
-__all__ = ["Bridge", "Entry", "Island", "Position", "Project", "State"]
+__all__ = [
+    "Bridge",
+    "Drawing",
+    "Entry",
+    "Island",
+    "Position",
+    "Project",
+    "State",
+    "actualiza_vizinhas_apos_pontes",
+    "actualiza_vizinhas_entrada",
+    "caminho_livre",
+    "cria_ponte",
+    "draw",
+    "estado",
+    "extrai_ilhas_linha",
+    "hashi_estado",
+    "ilhas",
+    "ilhas_terminadas",
+    "junta_pontes",
+    "marca_ilhas_terminadas",
+    "marca_ilhas_terminadas_entrada",
+    "pontes",
+    "posicoes_entre",
+    "puzzle_publico",
+    "tira_ilhas_terminadas",
+    "tira_ilhas_terminadas_entrada",
+    "trata_ilhas_terminadas",
+    "vizinhas",
+]
 
-_model = Predicates()
+_model = ModelAnswer()
 extrai_ilhas_linha = _model.extrai_ilhas_linha
 ilhas = _model.ilhas
 vizinhas = _model.vizinhas

@@ -19,6 +19,7 @@ _STYLES = {
     "ray": f'stroke="{_BLUE}" stroke-width="3" stroke-opacity="0.55"',
     "barred": f'stroke="{_RED}" stroke-width="1.5"',
     "ring": f'fill="#fff" stroke="{_INK}" stroke-width="2"',
+    "finished": f'fill="#d5d5d5" stroke="{_INK}" stroke-width="2"',
     "dot": f'fill="{_RED}"',
     "solid": 'fill="#555"',
     "conflict": 'fill="#ffb3ad"',

@@ -15,10 +15,14 @@ from ..kind import Data
 _CALL_SECONDS = 10.0
 
 
-def final_state(grid: Data, solution: Data) -> str:
+def state_after(grid: Data, solution: Data) -> Data:
     with pool.borrow("hashi/hashi") as prolog:
-        state = prolog.call("hashi:state_after", list(grid), list(solution))
-    return "[" + ",\n ".join(map(as_prolog, state)) + "]"
+        state: Data = prolog.call("hashi:state_after", list(grid), list(solution))
+        return state
+
+
+def final_state(grid: Data, solution: Data) -> str:
+    return "[" + ",\n ".join(map(as_prolog, state_after(grid, solution))) + "]"
 
 
 def replay(grid: Data, steps: Sequence[Any], file: str, timeout: float | None) -> Iterator[tuple[int, str]]:
