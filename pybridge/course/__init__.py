@@ -4,14 +4,12 @@ Each takes the predicate's inputs and returns its output, or None when it fails.
 module run pysolve's model answer; `Project("projeto.pl")` has the same sixteen, run on that file.
 """
 
-from .drawing import Drawing, draw
 from .predicates import ModelAnswer, Project
-from .states import hashi_estado, pontes, puzzle_publico
+from .states import draw, hashi_estado, pontes, puzzle_publico
 from .terms import Bridge, Entry, Island, Position, State
 
 __all__ = [
     "Bridge",
-    "Drawing",
     "Entry",
     "Island",
     "Position",

@@ -14,13 +14,7 @@ from ..render.page import rulers
 from ..render.shapes import Disc, Label, Line, Scene, Shape, ruling
 from ..render.svg import Picture, to_svg
 from ..render.terminal import Look
-from .arguments import checked
-from .terms import AnyState, Bridge, Island, Position, State
-
-
-def draw(estado: AnyState) -> Drawing:
-    """A picture of any state. It shows itself in a notebook, and prints as text."""
-    return Drawing(*checked(estado=estado))
+from .terms import Bridge, Island, Position, State
 
 
 class Drawing:
