@@ -11,6 +11,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))  # the oracles, which check the answers
 
 import bridge
+import programs
 import sets
 import solvers
 import table
@@ -20,7 +21,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, help="more sets, in files named KIND_NAME.txt")
     parser.add_argument(
-        "--only", choices=["folder", "own", "bridge", "commands"], action="append", help="run this part"
+        "--only", choices=["folder", "own", "programs", "bridge", "commands"], action="append", help="run this part"
     )
     parser.add_argument("--no-others", action="store_true", help="skip the plain models and qqwing")
     parser.add_argument("--chart", type=Path, help="draw the ratios to this SVG file")
@@ -32,6 +33,7 @@ def main():
     parts = {
         "folder": races(sets.folder_sets(arguments.folder) if arguments.folder else []),
         "own": races(sets.own_sets()),
+        "programs": programs.warm_solves(),
         "commands": bridge.commands(),
         "bridge": itertools.chain(bridge.everyday_work(), bridge.conversions()),
     }

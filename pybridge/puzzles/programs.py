@@ -153,7 +153,8 @@ class ProgramSolver:
             try:
                 yield prolog, goal
             except (PrologTimeout, PrologResourceError, PrologExit) as error:
-                raise type(error)(f"{self.name}: {goal.text}: {error.reason}", error.term, error.loss) from None
+                prolog.close()  # the program was stopped at any point, so the next puzzle starts afresh
+                raise type(error)(f"{self.name}: {goal.text}: {error.reason}", error.term) from None
             except PrologError as error:
                 raise self._blamed(error, prolog, goal) from None
 
