@@ -1,7 +1,7 @@
 :- module(pysolve_loading,
           [ before_loading/0,
             after_loading/2,
-            database_version/1,
+            database_is_unchanged/0,
             default_goal/4,
             goal_outline/3,
             board_terms/3
@@ -15,6 +15,8 @@
 
 /** <module> A user's program as a puzzle: loading it, finding its goal, and reading terms in its syntax
 */
+
+:- dynamic known_version/2.
 
 %!  before_loading is det.
 %
@@ -34,6 +36,7 @@ before_loading :-
 
 after_loading(File, [Module, Files]) :-
     unwrap_predicate(system:halt/1, pysolve),
+    maplist(note_version, [modules, predicates]),
     (   source_file_property(File, module(Own))
     ->  Module = Own
     ;   Module = user
@@ -59,27 +62,43 @@ is_library(File) :-
     source_file_property(File, module(Module)),
     \+ module_property(Module, class(user)).
 
-%!  database_version(-Version:integer) is det.
+%!  database_is_unchanged is semidet.
 %
-%   Version changes whenever the program asserts or retracts a clause.
+%   The program has not asserted or retracted a clause since after_loading/2.
+%   Its predicates are looked at only if one of its modules has changed, which
+%   also happens when a library is autoloaded and adds to a hook.
 
-database_version(Version) :-
-    findall(Generation,
-            (   users_predicate(Head),
-                predicate_property(Head, dynamic),
-                predicate_property(Head, last_modified_generation(Generation))
-            ),
-            Generations),
+database_is_unchanged :-
+    current_version(modules, Version),
+    (   known_version(modules, Version)
+    ->  true
+    ;   current_version(predicates, Exact),
+        known_version(predicates, Exact),
+        note_version(modules)
+    ).
+
+note_version(What) :-
+    current_version(What, Version),
+    retractall(known_version(What, _)),
+    assertz(known_version(What, Version)).
+
+current_version(What, Version) :-
+    findall(Generation, ( users_module(Module), generation(What, Module, Generation) ), Generations),
     sum_list(Generations, Version).
 
-% The multifile predicates of the module user are hooks, which libraries add to.
-users_predicate(Module:Head) :-
+users_module(Module) :-
     module_property(Module, class(user)),
     \+ sub_atom(Module, 0, _, _, pybridge_),
-    \+ sub_atom(Module, 0, _, _, pysolve_),
+    \+ sub_atom(Module, 0, _, _, pysolve_).
+
+generation(modules, Module, Generation) :-
+    module_property(Module, last_modified_generation(Generation)).
+generation(predicates, Module, Generation) :-
     current_predicate(_, Module:Head),
     \+ predicate_property(Module:Head, imported_from(_)),
-    \+ predicate_property(Module:Head, multifile).
+    predicate_property(Module:Head, dynamic),
+    \+ predicate_property(Module:Head, multifile),      % a hook
+    predicate_property(Module:Head, last_modified_generation(Generation)).
 
 %!  default_goal(+Module, +Files:list, +Name:atom, -Goal:string) is semidet.
 %

@@ -55,7 +55,8 @@ def with_blanks(value: Any, marks: tuple[Any, ...]) -> Any:
     def replace(item: Any, depth: int) -> Any:
         if depth > 0:
             return [replace(part, depth - 1) for part in item]
-        is_blank = any(item == mark and isinstance(item, bool) == isinstance(mark, bool) for mark in marks)
+        # In Python False equals 0, but in Prolog it is an atom.
+        is_blank = item in marks and isinstance(item, bool) == isinstance(marks[marks.index(item)], bool)
         return Var() if is_blank else item
 
     return replace(value, _cell_depth(value)) if isinstance(value, list) else value

@@ -9,7 +9,7 @@ import threading
 import weakref
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..engine import pool
 from ..engine.errors import LoadError, LoadMessage, PrologError, PrologTimeout
@@ -29,8 +29,8 @@ class Loaded(NamedTuple):
     module: str
     files: dict[str, bytes | None]  # the content of the program, and of each file that it loads
     warnings: list[LoadMessage]
-    database_version: int
     pid: int
+    goals: dict[str | None, Any]  # what has been found out about each goal, by its text
 
 
 _loaded: weakref.WeakKeyDictionary[Prolog, Loaded] = weakref.WeakKeyDictionary()
@@ -72,7 +72,7 @@ def _is_current(prolog: Prolog, loaded: Loaded) -> bool:
     if loaded.pid != os.getpid() or any(_content(file) != content for file, content in loaded.files.items()):
         return False
     try:
-        return bool(prolog.call("pysolve_loading:database_version") == loaded.database_version)
+        return prolog.holds("pysolve_loading:database_is_unchanged")
     except PrologError:  # the process has died meanwhile
         return False
 
@@ -90,7 +90,7 @@ def _load(prolog: Prolog, path: Path, timeout: float | None) -> Loaded:
         raise PrologTimeout(f"{path}: {error.reason} while the file was loading", error.term) from None
     module, files = prolog.call("pysolve_loading:after_loading", spelled(path))
     contents = {file: _content(file) for file in files} | {os.fspath(path): content}
-    return Loaded(module, contents, warnings, prolog.call("pysolve_loading:database_version"), os.getpid())
+    return Loaded(module, contents, warnings, os.getpid(), {})
 
 
 def _excusing_halt(message: LoadMessage) -> LoadMessage:

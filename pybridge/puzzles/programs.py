@@ -149,7 +149,9 @@ class ProgramSolver:
     def _running(self) -> Iterator[tuple[Prolog, _Goal]]:
         """A session and the goal. An error of the program's in the block is given its place."""
         with program_sessions.borrow(self.path, self.timeout) as (prolog, loaded):
-            goal = self._find_goal(prolog, loaded)
+            if self.goal not in loaded.goals:
+                loaded.goals[self.goal] = self._find_goal(prolog, loaded)
+            goal = loaded.goals[self.goal]
             try:
                 yield prolog, goal
             except (PrologTimeout, PrologResourceError, PrologExit) as error:

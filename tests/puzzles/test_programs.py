@@ -168,6 +168,11 @@ def test_one_board_leaves_no_facts_for_the_next(latin):
     assert [solve(latin, number, goal="remember(Puzzle, Solution)") for number in (1, 2)] == [[1], [2]]
 
 
+def test_an_unchanged_program_is_not_loaded_again(latin):
+    goal = "Puzzle = 0, use_module(library(persistency)), current_prolog_flag(pid, Solution)"
+    assert len({solve(latin, 0, goal=goal) for _ in range(3)}) == 1
+
+
 def test_a_changed_file_is_loaded_again(tmp_path):
     program = write(tmp_path, "Pick.pl", ":- module(mine, []).\n:- [helper].\npick(_, Solution) :- value(Solution).\n")
     helper = write(tmp_path, "helper.pl", "value(1).\n")
