@@ -16,7 +16,7 @@ from ..formats.errors import PuzzleError
 from ..formats.text import read_text
 from ..puzzles import kind_names
 from ..puzzles.kind import Kind, kind_named
-from ..puzzles.reading import SETTINGS, Entry, entries, read_file, rows_between_slashes
+from ..puzzles.reading import PROGRAM_SETTINGS, SETTINGS, Entry, entries, read_file, rows_between_slashes
 from ..puzzles.solvers import KindSolver, Solver
 from ..puzzles.values import Puzzle
 from .status import complain
@@ -163,8 +163,8 @@ def reading_options(*kinds: Kind) -> Callable[[Callable[..., Any]], Callable[...
 
 
 def _own_options(kind_name: str) -> set[str]:
-    """The reading options that apply to a kind. None do to a Prolog file."""
+    """The reading options that apply to a kind, or to a Prolog file."""
     if kind_name not in kind_names():
-        return set()
+        return set(PROGRAM_SETTINGS)
     kind = kind_named(kind_name)
     return {*SETTINGS, *kind.reading_flags, *(choice.name for choice in kind.layout.choices)}

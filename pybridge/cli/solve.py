@@ -17,6 +17,7 @@ from ..engine.errors import PrologError, PrologTimeout
 from ..formats.blocks import Options
 from ..paths import SAMPLES
 from ..puzzles.board_drawing import as_json as json_form
+from ..puzzles.boards import Board, is_grid
 from ..puzzles.calls import has_part
 from ..puzzles.kind import Kind, View, kind_named
 from ..puzzles.reading import public_puzzle
@@ -171,7 +172,14 @@ def _solutions(solver: Solver[Any], every: bool, puzzle: Any) -> Generator[Any, 
     elif (found := solver.first(puzzle)) is not None:
         yield found
     if found is None:
-        raise _why_not(solver, puzzle) if isinstance(solver, KindSolver) else NoSolution("no solution", puzzle)
+        raise _why_not(solver, puzzle) if isinstance(solver, KindSolver) else _no_solution_of(puzzle)
+
+
+def _no_solution_of(board: Board) -> NoSolution:
+    """A program gives no reason. But a title or a stray comma becomes a row or a column, which the size shows."""
+    rows = board.get("Puzzle", [])
+    size = f" for this board of {len(rows)} x {len(rows[0])} cells" if is_grid(rows) else ""
+    return NoSolution(f"no solution{size}", board)
 
 
 def _why_not(solver: KindSolver, puzzle: Puzzle) -> NoSolution:

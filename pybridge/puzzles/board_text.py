@@ -1,6 +1,7 @@
 """The boards in a text: JSON, Prolog terms, CSV or rows of cells.
 
-A user's program may take any cell, so unlike the readers of the bundled kinds, this passes over no title or label.
+A user's program may take any cell, so unlike the readers of the bundled kinds, this passes over no title or label
+unless it is told to.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..engine.terms import Term, Var
+from ..formats.blocks import Options
 from ..formats.cursor import Cursor
 from ..formats.errors import PuzzleError, shown
 from ..formats.grid import Grid, from_rows, writes_blanks
@@ -44,7 +46,7 @@ class _Line(NamedTuple):
 
 
 def board_entries(
-    text: str, file: str | None, marks: tuple[Any, ...], read_terms: TermReader
+    text: str, file: str | None, marks: tuple[Any, ...], options: Options, read_terms: TermReader
 ) -> Iterator[Entry[Board]]:
     """Each board of a text, or why it cannot be read. A cell equal to one of `marks` is blank."""
     try:
@@ -56,14 +58,21 @@ def board_entries(
         error.file = file
         yield Entry(error, error.line or 1)
         return
+    note = ""
+    if len(blocks) > 1 and _are_one_grid(blocks, options.get("empty_lines")):
+        blocks = [[line for block in blocks for line in block]]
+        note = "" if options.get("empty_lines") else "the rows are read as one board; --empty-lines split parts them"
     for block in blocks:
         first = block[0]
         try:
-            board = _term_board(first, marks, read_terms) if _is_term(first) else _grid_board(block, marks, read_terms)
+            if len(block) == 1 and _is_term(first):
+                board = _term_board(first, marks, read_terms)
+            else:
+                board = _grid_board(block, marks, options.get("labels"), read_terms)
         except PuzzleError as error:
             yield Entry(PuzzleError(error.cause, error.line or first.number, error.column, file), first.number)
         else:
-            yield Entry(board, first.number)
+            yield Entry(board, first.number, note)
 
 
 def _lines(text: str) -> Iterator[_Line]:
@@ -102,9 +111,19 @@ def _blocks(lines: Iterator[_Line]) -> list[list[_Line]]:
             blocks += [[line], []]
         else:
             blocks[-1].append(line)
-    blocks = [block for block in blocks if block]
-    is_double_spaced = all(len(block) == 1 and not _is_term(block[0]) for block in blocks)
-    return [[line for [line] in blocks]] if blocks and is_double_spaced else blocks
+    return [block for block in blocks if block]
+
+
+def _are_one_grid(blocks: list[list[_Line]], empty_lines: str | None) -> bool:
+    """Unless the user has chosen, empty lines lie within a grid if it is double-spaced, or a square with gaps."""
+    lines = [line for block in blocks for line in block]
+    if empty_lines == "split" or any(map(_is_term, lines)):
+        return False
+    separator = _separator(lines)
+    is_double_spaced = separator is not None and len(lines) == len(blocks)
+    return (
+        empty_lines == "ignore" or is_double_spaced or all(len(_cells(line, separator)) == len(lines) for line in lines)
+    )
 
 
 def _is_term(line: _Line) -> bool:
@@ -115,7 +134,9 @@ def _is_term(line: _Line) -> bool:
 def _term_board(line: _Line, marks: tuple[Any, ...], read_terms: TermReader) -> Board:
     """JSON, or else one Prolog term, or `Name = Term, ...`."""
     try:
-        return board_from_data(json.loads(line.text, object_hook=_from_json_object), marks)
+        return board_from_data(
+            json.loads(line.text, object_hook=_from_json_object, parse_float=_whole_if_possible), marks
+        )
     except json.JSONDecodeError as error:
         if line.text.lstrip().startswith("{"):
             raise _error_at(line, error.pos, f"this is not valid JSON: {error.msg}") from None
@@ -148,12 +169,18 @@ def _from_json_object(record: dict[str, Any]) -> Any:
     return record
 
 
+def _whole_if_possible(text: str) -> int | float:
+    """pandas and NumPy write 2 as `2.0` or `2.0e+00` where any cell is blank."""
+    number = float(text.replace(",", "."))
+    return int(number) if DECIMAL.fullmatch(text) and number.is_integer() else number
+
+
 def _error_at(line: _Line, offset: int, cause: str) -> PuzzleError:
     number, column = Cursor(line.text).place(min(offset, len(line.text)))
     return PuzzleError(cause, line.number + number - 1, column)
 
 
-def _grid_board(lines: Sequence[_Line], marks: tuple[Any, ...], read_terms: TermReader) -> Board:
+def _grid_board(lines: Sequence[_Line], marks: tuple[Any, ...], labels: bool | None, read_terms: TermReader) -> Board:
     """The rows of a grid. A number alone is not a grid, but the puzzle itself, such as the size for n queens."""
     separator = _separator(lines)
     if separator is None and len(lines) == 1:
@@ -161,12 +188,23 @@ def _grid_board(lines: Sequence[_Line], marks: tuple[Any, ...], read_terms: Term
             raise PuzzleError(f"{shown(word)} is not a board; put each row on a line of its own")
         return {"Puzzle": int(word)}
     rows = [Row(_cells(line, separator), line.number, line.text) for line in lines]
+    if labels is None and _has_pandas_labels(rows):
+        raise PuzzleError(
+            "the first row and column count up from 0; say --labels if they are labels, or else --no-labels"
+        )
+    if labels:
+        rows = [row._replace(cells=row.cells[1:]) for row in rows[1:]]
     if writes_blanks(rows, _ALPHABET):
         filled = [number for number, row in enumerate(rows) if not row.is_empty]
         rows = rows[filled[0] : filled[-1] + 1]
     grid = from_rows(rows, _ALPHABET)
     grid.shape(MAX_SIZE)
     return {"Puzzle": with_blanks(_values(grid, read_terms), marks)}
+
+
+def _has_pandas_labels(rows: Sequence[Row]) -> bool:
+    edges = list(rows[0].cells), [row.cells[0] for row in rows]
+    return all(len(edge) > 2 and edge == ["", *map(str, range(len(edge) - 1))] for edge in edges)
 
 
 def _separator(lines: Sequence[_Line]) -> str | None:
@@ -209,7 +247,7 @@ def _plain_value(cell: str) -> Any:
         return Var()
     if re.fullmatch(r"[-+]?[0-9]{1,18}", cell):
         return int(cell)
-    if DECIMAL.fullmatch(cell) and (number := float(cell.replace(",", "."))).is_integer():
-        return int(number)
+    if DECIMAL.fullmatch(cell):
+        return _whole_if_possible(cell)
     is_text = len(cell) == 1 or (cell != cell.lower() and not _TOKEN.search(cell))
     return cell if is_text else None

@@ -13,6 +13,7 @@ from ..engine.errors import LoadError, LoadMessage, PrologError, PrologExit, Pro
 from ..engine.printing import as_prolog
 from ..engine.session import Prolog
 from ..engine.terms import String, Term, Var
+from ..formats.blocks import Options
 from ..formats.errors import PuzzleError
 from ..render.terminal import Look
 from . import program_sessions
@@ -20,7 +21,7 @@ from .board_drawing import FilledBoard, as_json, solution_text
 from .board_text import board_entries
 from .boards import BLANK_TEXTS, Board, board_from_data, holds_blank, is_grid, place_name
 from .constraints import UsersCodeError
-from .reading import Entry, read_file
+from .reading import PROGRAM_SETTINGS, SETTINGS, Entry, read_file
 from .solvers import TextOrPath
 
 
@@ -59,13 +60,19 @@ class _Goal(NamedTuple):
 class ProgramSolver:
     """The `Solver` of a Prolog file. A cell equal to `blank` is a blank."""
 
-    def __init__(self, path: TextOrPath, goal: str | None, blank: Any, timeout: float | None) -> None:
+    def __init__(self, path: TextOrPath, goal: str | None, blank: Any, options: Options, timeout: float | None) -> None:
+        for name, value in options.items():
+            if value is not None and name not in PROGRAM_SETTINGS:
+                raise PuzzleError(f"{path} has no option {name}")
+            if value is not None and value not in SETTINGS[name]:
+                raise PuzzleError(f"{name} cannot be {value!r}")
         if not isinstance(goal, str | None):
             raise PuzzleError(f"goal is text, such as 'solve(Puzzle)', not {type(goal).__name__}")
         self.name = os.fspath(path)
         self.path = Path(os.path.abspath(os.path.expanduser(path)))
         self.goal = goal
         self.marks = BLANK_TEXTS if blank is None else (*BLANK_TEXTS, blank)
+        self.options = options
         self.timeout = timeout
 
     def load(self) -> Sequence[LoadMessage]:
@@ -74,19 +81,19 @@ class ProgramSolver:
             return loaded.warnings
 
     def entries(self, text: str, file: str | None) -> Iterator[Entry[Board]]:
-        return board_entries(text, file, self.marks, self._read_terms)
+        return board_entries(text, file, self.marks, self.options, self._read_terms)
 
     def puzzles(self, source: TextOrPath) -> Iterator[Board | PuzzleError]:
-        return self._boards(source, self.marks)
+        return self._boards(source, self.marks, self.options)
 
     def read(self, given: Any) -> Board:
-        return self._one_board(given, self.marks)
+        return self._one_board(given, self.marks, self.options)
 
     def read_answer(self, puzzle: Board, given: Any) -> Board:
         """No mark is a blank here, since a solution may well hold a 0 or a dot."""
         if isinstance(given, FilledBoard):
             return {"Puzzle": list(given)}
-        return self._one_board(given, ())
+        return self._one_board(given, (), {})
 
     def first(self, puzzle: Board) -> Any:
         with self._running() as (prolog, goal):
@@ -123,10 +130,10 @@ class ProgramSolver:
     def show(self, solution: Any, look: Look) -> str:
         return solution_text(solution, look)
 
-    def _one_board(self, given: Any, marks: tuple[Any, ...]) -> Board:
+    def _one_board(self, given: Any, marks: tuple[Any, ...], options: Options) -> Board:
         if not isinstance(given, str | os.PathLike):
             return board_from_data(given, marks)
-        first, *others = itertools.islice(self._boards(given, marks), 2)
+        first, *others = itertools.islice(self._boards(given, marks, options), 2)
         for board in (first, *others):
             if isinstance(board, PuzzleError):
                 raise board
@@ -134,11 +141,11 @@ class ProgramSolver:
             raise PuzzleError("there are several boards here; solve_many() takes them all")
         return first
 
-    def _boards(self, source: TextOrPath, marks: tuple[Any, ...]) -> Iterator[Board | PuzzleError]:
+    def _boards(self, source: TextOrPath, marks: tuple[Any, ...], options: Options) -> Iterator[Board | PuzzleError]:
         if isinstance(source, str) and len(source) < 1000 and os.path.isfile(source):
             raise PuzzleError(f"this is a file's name, not a puzzle; pass Path({source!r})")
         text, file = (source, None) if isinstance(source, str) else (read_file(source), os.fspath(source))
-        return (entry.puzzle for entry in board_entries(text, file, marks, self._read_terms))
+        return (entry.puzzle for entry in board_entries(text, file, marks, options, self._read_terms))
 
     def _read_terms(self, texts: list[str]) -> list[Term]:
         with program_sessions.borrow(self.path, self.timeout) as (prolog, loaded):

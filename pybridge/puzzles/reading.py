@@ -31,6 +31,7 @@ SETTINGS: dict[str, tuple[Any, ...]] = {
     "empty_lines": ("split", "ignore"),
     "labels": (True, False),
 }
+PROGRAM_SETTINGS = ("empty_lines", "labels")  # those that a user's Prolog file has too
 # Lines are read in batches, so a shorter time limit would give up on a file of many small puzzles.
 _LEAST_SECONDS = 0.5
 

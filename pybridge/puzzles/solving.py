@@ -48,8 +48,8 @@ def solver_for(
     if is_program(kind):
         from .programs import ProgramSolver
 
-        _refuse(kind, {**options, "model": None if model == "default" else model, "constraints": constraints})
-        return ProgramSolver(kind, goal, blank, timeout)
+        _refuse(kind, {"model": None if model == "default" else model, "constraints": constraints})
+        return ProgramSolver(kind, goal, blank, options, timeout)
     record = kind_named(str(kind))
     _refuse(record.title, {"goal": goal, "blank": blank})
     return KindSolver(record, options, timeout, model, constraints)

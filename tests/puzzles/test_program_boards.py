@@ -25,6 +25,7 @@ ECHO = "term_variables(Puzzle, Blanks), maplist(=(9), Blanks)"
         "1 ./. 20",
         "[[1, null],\n ['_', 20]]",
         '[[1, "."],\n\n [null, 20]]',
+        "[[1.0, NaN], [null, 20.0]]",
         "[[1, None], [None, 20]]",
         "/* a term */\n[[1,_], % it's [\n [_,20]].",
         '{"puzzle": [[1, null], [null, 20]]}',
@@ -39,6 +40,20 @@ def test_packed_rows_and_a_lone_number(latin):
     assert solve(latin, "1.#\n0_T\n", goal=ECHO) == [[1, 9, "#"], [0, 9, "T"]]
     assert solve(latin, "10/01", goal=ECHO, blank=0) == [[1, 9], [9, 1]]
     assert solve(latin, "12", goal=ECHO) == 12
+
+
+def test_empty_lines_in_a_square_and_between_boards(latin):
+    text = "1234\n3412\n\n2143\n....\n"
+    assert solve(latin, text)[3] == [4, 3, 2, 1]
+    assert len(list(solve_many(latin, text, goal=ECHO, jobs=1, empty_lines="split"))) == 2
+    assert len(solve(latin, "1 2\n3 4\n\n5 6\n", goal=ECHO, empty_lines="ignore")) == 3
+
+
+def test_labels_are_left_out_only_on_request(latin):
+    text = ",0,1\n0,1.0,\n1,,\n"
+    with pytest.raises(PuzzleError, match="--labels"):
+        solve(latin, text)
+    assert solve(latin, text, labels=True) == [[1, 2], [2, 1]] and len(solve(latin, text, goal=ECHO, labels=False)) == 3
 
 
 def test_an_empty_column_beside_zeros_is_kept(latin):
@@ -124,7 +139,7 @@ def test_a_program_that_prints_and_halts_as_it_loads(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "status", "words"),
     [
-        (["11/.."], 1, "no solution"),
+        (["11/.."], 1, "no solution for this board of 2 x 2 cells"),
         (["absent.csv"], 2, "absent.csv: no such file"),
         (["1./..", "--goal", "broken([Puzzle])"], 2, "latin.pl:13: "),
         (["1./..", "--goal", "repeat, Puzzle = a", "--timeout", 0.5], 3, "the time limit of 0.5 s"),
