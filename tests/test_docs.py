@@ -2,12 +2,14 @@
 
 A page runs from top to bottom in a scratch folder. A block with title="NAME" is saved as that file, a python
 block is executed, and in a console block each `$ command` must print what follows it, with `...` for anything.
+The python blocks also pass mypy.
 """
 
 import os
 import re
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 import click
@@ -55,6 +57,44 @@ def test_a_page(file, tmp_path, monkeypatch):
             run_console(body)
     links = re.findall(r'(?:\]\(|src=")(?!https:|#)([\w./-]+)', BLOCK.sub("", text))
     assert [link for link in links if not (file.parent / link).exists()] == []
+
+
+def python_modules(page):
+    """Each titled python block, and then the others together. Every line keeps the number that it has in the page."""
+    text, together = page.read_text(encoding="utf-8"), ""
+    for block in BLOCK.finditer(text):
+        lines_before = text.count("\n", 0, block.start(3))
+        if block[1] == "python" and block[2]:
+            # The example of a new kind of puzzle belongs in a folder of pybridge/puzzles.
+            yield "\n" * lines_before + block[3].replace("from ...", "from pybridge.").replace(
+                "from ..", "from pybridge.puzzles."
+            )
+        elif block[1] == "python":
+            together += "\n" * (lines_before - together.count("\n")) + block[3]
+    yield together
+
+
+@pytest.fixture(scope="module")
+def type_errors(tmp_path_factory):
+    """What mypy says of all the pages' examples, in one run."""
+    folder = tmp_path_factory.mktemp("examples")
+    for page in PAGES:
+        for number, source in enumerate(python_modules(page)):
+            (folder / f"{page.stem}-{number}.py".replace("-", "_")).write_text(source, encoding="utf-8")
+    (folder / "mypy.ini").write_text(
+        "[mypy]\ncheck_untyped_defs = True\n[mypy-pandas.*]\nignore_missing_imports = True\n"
+    )
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", "--cache-dir", ROOT / ".mypy_cache/docs", "."]
+    result = subprocess.run(
+        command, cwd=folder, env={**os.environ, "MYPYPATH": str(ROOT)}, capture_output=True, text=True
+    )
+    assert re.search(r"checked \d+ source files|no issues found", result.stdout), result.stdout + result.stderr
+    return [line for line in result.stdout.splitlines() if ": error: " in line]
+
+
+@pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)
+def test_a_pages_examples_pass_mypy(file, type_errors):
+    assert [line for line in type_errors if re.match(rf"{file.stem.replace('-', '_')}_\d+\.py", line)] == []
 
 
 def test_the_table_of_formats():
