@@ -41,10 +41,12 @@ program_count(Question, Limit, Count) :-
 
 program_accepts(Question, Answer) :-
     question_goal(Question, Goal, Values),
-    agrees(Values, Answer),
-    once(solved(Question, Goal, Values)).
+    catch(( agrees(Values, Answer), solved(Question, Goal, Values) ),
+          error(type_error(free_of_attvar, _), _),      % a tabled predicate takes only plain variables
+          ( solved(Question, Goal, Values), agrees(Values, Answer) )),
+    !.
 
-% JSON writes a string as it does an atom, and a tuple as it does a list, so those agree too.
+% JSON gives an atom for a string, and tuples in a Python list are read as rows, so those agree too.
 agrees(Term, Answer) :-
     (   var(Term)
     ->  freeze(Term, agrees(Term, Answer))

@@ -16,7 +16,7 @@ import click
 from ..engine.errors import PrologError, PrologTimeout
 from ..formats.blocks import Options
 from ..paths import SAMPLES
-from ..puzzles.board_drawing import as_json as json_form
+from ..puzzles.board_drawing import solution_json
 from ..puzzles.boards import Board, is_grid
 from ..puzzles.calls import has_part
 from ..puzzles.kind import Kind, View, kind_named
@@ -116,7 +116,7 @@ def _run(
     def report(solution: Any) -> int:
         texts = {name: view.text(solution.puzzle, solution) for name, view in views.items()}
         if as_json:
-            click.echo(json.dumps({"status": "solved", "solution": json_form(solution), "error": None, **texts}))
+            click.echo(json.dumps({"status": "solved", "solution": solution_json(solution), "error": None, **texts}))
         else:
             click.echo("\n".join(texts.values()) or solver.show(solution, look))
         if output:

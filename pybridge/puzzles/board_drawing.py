@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from ..engine.json_form import json_form
 from ..engine.printing import as_prolog
 from ..engine.terms import Term
 from ..formats.errors import PuzzleError
@@ -75,11 +76,7 @@ def _cell_text(cell: Any) -> str:
     return f"({text})" if isinstance(cell, Term) and re.search("[ ;]", text) else text
 
 
-def as_json(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: as_json(item) for name, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [as_json(item) for item in value]
-    if isinstance(value, Term):
-        return {"functor": value.name, "args": as_json(list(value.args))}
-    return value if isinstance(value, str | int | float) else as_prolog(value)
+def solution_json(solution: Any) -> Any:
+    if isinstance(solution, dict):
+        return {name: json_form(value) for name, value in solution.items()}
+    return json_form(solution)

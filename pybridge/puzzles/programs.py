@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..engine.errors import LoadError, LoadMessage, PrologError, PrologExit, PrologResourceError, PrologTimeout
+from ..engine.json_form import json_form
 from ..engine.printing import as_prolog
 from ..engine.session import Prolog
 from ..engine.terms import String, Term, Var
@@ -17,11 +18,11 @@ from ..formats.blocks import Options
 from ..formats.errors import PuzzleError
 from ..render.terminal import Look
 from . import program_sessions
-from .board_drawing import FilledBoard, as_json, solution_text
+from .board_drawing import FilledBoard, solution_text
 from .board_text import board_entries
 from .boards import BLANK_TEXTS, Board, board_from_data, holds_blank, is_grid, place_name
 from .constraints import UsersCodeError
-from .reading import PROGRAM_SETTINGS, SETTINGS, Entry, read_file
+from .reading import PROGRAM_SETTINGS, SETTINGS, Entry, read_file, without_errors
 from .solvers import TextOrPath
 
 
@@ -102,8 +103,8 @@ class ProgramSolver:
 
     def every(self, puzzle: Board) -> Generator[Any, None, None]:
         with self._running() as (prolog, goal):
-            call = Term(":", "pysolve_solving", Term("program_solution", goal.question(puzzle), values := Var()))
-            answers = prolog.query("Call, Values = Found", Call=call, Found=values, timeout=self.timeout)
+            text = "pysolve_solving:program_solution(Question, Values)"
+            answers = prolog.query(text, Question=goal.question(puzzle), timeout=self.timeout)
             with contextlib.closing(answers):
                 for answer in answers:
                     yield goal.solution(puzzle, answer["Values"])
@@ -133,11 +134,8 @@ class ProgramSolver:
     def _one_board(self, given: Any, marks: tuple[Any, ...], options: Options) -> Board:
         if not isinstance(given, str | os.PathLike):
             return board_from_data(given, marks)
-        first, *others = itertools.islice(self._boards(given, marks, options), 2)
-        for board in (first, *others):
-            if isinstance(board, PuzzleError):
-                raise board
-        if others or isinstance(first, PuzzleError):
+        first, *others = itertools.islice(without_errors(self._boards(given, marks, options)), 2)
+        if others:
             raise PuzzleError("there are several boards here; solve_many() takes them all")
         return first
 
@@ -213,5 +211,5 @@ def _faults(name: str, path: list[int], given: Any, answer: Any) -> Iterator[str
             yield from _faults(name, [*path, number], *pair)
     elif holds_blank(answer):
         yield f"{place} is blank"
-    elif not holds_blank(given) and as_json(given) != as_json(answer):
+    elif not holds_blank(given) and json_form(given) != json_form(answer):
         yield f"{place} is {as_prolog(answer)}, but the puzzle gives {as_prolog(given)}"

@@ -137,7 +137,7 @@ def read_file(path: str | os.PathLike[str]) -> str:
 
 def read_puzzles(kind: str, source: str | os.PathLike[str], **options: Any) -> Iterator[Puzzle]:
     """Each puzzle of a text, or of the file at a `Path`. A bad one raises `PuzzleError`."""
-    yield from _without_errors(puzzles_or_errors(kind_named(kind), source, options))
+    yield from without_errors(puzzles_or_errors(kind_named(kind), source, options))
 
 
 def public_puzzle(kind: Kind, number: int) -> Puzzle:
@@ -162,7 +162,7 @@ def puzzles_or_errors(
         yield entry.puzzle
 
 
-def _without_errors(found: Iterable[Puzzle | PuzzleError]) -> Iterator[Puzzle]:
+def without_errors(found: Iterable[_Puzzle | PuzzleError]) -> Iterator[_Puzzle]:
     for puzzle in found:
         if isinstance(puzzle, PuzzleError):
             raise puzzle
@@ -176,7 +176,7 @@ def one_puzzle(kind: Kind, given: Any, options: Options, timeout: float | None =
         if isinstance(given, Puzzle) and given.kind != kind.name:
             raise PuzzleError(f"this is a {given.kind} puzzle, not a {kind.name} one")
         return Puzzle(kind.name, kind.from_grid(from_data(given), options), details_of(given))
-    first, *others = itertools.islice(_without_errors(puzzles_or_errors(kind, given, options, timeout)), 2)
+    first, *others = itertools.islice(without_errors(puzzles_or_errors(kind, given, options, timeout)), 2)
     if others:
         raise PuzzleError("there are several puzzles here; read_puzzles() gives them one by one")
     return first

@@ -23,6 +23,8 @@ broken(Rows) :-
     helper(Rows), true.
 helper([[X|_]|_]) :-
     _ is X + one, true.
+:- table tabled/1.
+tabled([[1]]).
 :- dynamic seen/1.
 remember(Puzzle, Solution) :- assertz(seen(Puzzle)), findall(Seen, seen(Seen), Solution).
 """

@@ -150,7 +150,12 @@ def test_verify_accepts_any_solution_without_listing_them(latin):
     assert verify(latin, [[_] * 7] * 7, square, goal=goal, timeout=60) == []
 
 
-def test_verify_takes_an_atom_for_a_string(latin):
+def test_verify_with_a_tabled_predicate(latin):
+    assert [verify(latin, [[_]], [[cell]], goal="tabled(Puzzle)") == [] for cell in (1, 2)] == [True, False]
+
+
+def test_verify_takes_strings_and_tuples(latin):
+    assert verify(latin, 1, [(1, 2, 3)], goal="Solution = [(Puzzle, 2, 3)]") == []
     assert verify(latin, 1, '["a"]', goal='Puzzle = 1, Solution = ["a"]') == []
     assert solve(latin, 1, goal='Puzzle = 1, Solution = "a"') == String("a")
 
