@@ -46,7 +46,8 @@ def run_console(text):
 @pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)
 def test_a_page(file, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "prolog").symlink_to(ROOT / "prolog")
+    for folder in ("prolog", "examples"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
     text, names = file.read_text(encoding="utf-8"), {}
     for language, title, body in BLOCK.findall(text):
         if title:

@@ -132,7 +132,8 @@ def test_an_empty_line_that_may_cut_a_wide_map_gets_a_note():
 
 
 def test_the_labels_option_settles_the_doubt():
-    assert the_entry("hashi", "0,1,2 / 2,0,3 / 0,0,0 / 0,0,1", labels=True)[:3] == (HASHI, 2, "")
+    entry = the_entry("hashi", "0,1,2 / 2,0,3 / 0,0,0 / 0,0,1", labels=True)
+    assert (entry.puzzle, entry.line, entry.note) == (HASHI, 2, "")
     text = ",0,1,2\n0,2,0,3\n1,0,0,0\n2,0,0,1"
     assert len(the_entry("hashi", text, labels=False).puzzle) == 4
     results = [pysolve("hashi", "--json", *option, input=text) for option in ([], ["--no-labels"])]
