@@ -13,10 +13,9 @@ test(parado, blocked(depois)) :- fail.
 """
 
 
-@pytest.fixture
-def run(pytester):
+@pytest.fixture(autouse=True)
+def family(pytester):
     write(pytester.path, FAMILY, "familia.pl")
-    return lambda *arguments: pytester.runpytest_subprocess("-p", "no:hypothesispytest", *arguments, timeout=120)
 
 
 def test_it_is_inert_until_used(pytester, run):

@@ -1,0 +1,13 @@
+import sys
+
+import pytest
+
+from support import ROOT
+
+sys.path.append(str(ROOT / "tests" / "grading"))  # for check_projects
+
+
+@pytest.fixture
+def run(pytester):
+    """Runs pytest in a process of its own. Hypothesis's plugin is slow to start, so it is left out."""
+    return lambda *arguments: pytester.runpytest_subprocess("-p", "no:hypothesispytest", *arguments, timeout=120)
