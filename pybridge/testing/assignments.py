@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import pytest
 
@@ -13,7 +13,7 @@ from ..courses import BUILT_IN
 from ..grading.diagnosis.diagnosis import Diagnosis
 from ..grading.options import Options
 from ..grading.planning.plan import assignment_named
-from ..grading.records import CheckError
+from ..grading.records import CheckError, Failure, Remark
 from ..grading.reports.wording import remark_text
 from ..grading.runner import Runner
 from ..grading.suites.assignment.definition import Assignment, Test
@@ -22,7 +22,8 @@ from ..grading.suites.assignment.suite import advisory_tests
 from ..grading.suites.python import Job
 from ..grading.workspace.project import Project, open_project
 from ..grading.workspace.submission import Submission
-from .sandboxes import fail
+from .coverage import session_class
+from .sandboxes import fail_at
 
 # Where `grading.py` says which project is being marked.
 JOB = pytest.StashKey[Job]()
@@ -62,8 +63,12 @@ class LoadedProject(NamedTuple):
         except CheckError as error:
             pytest.exit(str(error), returncode=2)
         if not self.project.is_loaded:
-            fail("\n".join(map(remark_text, self.project.errors)))
+            self.fail_on(self.project.errors)
         return test
+
+    def fail_on(self, remarks: Sequence[Remark]) -> NoReturn:
+        line = next((line for remark in remarks for line in remark.lines), 1)
+        fail_at(self.project.submission.project, line, Failure("failed", "\n".join(map(remark_text, remarks))))
 
 
 def load(
@@ -81,6 +86,6 @@ def load(
         submission, setting = job.submission, job.setting._replace(modules=runner.plan.setting.modules)
     else:
         submission, setting = Submission.of(files[-1])._replace(parts=tuple(files[:-1])), runner.plan.setting
-    project = cleanup.enter_context(open_project(submission, setting))
+    project = cleanup.enter_context(open_project(submission, setting, session_class(config)))
     examiner = Examiner(project, runner.cases)
     return LoadedProject(project, examiner, Diagnosis(examiner))

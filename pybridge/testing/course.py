@@ -18,11 +18,11 @@ import pytest
 
 from ..engine.errors import PrologNotFound
 from ..grading.records import PENALTY_KINDS, Remark
-from ..grading.reports.wording import failure_text, remark_text, visible
+from ..grading.reports.wording import remark_text, visible
 from ..grading.suites.assignment import definition
 from ..grading.suites.assignment.evidence import advisory_note
 from .assignments import JOB, LoadedProject, load
-from .sandboxes import fail
+from .sandboxes import fail, fail_at
 from .settings import files_for, timeout_for
 
 __all__ = ["_project_loader", "loaded_project", "test_loading", "test_predicate", "test_unmarked"]
@@ -55,9 +55,9 @@ def loaded_project(request: pytest.FixtureRequest, _project_loader: _Loader) -> 
 def test_loading(loaded_project: LoadedProject) -> None:
     project = loaded_project.project
     if project.errors:
-        fail("\n".join(map(remark_text, project.errors)))
+        loaded_project.fail_on(project.errors)
     offences = [note for note in project.notes if note.kind in PENALTY_KINDS]
-    _object_to(offences, loaded_project.examiner.cases.suite.is_strict)
+    _object_to(loaded_project, offences, loaded_project.examiner.cases.suite.is_strict)
 
 
 @pytest.mark.prolog_assignment("marked")
@@ -76,13 +76,13 @@ def test_unmarked(loaded_project: LoadedProject, predicate: str, test: str) -> N
 def _take(project: LoadedProject, test: definition.Test) -> None:
     if failure := project.diagnosis.failure(test):
         if test.advisory and failure.status != "missing":
-            _object_to([advisory_note(test, failure)], project.examiner.cases.suite.binds(test))
+            _object_to(project, [advisory_note(test, failure)], project.examiner.cases.suite.binds(test))
         else:
-            fail(failure_text(failure))
+            fail_at(project.project.submission.project, failure.suspects[0].line if failure.suspects else 1, failure)
 
 
-def _object_to(remarks: list[Remark], strict: bool) -> None:
+def _object_to(project: LoadedProject, remarks: list[Remark], strict: bool) -> None:
     if text := "\n".join(map(remark_text, remarks)):
         if strict:
-            fail(text)
+            project.fail_on(remarks)
         warnings.warn(CourseWarning(visible(text, keep="\n")), stacklevel=2)

@@ -18,12 +18,12 @@ def explain(left: Any, right: Any, *, whole: bool) -> list[str] | None:
     texts = [_text(left), _text(right)]
     shown = texts if whole else [clipped(text, 400) for text in texts]
     lines = [" == ".join(text if len(text) <= 40 else text[:37] + "..." for text in texts)]
-    if max(map(len, texts)) > 40:
-        lines += [f"left:  {shown[0]}", f"right: {shown[1]}"]
-    if difference.path:
+    if difference.path:  # before the long lines, since pytest cuts an explanation short
         lines.append(f"first difference at {difference.place}: {difference.left} != {difference.right}")
     if left is None or right is None:
         lines.append("None means that the goal failed")
+    if max(map(len, texts)) > 40:
+        lines += [f"left:  {shown[0]}", f"right: {shown[1]}"]
     return lines
 
 

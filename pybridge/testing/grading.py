@@ -28,14 +28,13 @@ import pytest
 from ..engine.clocks import CpuClock
 from ..engine.errors import LoadMessage, PrologError, PrologTimeout
 from ..engine.forking import ForkingProlog
-from ..engine.session import Prolog
 from ..engine.sources import spelled
 from ..grading.records import Failure, Outcome, Status, Test, clipped
 from ..grading.reports.wording import remark_text
 from ..grading.suites.python import JOB_VARIABLE, Job
 from ..grading.suites.suite import slow_note
 from ..grading.workspace.project import Project, open_project
-from ..grading.workspace.sandbox import unknown_procedure
+from ..grading.workspace.sandbox import Sandbox, unknown_procedure
 from .assignments import JOB
 from .sandboxes import SANDBOXES, Sandboxes, fail
 from .settings import marked_names, timeout_for
@@ -79,14 +78,14 @@ class _ProjectSandboxes(Sandboxes):
         self._cleanup = contextlib.ExitStack()
 
     @contextlib.contextmanager
-    def session_for(self, item: pytest.Item) -> Iterator[Prolog]:
+    def fresh_for(self, item: pytest.Item) -> Iterator[Sandbox]:
         names = tuple(marked_names(item))
         project = self.latest = self._projects.pop(names, None) or self._open(names)
         prolog = project.sandbox.prolog
         prolog.timeout = timeout_for(item)
         with project.sandbox.fresh():
             prolog.holds("pysolve_program:reset_random_seed")
-            yield prolog
+            yield project.sandbox
         with contextlib.suppress(PrologError):  # the test may have closed it
             prolog.holds("true", timeout=60)
             self._projects[names] = project

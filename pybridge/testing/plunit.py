@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from ..engine.errors import LoadMessage, PrologError
 from ..engine.sources import from_file, spelled
 from ..grading.options import Options
 from ..grading.records import PENALTY_KINDS, CheckError, Test
-from ..grading.reports.wording import failure_text, remark_text, visible
+from ..grading.reports.wording import remark_text, visible
 from ..grading.runner import Runner
 from ..grading.suites.listed import in_words
 from ..grading.suites.plunit import PlunitSuite, read_plunit
@@ -23,8 +22,10 @@ from ..grading.workspace.loads import SKIP
 from ..grading.workspace.project import open_project
 from ..grading.workspace.sandbox import Sandbox
 from ..grading.workspace.submission import Submission
-from .sandboxes import fail, load_files, open_sandbox
+from .coverage import session_class
+from .sandboxes import fail, fail_at, load_files, open_sandbox
 from .settings import DEFAULT_TIMEOUT, option_files
+from .summary import SUMMARY
 
 
 class PlunitFile(pytest.File):
@@ -55,7 +56,7 @@ class PlunitFile(pytest.File):
             if files := option_files(self.config):
                 self._open_as_project(files, timeout, cleanup)
             else:
-                self.sandbox = cleanup.enter_context(open_sandbox(timeout, self._load_in_place))
+                self.sandbox = cleanup.enter_context(open_sandbox(self.config, timeout, self._load_in_place))
             return
         except (CheckError, PrologError) as error:
             message = str(error).replace("--helpers", "--prolog-helpers")
@@ -66,14 +67,14 @@ class PlunitFile(pytest.File):
         options = Options(self.path, helpers=self.config.getoption("prolog_helpers"), timeout=timeout, confine=False)
         plan = Runner.start(options, BUILT_IN, files, validate=False).plan
         submission = Submission.of(files[-1])._replace(parts=tuple(files[:-1]))
-        project = cleanup.enter_context(open_project(submission, plan.setting))
+        project = cleanup.enter_context(open_project(submission, plan.setting, session_class(self.config)))
         if project.errors:
             fail("\n".join(f"{files[-1]}: {remark_text(error)}" for error in project.errors))
         self.sandbox, self.planned = project.sandbox, plan.scheme.tests
         if faults := self.suite.load(project):
             fail("\n".join(map(in_words, faults)))
         for note in (note for note in project.notes if note.kind in PENALTY_KINDS):
-            print(visible(f"Warning: {remark_text(note)}", keep="\n"), file=sys.stderr)
+            self.config.stash[SUMMARY].warnings.append(visible(f"{files[-1]}: {remark_text(note)}", keep="\n"))
 
     def _load_in_place(self, sandbox: Sandbox) -> list[LoadMessage]:
         """Nothing is being marked, so every load means what it does in swipl, but that the file is loaded once."""
@@ -93,7 +94,7 @@ class PlunitItem(pytest.Item):
     def runtest(self) -> None:
         outcome = None if self._is_blocked else self.parent.suite.run_alone(self._test, self.parent.sandbox)
         if outcome and outcome.failure:
-            fail(failure_text(outcome.failure))
+            fail_at(self.path, self._test.line, outcome.failure)
         if outcome is None or outcome.skipped:
             if self._test in self.parent.planned:
                 fail(self.parent.suite.not_run)

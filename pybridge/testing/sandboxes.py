@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -11,10 +10,12 @@ from typing import NoReturn
 import pytest
 
 from ..engine.errors import LoadMessage, PrologError
-from ..engine.session import Prolog
-from ..grading.reports.wording import visible
+from ..grading.records import Failure
+from ..grading.reports.wording import failure_text, visible
 from ..grading.workspace.sandbox import Sandbox
+from .coverage import session_class
 from .settings import DEFAULT_TIMEOUT, files_for, timeout_for
+from .summary import SUMMARY
 
 _MOST_KEPT = 4
 
@@ -24,16 +25,16 @@ class Sandboxes:
         self._kept: dict[object, Sandbox] = {}
 
     @contextlib.contextmanager
-    def session_for(self, item: pytest.Item) -> Iterator[Prolog]:
+    def fresh_for(self, item: pytest.Item) -> Iterator[Sandbox]:
         files, timeout = files_for(item), timeout_for(item) or DEFAULT_TIMEOUT
         # A test may rewrite a file that a later one loads.
         key = tuple((file, file.stat().st_mtime_ns, file.stat().st_size) for file in files)
-        sandbox = self._kept.pop(key, None) or open_sandbox(timeout, lambda new: load_files(new, files))
+        sandbox = self._kept.pop(key, None) or open_sandbox(item.config, timeout, lambda new: load_files(new, files))
         sandbox.prolog.timeout = timeout
         with contextlib.ExitStack() as cleanup:
             cleanup.enter_context(sandbox)
             with sandbox.fresh():
-                yield sandbox.prolog
+                yield sandbox
             with contextlib.suppress(PrologError):  # the test may have closed it
                 sandbox.prolog.holds("true", timeout=60)
                 cleanup.pop_all()
@@ -50,11 +51,11 @@ class Sandboxes:
 SANDBOXES = pytest.StashKey[Sandboxes]()
 
 
-def open_sandbox(timeout: float, load: Callable[[Sandbox], list[LoadMessage]]) -> Sandbox:
+def open_sandbox(config: pytest.Config, timeout: float, load: Callable[[Sandbox], list[LoadMessage]]) -> Sandbox:
     """A sandbox that `load` has filled. An error fails the test, with Prolog's words and no traceback."""
     with contextlib.ExitStack() as cleanup:
         try:
-            sandbox = cleanup.enter_context(Sandbox(timeout))
+            sandbox = cleanup.enter_context(Sandbox(timeout, session=session_class(config)))
             messages = load(sandbox)
             errors = [str(message) for message in messages if message.severity == "error"]
         except PrologError as error:
@@ -62,8 +63,7 @@ def open_sandbox(timeout: float, load: Callable[[Sandbox], list[LoadMessage]]) -
         if errors:
             fail("\n".join(errors))
         cleanup.pop_all()
-    for message in messages:
-        print(visible(f"Warning: {message}"), file=sys.stderr)
+    config.stash[SUMMARY].warnings += [visible(str(message), keep="\n") for message in messages]
     return sandbox
 
 
@@ -77,3 +77,11 @@ def load_files(sandbox: Sandbox, files: Sequence[Path]) -> list[LoadMessage]:
 
 def fail(message: str) -> NoReturn:
     pytest.fail(visible(message, keep="\n"), pytrace=False)
+
+
+def fail_at(file: Path, line: int, failure: Failure) -> NoReturn:
+    """Fail with a `prolog_crash`: the place and the words for pytest's reports of one line."""
+    error = pytest.fail.Exception(failure_text(failure), pytrace=False)
+    words = failure.difference if failure.difference and "\n" not in failure.difference else failure.message
+    vars(error)["prolog_crash"] = (str(file), line, visible(" ".join(words.split("\n"))))
+    raise error

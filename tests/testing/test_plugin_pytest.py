@@ -155,3 +155,50 @@ def test_a_teacher_adds_to_the_courses_tests(pytester, run):
             assert prolog.once("cria_ponte((1,1), (1,3), ponte(_, _))")
     """)
     run("--prolog-file=projeto.pl", "-k", "cria_ponte").assert_outcomes(passed=7)
+
+
+@pytest.mark.parametrize("workers", ["0", "2"])
+def test_a_load_warning_is_said_once_in_the_summary(pytester, run, workers):
+    write(pytester.path, "p(Sozinha).", "aviso.pl")
+    write(pytester.path, ":- begin_tests(u).\ntest(t) :- p(1).\n:- end_tests(u).", "aviso.plt")
+    pytester.makepyfile("""
+        import pytest
+        @pytest.mark.prolog("aviso.pl")
+        @pytest.mark.parametrize("n", range(4))
+        def test_passes(prolog, n): ...
+    """)
+    result = run("-n", workers, "-W", "error", "--prolog-plunit")
+    result.assert_outcomes(passed=5)
+    result.stdout.fnmatch_lines(["*= Prolog warnings =*", "*aviso.pl:1: Singleton variables: [[]Sozinha]"])
+    assert result.stdout.str().count("Singleton") == 1
+
+
+def test_a_failure_of_the_courses_has_its_difference_its_line_and_an_id_that_runs(pytester, run, monkeypatch):
+    text = source(**changed("cria_ponte", "[A,B]).", "[B,A])."))
+    line = text[: text.index("cria_ponte(")].count("\n") + 1
+    pytester.makeini("[pytest]")
+    monkeypatch.chdir(write(pytester.path, text, "below/projeto.pl").parent)  # pytest shows IDs relative to this
+    monkeypatch.setenv("COLUMNS", "200")
+    result = run("--prolog-file", "projeto.pl", *COURSE, "-q", "--tb=line", "-k", "cria_ponte and reversed")
+    difference = "argument 1 of ponte: expected (1,1), got (3,1)"
+    result.stdout.fnmatch_lines([f"*projeto.pl:{line}: {difference}", f"FAILED * - {difference}"])
+    [name] = [row[len("FAILED ") :].partition(" - ")[0] for row in result.outlines if row.startswith("FAILED")]
+    run("--prolog-file", "projeto.pl", "--pyargs", name).assert_outcomes(failed=1)
+    run("--prolog-file", "projeto.pl", "--prolog-assignment=hashi", name).assert_outcomes(failed=1)
+
+
+def test_a_load_error_and_a_plunit_failure_have_their_prolog_lines(pytester, run):
+    write(pytester.path, source("p(a :- b.\n"))
+    result = run("--prolog-file=projeto.pl", *COURSE, "--tb=line", "-k", "test_loading")
+    result.stdout.fnmatch_lines(["*projeto.pl:2: *Syntax error*"])
+    write(pytester.path, UNITS, "familia.plt")
+    run("familia.plt", "--tb=line").stdout.fnmatch_lines(["*familia.plt:3: *eva*ana*"])
+
+
+def test_long_terms_do_not_push_out_the_first_difference(pytester, run, monkeypatch):
+    monkeypatch.delenv("CI", raising=False)  # there pytest cuts nothing short
+    pytester.makepyfile("""
+        def test_long(prolog):
+            assert prolog.once("numlist(1, 500, L)") == {"L": [*range(1, 500), 0]}
+    """)
+    run("-q").stdout.fnmatch_lines(["E*first difference at L, item 500: 500 != 0"])
