@@ -52,8 +52,9 @@ def test_lost(prolog):
     prolog.end_worker()
 
 def test_nested_queries(prolog):
-    for _ in prolog.query("member(X, [1, 2])"):
-        assert list(prolog.query("inner(X)")) == [{"X": 1}]
+    outer = prolog.query("repeat")
+    next(outer)
+    assert list(prolog.query("set_prolog_flag(stack_limit, 20 000 000), count(1 000 000), inner(X)")) == [{"X": 1}]
 
 def test_consult(prolog):
     prolog.consult("late.pl")

@@ -64,7 +64,7 @@ def test_a_report_ends_with_the_last_goals(pytester, run, workers):
 def test_closing_a_watched_query_cuts_its_goal_at_once(pytester, run):
     pytester.makepyfile("""
         def test_close(prolog, capsys):
-            answers = prolog.query("setup_call_cleanup(true, repeat, writeln(cut))")
+            answers = prolog.query("setup_call_cleanup(true, between(1, 9, _), writeln(cut))")
             next(answers)
             answers.close()
             assert (capsys.readouterr().out, list(answers)) == ("cut\\n", [])
