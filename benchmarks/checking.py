@@ -18,12 +18,13 @@ from pathlib import Path
 
 import psutil
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "grading"))
+sys.path[:0] = [str(Path(__file__).resolve().parent.parent / folder) for folder in ("tests", "tests/grading")]
 
 from check_faults import PLAUSIBLE, SEEN
-from check_projects import changed, source, write
 
 from pybridge.courses import BUILT_IN
+
+from check_projects import changed, source, write
 
 
 def cost(commands):

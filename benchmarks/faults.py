@@ -13,14 +13,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "grading"))
+sys.path[:0] = [str(Path(__file__).resolve().parent.parent / folder) for folder in ("tests", "tests/grading")]
 
 from assignment_answers import LISTS, STARS
-from check_projects import STYLES, graded, source, start, write
 
 from pybridge.batch import cores, in_order
 from pybridge.grading.authoring.mutants import mutants
 from pybridge.grading.reports.wording import to_fix
+
+from check_projects import STYLES, graded, source, start, write
 
 ROOT = Path(__file__).resolve().parent.parent
 ASSIGNMENTS = {

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TextIO
 
-_CODES = {"given": "1", "found": "36", "faint": "2", "alert": "31"}
+_CODES = {"given": "1", "found": "36", "faint": "2", "good": "32", "alert": "31"}
 
 
 class Look(NamedTuple):
@@ -14,7 +14,7 @@ class Look(NamedTuple):
     ascii: bool = False
 
     def paint(self, text: str, role: str) -> str:
-        """`role` is given, found, faint or alert."""
+        """`role` is given, found, faint, good or alert."""
         return f"\x1b[{_CODES[role]}m{text}\x1b[0m" if self.colour and text.strip() else text
 
 

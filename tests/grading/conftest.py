@@ -1,7 +1,8 @@
 import pytest
-from check_projects import write
 
 from pybridge import check
+
+from check_projects import write
 
 
 @pytest.fixture

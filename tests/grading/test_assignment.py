@@ -6,11 +6,11 @@ import sys
 
 import pytest
 from assignment_answers import LISTS, STARS
-from check_projects import graded, start, write
 
 from pybridge import CheckError, check
 from pybridge.grading.diagnosis.choices import Recorder
 
+from check_projects import graded, start, write
 from support import ROOT, pysolve
 
 MODEL = """total([], 0).

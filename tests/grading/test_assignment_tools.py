@@ -3,8 +3,8 @@
 import subprocess
 
 import pytest
-from check_projects import write
 
+from check_projects import write
 from support import pysolve
 
 MODEL = """%! sign(+N, -Sign) is det.

@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from check_projects import start
 
 from pybridge import Term, Var
 from pybridge.courses import BUILT_IN
@@ -11,6 +10,8 @@ from pybridge.courses.hashi.cases import LARGE, SMALL, TOUCHING
 from pybridge.grading.suites.assignment.goals import Run
 from pybridge.grading.suites.assignment.reference import Goal
 from pybridge.grading.suites.assignment.verdicts import verdict
+
+from check_projects import start
 
 PREDICATES = {predicate.name: predicate for predicate in BUILT_IN.assignment.predicates.values()}
 ISLAND = re.compile(r"ilha\([^,]+,\((\d+),(\d+)\)\)")

@@ -10,8 +10,8 @@ import time
 from xml.etree import ElementTree
 
 import pytest
-from check_projects import changed, source, write
 
+from check_projects import changed, source, write
 from support import PYSOLVE, json_lines, pysolve
 
 ONLY = ("--only", "cria_ponte")

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import psutil
 import pytest
-from check_projects import write
 
 from pybridge import check
 from pybridge.paths import PROLOG
 
+from check_projects import write
 from support import pysolve
 
 pytestmark = pytest.mark.skipif(

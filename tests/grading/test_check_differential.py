@@ -5,9 +5,10 @@ import shutil
 import subprocess
 
 import pytest
-from check_projects import write
 
 from pybridge import check
+
+from check_projects import write
 
 HELPER = "edge(a, b).\nedge(b, c).\nedge(c, d).\n"
 PROJECTS = {

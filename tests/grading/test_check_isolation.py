@@ -1,6 +1,7 @@
 """An accident costs its own test, and nothing else."""
 
 import pytest
+
 from check_projects import blamed, changed, check, hashi, source, statuses
 
 ACCIDENTS = {

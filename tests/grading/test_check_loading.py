@@ -1,9 +1,10 @@
 """Every way in which a real file loads badly gets a clear report."""
 
 import pytest
-from check_projects import SOUND, blamed, changed, check, hashi, kinds, source, write
 
 from pybridge.grading.reports.text import full_report
+
+from check_projects import SOUND, blamed, changed, check, hashi, kinds, source, write
 
 
 def quick(folder, text, **options):

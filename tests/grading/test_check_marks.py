@@ -6,11 +6,11 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from check_projects import changed, source, write
 from small_suites import DOUBLE, TWO_TESTS, kinds, statuses, unit
 
 from pybridge import CheckError, check
 
+from check_projects import changed, source, write
 from support import PYSOLVE, json_lines, pysolve
 
 

@@ -4,9 +4,10 @@ import collections
 
 import pytest
 from check_faults import PLAUSIBLE, SEEN, UNMARKED
-from check_projects import SOUND, STYLES, blamed, changed, check, hashi, kinds, source, with_callers
 
 from pybridge.paths import PROLOG
+
+from check_projects import SOUND, STYLES, blamed, changed, check, hashi, kinds, source, with_callers
 
 
 def test_each_predicate_has_two_further_faults():

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 from check_faults import PLAUSIBLE, SEEN, UNMARKED
-from check_projects import changed, source, write
 
+from check_projects import changed, source, write
 from support import json_lines, pysolve
 
 RELEASED = json.loads(Path(__file__).with_name("released_hashi.json").read_text())

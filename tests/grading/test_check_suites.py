@@ -4,11 +4,11 @@ import itertools
 import json
 
 import pytest
-from check_projects import changed, check, kinds, source, statuses, write
 
 from pybridge import CheckError
 from pybridge.courses import BUILT_IN
 
+from check_projects import changed, check, kinds, source, statuses, write
 from support import shared
 
 PREDICATES = {predicate.name: predicate for predicate in BUILT_IN.assignment.predicates.values()}

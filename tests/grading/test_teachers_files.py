@@ -1,11 +1,11 @@
 """Only the student's code earns marks, whatever lies beside the suite or the project."""
 
 import pytest
-from check_projects import write
 from small_suites import DOUBLE, TWO_TESTS, statuses, unit
 
 from pybridge import CheckError, check, mark
 
+from check_projects import write
 from support import json_lines, pysolve
 
 

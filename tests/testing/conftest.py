@@ -1,10 +1,4 @@
-import sys
-
 import pytest
-
-from support import ROOT
-
-sys.path.append(str(ROOT / "tests" / "grading"))  # for check_projects
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """`--prolog-cov`. In the programs, a line whose clause no test enters ends with a comment that says so."""
 
 import pytest
+
 from check_projects import source, write
 
 FILES = {

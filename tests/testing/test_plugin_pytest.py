@@ -1,6 +1,7 @@
 """The pytest plugin, in real pytest runs."""
 
 import pytest
+
 from check_projects import changed, source, write
 
 FAMILY = ":- dynamic pai/2.\npai(rui, ana).\nfilho(X, par(Y, [1,2])) :- pai(Y, X).\n"

@@ -33,14 +33,9 @@ class Shape(NamedTuple):
     touching: bool = False
 
 
-def position(island: Island) -> Position:
-    place: Position = island.args[1]
-    return place
-
-
 def play(grid: Grid, most_moves: int, chance: random.Random) -> Game:
-    islands = course.ilhas(grid) or []
-    state = course.estado(islands) or []
+    islands = course.ilhas(grid)
+    state = course.estado(islands)
     moves: list[Move] = []
     while len(moves) < most_moves and (options := _options(state)):
         bridges, first, second = chance.choice(options)
@@ -52,13 +47,13 @@ def play(grid: Grid, most_moves: int, chance: random.Random) -> Game:
 
 def _options(state: State) -> list[tuple[int, Island, Island]]:
     """Moves that overfill neither an island nor a pair. Each pair comes in both orders."""
-    unfinished = [entry for entry in state if entry[0].args[0] != "X"]
-    room = {position(island): island.args[0] - len(bridges) for island, _, bridges in unfinished}
+    unfinished = [entry for entry in state if entry[0].n != "X"]
+    room = {island.pos: island.n - len(bridges) for island, _, bridges in unfinished}
     options = []
     for island, neighbours, bridges in unfinished:
         for neighbour in neighbours:
-            built = sum(position(neighbour) in bridge.args for bridge in bridges)
-            most = min(2 - built, room[position(island)], room[position(neighbour)])
+            built = sum(neighbour.pos in bridge.args for bridge in bridges)
+            most = min(2 - built, room[island.pos], room[neighbour.pos])
             options += [(count, island, neighbour) for count in range(1, most + 1)]
     return options
 

@@ -15,7 +15,7 @@ from typing import Any
 from pybridge import Term, Var, course
 from pybridge.course import Entry, Island, Position, State
 
-from .games import Game, Move, position
+from .games import Game, Move
 
 Situations = Iterator[tuple[Hashable, tuple[Any, ...]]]
 _between = functools.cache(course.posicoes_entre)
@@ -30,7 +30,7 @@ def _distances(start: Position, end: Position) -> tuple[int, int]:
 
 
 def _ends(move: Move) -> tuple[Position, Position]:
-    return position(move.first), position(move.second)
+    return move.first.pos, move.second.pos
 
 
 def _cut_off(move: Move, old: Entry, new: Entry) -> list[Island]:
@@ -41,7 +41,7 @@ def _cut_off(move: Move, old: Entry, new: Entry) -> list[Island]:
 
 
 def _marked(entry: Entry) -> bool:
-    return bool(entry[0].args[0] == "X")
+    return bool(entry[0].n == "X")
 
 
 def _rows(game: Game, _: random.Random) -> Situations:
@@ -58,7 +58,7 @@ def _island_lists(game: Game, _: random.Random) -> Situations:
 
 
 def _surroundings(game: Game, _: random.Random) -> Situations:
-    places = [position(island) for island in game.islands]
+    places = [island.pos for island in game.islands]
     for island, place in zip(game.islands, places):
         seen = [_direction(place, other) for other in places]
         in_line = tuple(min(seen.count(side), 2) for side in ((-1, 0), (0, -1), (0, 1), (1, 0)))
@@ -66,7 +66,7 @@ def _surroundings(game: Game, _: random.Random) -> Situations:
 
 
 def _pairs(game: Game, _: random.Random, *, in_line: bool) -> Situations:
-    for start, end in itertools.permutations(map(position, game.islands), 2):
+    for start, end in itertools.permutations((island.pos for island in game.islands), 2):
         direction = _direction(start, end)
         down, across = abs(start[0] - end[0]), abs(start[1] - end[1])
         if 0 in direction:
@@ -84,11 +84,11 @@ def _paths(game: Game, chance: random.Random, *, crossing: bool) -> Situations:
         heading, cells = _direction(start, end), _between(start, end)
         for old, new in zip(move.before, move.after):
             cut_off = _cut_off(move, old, new)
-            if not (cut_off or position(old[0]) in (start, end) or chance.random() < 3 / len(move.before)):
+            if not (cut_off or old[0].pos in (start, end) or chance.random() < 3 / len(move.before)):
                 continue
             for neighbour in old[1]:
                 if (neighbour in cut_off) == crossing:
-                    here, there = position(old[0]), position(neighbour)
+                    here, there = old[0].pos, neighbour.pos
                     sides = _direction(start, here), _direction(end, there)
                     if crossing:  # how far along the bridge, and how far from the island
                         sides = _distances(start, here), _distances(end, there)
@@ -108,7 +108,7 @@ def _entries_and_bridges(game: Game, _: random.Random) -> Situations:
         for old, new in zip(move.before, move.after):
             role = (
                 [old[1].index(other) for other in _cut_off(move, old, new)],
-                position(old[0]) in (start, end),
+                old[0].pos in (start, end),
             )
             kind = (str(role), heading if role[0] else None, len(old[1]), min(len(old[2]), 2), _marked(old))
             yield kind, (start, end, cells, old)
@@ -116,7 +116,7 @@ def _entries_and_bridges(game: Game, _: random.Random) -> Situations:
 
 def _move_kind(move: Move) -> Hashable:
     cut = sum(len(_cut_off(move, old, new)) for old, new in zip(move.before, move.after))
-    ends = [pair for pair in zip(move.before, move.after) if position(pair[0][0]) in _ends(move)]
+    ends = [pair for pair in zip(move.before, move.after) if pair[0][0].pos in _ends(move)]
     return (
         _direction(*_ends(move)),
         min(cut, 4),
@@ -143,7 +143,7 @@ def _untreated(game: Game, chance: random.Random) -> Iterator[tuple[Hashable, St
         pairs = list(zip(earlier, move.after))
         state = [[old[0], old[1], [Var() for _ in new[2]] if placeholders else new[2]] for old, new in pairs]
         finished = [old[0] for old, new in pairs if _marked(new) and not _marked(old)]
-        largest = max([4, *(island.args[0] for island in finished)])
+        largest = max([4, *(island.n for island in finished)])
         at_the_edges = state[0][0] in finished, state[-1][0] in finished
         yield (
             (min(len(finished), 4), largest, at_the_edges, any(map(_marked, state)), placeholders),
@@ -173,9 +173,9 @@ def _islands_and_entries(game: Game, chance: random.Random) -> Situations:
             listed = finished
             if len(neighbours) > 2 or chance.random() < 0.2:  # any choice of them, as in the course's tests
                 listed = [one for one in neighbours + [island] * (not _marked(entry)) if chance.random() < 0.6]
-            places = set(map(position, listed))
-            hits = tuple(position(neighbour) in places for neighbour in neighbours)
-            yield (hits, position(island) in places, _marked(entry), bool(bridges)), (listed, entry)
+            places = {one.pos for one in listed}
+            hits = tuple(neighbour.pos in places for neighbour in neighbours)
+            yield (hits, island.pos in places, _marked(entry), bool(bridges)), (listed, entry)
 
 
 SITUATIONS: dict[str, Callable[[Game, random.Random], Situations]] = {

@@ -17,7 +17,7 @@ def full_report(grade: Grade, look: Look = _PLAIN) -> str:
     """The marks, then each fault, penalty and note."""
     rows = []
     for group in grade.groups:
-        words = look.paint(verdict(group), "alert" if group.failure else "found")
+        words = look.paint(verdict(group), "alert" if group.failure else "good")
         rows.append((visible(group.name), f"{figure(group.score)}/{figure(group.marks)}", words))
     rows.append(("Total", total(grade), coverage(grade) if grade.tests else look.paint(coverage(grade), "alert")))
     sections = [visible(grade.evidence.file) + "\n" + textwrap.indent(table(rows), "  ")]
@@ -33,7 +33,7 @@ def class_table(grades: Sequence[Grade], look: Look = _PLAIN) -> str:
         words = textwrap.shorten(visible(summary(grade)), 100, placeholder=" ...")
         name, outcome = (
             visible(grade.student or grade.evidence.file),
-            look.paint(words or "nothing", "alert" if words else "found"),
+            look.paint(words or "nothing", "alert" if words else "good"),
         )
         rows.append((name, total(grade), deduction(grade.penalty), str(len(grade.notes) or ""), outcome))
     if grades[0].student:
