@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-sys.path[:0] = [str(Path(__file__).resolve().parent.parent / folder) for folder in ("tests", "tests/grading")]
+sys.path.extend(str(Path(__file__).resolve().parent.parent / folder) for folder in ("tests", "tests/grading"))
 
 from check_faults import PLAUSIBLE, SEEN
 

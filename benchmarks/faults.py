@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-sys.path[:0] = [str(Path(__file__).resolve().parent.parent / folder) for folder in ("tests", "tests/grading")]
+sys.path.extend(str(Path(__file__).resolve().parent.parent / folder) for folder in ("tests", "tests/grading"))
 
 from assignment_answers import LISTS, STARS
 

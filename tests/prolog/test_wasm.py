@@ -31,7 +31,7 @@ def wasm(tmp_path_factory):
 
     def run(goals):
         result = subprocess.run(
-            [node, ROOT / "tests/wasm.js", ROOT / "prolog"],
+            [node, ROOT / "tests/prolog/wasm.js", ROOT / "prolog"],
             input=json.dumps(goals),
             env={**os.environ, "NODE_PATH": str(folder / "node_modules")},
             capture_output=True,
