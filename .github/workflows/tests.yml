@@ -67,5 +67,5 @@ jobs:
         env:
           PYTHONUTF8: "1"
         run: >-
-          python -m pytest -q tests/test_terms.py tests/test_session.py tests/test_course.py
-          tests/test_formats.py tests/test_misreads.py tests/test_published.py
+          python -m pytest -q tests/bridge/test_terms.py tests/bridge/test_session.py tests/puzzles/test_course.py
+          tests/formats/test_formats.py tests/formats/test_misreads.py tests/formats/test_published.py
