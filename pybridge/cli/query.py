@@ -67,8 +67,8 @@ def _load(prolog: Prolog, files: tuple[str, ...]) -> None:
     for file in files:
         for warning in prolog.consult(file):
             complain(f"warning: {warning}")
-    for path in prolog.call("pybridge_lookup:stand_ins"):
-        complain(f"{Path(path).name} was not found, so pysolve's own copy, from the Hashi course, is used")
+    if paths := prolog.call("pybridge_lookup:stand_ins"):
+        complain(f"not found, so taken from the Hashi course: {', '.join(Path(path).name for path in paths)}")
 
 
 def _text_lines(prolog: Prolog, goal: str) -> Iterator[tuple[str, bool]]:

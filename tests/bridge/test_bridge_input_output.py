@@ -117,7 +117,7 @@ def test_the_query_command(tmp_path):
 def test_the_command_says_when_a_helper_of_hashis_stands_in(tmp_path):
     (tmp_path / "kakuro.pl").write_text(":- [codigo_comum].\n")
     result = pysolve("query", "-f", tmp_path / "kakuro.pl", "true")
-    assert result.stdout == "true.\n" and result.stderr.count("\n") == 1
-    assert "codigo_comum.pl was not found" in result.stderr and "Hashi" in result.stderr
+    assert result.stdout == "true.\n"
+    assert result.stderr == "pysolve: not found, so taken from the Hashi course: codigo_comum.pl\n"
     (tmp_path / "codigo_comum.pl").write_text("own.\n")
     assert pysolve("query", "-f", tmp_path / "kakuro.pl", "own").stderr == ""
