@@ -79,7 +79,8 @@ shipped(Source) :-
         file_directory_name(Here, Bridge),
         file_directory_name(Bridge, Root)
     ),
-    sub_atom(Source, 0, _, _, Root),
+    atom_concat(Root, /, Prefix),
+    sub_atom(Source, 0, _, _, Prefix),
     !.
 
 load_or_compile(Module:Source, Cached, Options) :-

@@ -172,8 +172,9 @@ is_users_name(Key) :-
 
 %!  users_module(+Module) is semidet.
 %
-%   Module is no part of SWI-Prolog, of a library, or of the bridge.
+%   Module is no part of SWI-Prolog, of a library, or of pysolve.
 
 users_module(Module) :-
     \+ sub_atom(Module, 0, _, _, pybridge_),
-    module_property(Module, class(user)).
+    module_property(Module, class(user)),
+    \+ ( module_property(Module, file(File)), shipped(File) ).

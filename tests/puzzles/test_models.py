@@ -114,3 +114,19 @@ def test_candidates_and_tall_boxes(session, model):
     rng = random.Random(2)
     wide = [[value * (rng.random() < 0.3) for value in row] for row in sudoku.full_grid(6, rng)]
     assert found(Term("boxes", 3, 2, flipped(wide))) == sorted(map(flipped, sudoku.all_solutions(wide))) != []
+
+
+def test_one_solvers_table_does_not_slow_another_solver(session):
+    def inferences(kind, text, options):
+        (puzzle,) = read_puzzles(kind, text)
+        before = session.call("statistics", "inferences")
+        session.call("puzzle_solution", kind, kind_named(kind).to_term(puzzle), options)
+        return session.call("statistics", "inferences") - before
+
+    # The search for this one keeps notes in the database, and the plain Skyscrapers model has a table.
+    hard = "4.....8.5.3..........7......2.....6.....8.4......1.......6.3.7.5..2.....1.4......"
+    session.consult(ROOT / "prolog/core/puzzles.pl")
+    alone = min(inferences("sudoku", hard, []) for _ in range(3))
+    for _ in range(2):
+        inferences("skyscrapers", "4 3 2 1 1 2 2 2 4 3 2 1 1 2 2 2", [Term("model", "plain")])
+    assert min(inferences("sudoku", hard, []) for _ in range(3)) < 1.5 * alone
