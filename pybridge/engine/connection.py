@@ -23,7 +23,7 @@ from .link import QUIT_SECONDS, Link, WorkerGone, current_folder
 from .output import Sink, discard, sink_for
 from .replay import Reading, Replay, Step
 from .replies import error_of, load_errors
-from .sources import spelled
+from .sources import prolog_path
 from .terms import Term, Var
 
 _Result = TypeVar("_Result")
@@ -262,7 +262,9 @@ class Connection:
     def _change_folder(self, conversation: Conversation, folder: str | None) -> None:
         if folder is not None and folder != conversation.link.folder:
             conversation.link.folder = None
-            query = requests.of_call("pybridge_calls:change_folder", [spelled(folder)], self._stack_limit, output=False)
+            query = requests.of_call(
+                "pybridge_calls:change_folder", [prolog_path(folder)], self._stack_limit, output=False
+            )
             self._call(conversation, f"once({query.text})", None, 0.0, discard)
             conversation.link.folder = folder
 

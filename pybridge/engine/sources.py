@@ -33,7 +33,7 @@ def source_text(data: bytes) -> str:
     return _ENCODING_DIRECTIVE.sub("", decode(data))
 
 
-def spelled(path: str | Path) -> str:
+def prolog_path(path: str | Path) -> str:
     """A path as Prolog writes it. Bytes of a name that the locale cannot spell are UTF-8 to the worker."""
     return Path(path).as_posix().encode(errors="surrogateescape").decode(errors="replace")
 
@@ -51,11 +51,11 @@ def from_file(name: str | os.PathLike[str]) -> Source:
     if len(data) > MAX_BYTES:
         raise _unreadable(name, f"the file is larger than {MAX_BYTES // 1_000_000} MB")
     if path.endswith(".qlf") and data.startswith(b"SWI-Prolog"):
-        return Source(spelled(path), data.decode("latin-1"), compiled=True)
+        return Source(prolog_path(path), data.decode("latin-1"), compiled=True)
     text = source_text(data)
     if "\0" in text:
         raise _unreadable(name, "this is a binary file, not Prolog source")
-    return Source(spelled(path), text)
+    return Source(prolog_path(path), text)
 
 
 def _unreadable(name: str | os.PathLike[str], cause: str) -> LoadError:

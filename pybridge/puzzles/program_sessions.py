@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from ..engine import pool
 from ..engine.errors import LoadError, LoadMessage, PrologError, PrologTimeout
 from ..engine.session import Prolog
-from ..engine.sources import spelled
+from ..engine.sources import prolog_path
 
 # Only the programs that were used last keep their processes.
 _MOST_PROGRAMS = 4
@@ -88,7 +88,7 @@ def _load(prolog: Prolog, path: Path, timeout: float | None) -> Loaded:
             raise LoadError(warnings) from None
     except PrologTimeout as error:
         raise PrologTimeout(f"{path}: {error.reason} while the file was loading", error.term) from None
-    module, files = prolog.call("pysolve_loading:after_loading", spelled(path))
+    module, files = prolog.call("pysolve_loading:after_loading", prolog_path(path))
     contents = {file: _content(file) for file in files} | {os.fspath(path): content}
     return Loaded(module, contents, warnings, os.getpid(), {})
 

@@ -12,7 +12,7 @@ from ..engine.clocks import CpuClock
 from ..engine.errors import PrologError
 from ..engine.forking import ForkingProlog
 from ..engine.modules import load_module
-from ..engine.sources import spelled
+from ..engine.sources import prolog_path
 from ..paths import PROLOG, SAMPLES
 from .goals import WatchedProlog
 from .summary import SUMMARY, Summary
@@ -26,7 +26,7 @@ class _CoveredProlog(WatchedProlog):
 
     def __init__(self, *arguments: Any, folder: str, **options: Any) -> None:
         super().__init__(*arguments, folder=folder, **options)
-        self._left_out = [spelled(one) for one in (folder, PROLOG, SAMPLES)]
+        self._left_out = [prolog_path(one) for one in (folder, PROLOG, SAMPLES)]
         load_module(self, "checker/entered")
         self.consult(text=":- pysolve_entered:start_counting.")  # a worker that replaces this one does it too
 

@@ -28,7 +28,7 @@ import pytest
 from ..engine.clocks import CpuClock
 from ..engine.errors import LoadMessage, PrologError, PrologTimeout
 from ..engine.forking import ForkingProlog
-from ..engine.sources import spelled
+from ..engine.sources import prolog_path
 from ..grading.records import Failure, Outcome, Status, Test, clipped
 from ..grading.reports.wording import remark_text
 from ..grading.suites.python import JOB_VARIABLE, Job
@@ -62,7 +62,7 @@ class _ProjectSession(ForkingProlog):
             return super().consult(**options)
         file = Path(os.path.abspath(path))
         if (handout := self.project.setting.files.find(file.name)) and handout.is_given:
-            self.holds("consult", spelled(self.project.sandbox.scratch.place(handout.name)))
+            self.holds("consult", prolog_path(self.project.sandbox.scratch.place(handout.name)))
         if handout:
             return []
         is_tests_own = file.resolve().is_relative_to(Path(tempfile.gettempdir()).resolve())

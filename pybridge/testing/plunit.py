@@ -11,7 +11,7 @@ import pytest
 
 from ..courses import BUILT_IN
 from ..engine.errors import LoadMessage, PrologError
-from ..engine.sources import from_file, spelled
+from ..engine.sources import from_file, prolog_path
 from ..grading.options import Options
 from ..grading.records import PENALTY_KINDS, CheckError, Test
 from ..grading.reports.wording import remark_text, visible
@@ -79,8 +79,8 @@ class PlunitFile(pytest.File):
     def _load_in_place(self, sandbox: Sandbox) -> list[LoadMessage]:
         """Nothing is being marked, so every load means what it does in swipl, but that the file is loaded once."""
         file = self.path.with_suffix(".pl")
-        sandbox.use(lambda _name, _asking, found: SKIP if found == spelled(file) else None, "units")
-        sandbox.set_up("pysolve_program", "start_checking", spelled(file), "none")
+        sandbox.use(lambda _name, _asking, found: SKIP if found == prolog_path(file) else None, "units")
+        sandbox.set_up("pysolve_program", "start_checking", prolog_path(file), "none")
         return load_files(sandbox, [file] if file.is_file() else []) + self.suite.load_as(self.path, sandbox)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ...engine.errors import LoadMessage
-from ...engine.sources import spelled
+from ...engine.sources import prolog_path
 from ...source.outline import Indicator
 from ..records import Evidence, Failure, Outcome, Remark, Scheme, Test, clipped
 from ..workspace.project import Project, load_error, loading_notes
@@ -51,7 +51,7 @@ class ListedSuite(Suite, abc.ABC):
 
     def load_as(self, path: Path, sandbox: Sandbox) -> list[LoadMessage]:
         """The errors that arise. A suite's warnings are nobody's fault."""
-        arguments = spelled(path), self.code, list(map(list, self.defined)), list(self.arguments)
+        arguments = prolog_path(path), self.code, list(map(list, self.defined)), list(self.arguments)
         return [one for one in sandbox.set_up("pysolve_files", "load_suite", *arguments) if one.severity == "error"]
 
     def load_without_project(self, project: Project) -> list[LoadMessage]:

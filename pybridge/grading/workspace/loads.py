@@ -11,7 +11,7 @@ import shutil
 from collections.abc import Collection
 from pathlib import Path
 
-from ...engine.sources import spelled
+from ...engine.sources import prolog_path
 from ...engine.terms import String, Term
 from ...source.files import named_files, read_text
 from ..records import Remark, clipped
@@ -80,7 +80,7 @@ class LoadPolicy:
         """
         found = Path(plain) if plain else None
         self._asked.add(name)
-        if plain in map(spelled, (self._submission.project, self._table.suite)):
+        if plain in map(prolog_path, (self._submission.project, self._table.suite)):
             return SKIP
         is_loaded_by_suite = not asking and name in self._table.suite_loads
         if self._submission == EMPTY or is_loaded_by_suite or self._scratch.holds(asking):
@@ -156,7 +156,7 @@ class LoadPolicy:
         elif own and read_text(own).strip() != read_text(file.path).strip():
             self._note(f"your {own.name} differs from the teacher's, and the teacher's was used")
         content = String(file.path.read_bytes().decode("latin-1"))
-        return Term("give", spelled(self._scratch.place(file.name)), content, file.is_module)
+        return Term("give", prolog_path(self._scratch.place(file.name)), content, file.is_module)
 
     def _project_names(self) -> set[str]:
         return {self._submission.project.stem, self._table.suite.stem, *self._table.project_names}

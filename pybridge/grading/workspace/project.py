@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...engine.errors import LoadError, LoadMessage, PrologError
 from ...engine.forking import ForkingProlog
-from ...engine.sources import MAX_BYTES, spelled
+from ...engine.sources import MAX_BYTES, prolog_path
 from ...engine.terms import Term
 from ...paths import PROLOG
 from ..records import Remark, clipped
@@ -96,13 +96,13 @@ def _load(
     sandbox: Sandbox, submission: Submission, table: FileTable, policy: LoadPolicy
 ) -> tuple[list[LoadMessage], bool, str]:
     """What Prolog said, whether it got to the end, and what the student's files printed."""
-    project, printed = spelled(submission.project), ""
-    messages = sandbox.set_up("pysolve_program", "start_checking", project, spelled(sandbox.scratch.root))
+    project, printed = prolog_path(submission.project), ""
+    messages = sandbox.set_up("pysolve_program", "start_checking", project, prolog_path(sandbox.scratch.root))
     version = sandbox.prolog.call("pysolve_program:checker_version")
     try:
         if table.first:  # a file in the scratch folder asks for them, as the suite's would
             asking, directive = sandbox.scratch.work / table.suite.name, f":- {Term('consult', list(table.first))}."
-            messages += sandbox.set_up("pysolve_files", "load_text", f"{spelled(asking)} (start)", directive)
+            messages += sandbox.set_up("pysolve_files", "load_text", f"{prolog_path(asking)} (start)", directive)
         for file in policy.sources():
             if file == submission.project and submission.text is not None:
                 messages += sandbox.set_up("pysolve_files", "load_text", project, submission.text)
@@ -145,7 +145,7 @@ def _replaces_first(warning: LoadMessage, table: FileTable) -> bool:
 
 
 def load_error(error: LoadMessage, project: Path, source: SourceText) -> Remark:
-    if error.file != spelled(project):
+    if error.file != prolog_path(project):
         return Remark("load", _placed(error, project))
     lines: tuple[int, ...] = (error.line,) if error.line else ()
     if not lines and isinstance(error.term, Term) and error.term.name == "halt":
@@ -156,7 +156,7 @@ def load_error(error: LoadMessage, project: Path, source: SourceText) -> Remark:
 def _warnings_remark(warnings: list[LoadMessage], project: Path) -> Remark | None:
     if not warnings:
         return None
-    lines = sorted({warning.line for warning in warnings if warning.line and warning.file == spelled(project)})
+    lines = sorted({warning.line for warning in warnings if warning.line and warning.file == prolog_path(project)})
     listed = [_placed(warning, project) for warning in warnings[:_MOST_MESSAGES]]
     if len(warnings) > _MOST_MESSAGES:
         listed.append(f"and {len(warnings) - _MOST_MESSAGES} more")
@@ -164,7 +164,7 @@ def _warnings_remark(warnings: list[LoadMessage], project: Path) -> Remark | Non
 
 
 def _placed(message: LoadMessage, project: Path | None) -> str:
-    file = "" if project and message.file == spelled(project) else Path(message.file).name
+    file = "" if project and message.file == prolog_path(project) else Path(message.file).name
     place = ", ".join(filter(None, [file, f"line {message.line}" if message.line else ""]))
     return ": ".join(filter(None, [place, clipped(message.text, 500)]))
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ....engine.errors import PrologError, PrologResourceError, PrologTimeout
-from ....engine.sources import spelled
+from ....engine.sources import prolog_path
 from ....source.outline import Indicator
 from ...records import Failure
 from ...workspace.project import Project
@@ -144,7 +144,7 @@ class CaseRunner:
         ):
             error = exact
             failure = dataclasses.replace(failure, message=fault(exact)[1])
-        line = error.line if error.file == spelled(self.goals.project.submission.project) else None
+        line = error.line if error.file == prolog_path(self.goals.project.submission.project) else None
         return Finding(case, failure, line, unknown_procedure(error.term))
 
     def first_backtracking_failure(self, predicate: Predicate, cases: Sequence[Case]) -> Finding | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ....engine.sources import spelled
+from ....engine.sources import prolog_path
 from ....engine.terms import String
 from ....source.outline import Indicator
 from ...records import Failure
@@ -25,12 +25,12 @@ def broken_rule(predicate: Predicate, runner: CaseRunner, cases: Cases) -> Failu
         rows = project.sandbox.prolog.call("pysolve_uses:uses", *predicate.indicator) or []
     others = set(cases.assignment.predicates) - {predicate.indicator}
     recursive = [callee for callee, kind, _, _ in rows if kind == "recursive"]
-    lines = [line for _, _, file, line in rows if file == spelled(project.submission.project)]
+    lines = [line for _, _, file, line in rows if file == prolog_path(project.submission.project)]
 
     def written(rule: Indicator | str, own_counts: bool) -> list[int]:
         """The lines of the clauses that use it, with 0 for one in another file."""
         return [
-            line if file == spelled(project.submission.project) else 0
+            line if file == prolog_path(project.submission.project) else 0
             for callee, kind, file, line in rows
             if (
                 kind == "recursive"
