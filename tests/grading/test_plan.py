@@ -217,10 +217,9 @@ def test_a_projects_module_name_and_syntax_are_its_own_affair(marked, start):
         ("% Teste 1\n:- double(1, 2).\n% Teste 2\n:- double(1, 3).", ["passed", "failed"]),
     ],
 )
-def test_a_file_that_holds_its_own_tests(tmp_path, tests, statuses):
-    write_all(
-        tmp_path, {"mine.pl": ":- [part].\ndouble(X, Y) :- factor(F), Y is F * X.\n" + tests, "part.pl": "factor(2)."}
-    )
+@pytest.mark.parametrize("program", [DOUBLE, ":- [part].\ndouble(X, Y) :- factor(F), Y is F * X."])
+def test_a_file_that_holds_its_own_tests(tmp_path, program, tests, statuses):
+    write_all(tmp_path, {"mine.pl": f"{program}\n{tests}", "part.pl": "factor(2)."})
     result = pysolve("check", "mine.pl", "--suite", "mine.pl", "--json", cwd=tmp_path)
     assert ([test["status"] for test in json_lines(result)[0]["tests"]], result.stderr) == (statuses, "")
 
