@@ -22,7 +22,7 @@ what every load means. It defines two predicates here:
     set_up_goal(+Number, -Goal)
 
 The first fails for a load that goes on as it always does. Otherwise Decision is
-skip, refuse(Message), or give(Path, Bytes, IsModule) for a file of the teacher's.
+skip, refuse(Message), file(Path), or give(Path, Bytes, IsModule) for a file of the teacher's.
 */
 
 :- dynamic decision/4, set_up_goal/2.
@@ -60,7 +60,8 @@ pybridge_lookup:meaning(Spec, How, Meaning) :-
     ->  \+ is_ours(Found)
     ;   Found = ''
     ),
-    (   prolog_load_context(file, Asking)
+    (   prolog_load_context(file, Asking),
+        is_absolute_file_name(Asking)       % an initialization goal runs when only our own text is still loading
     ->  true
     ;   Asking = ''
     ),
@@ -91,6 +92,7 @@ spec_name(Spec, Name) :-
     ).
 
 carry_out(skip, _, nothing).
+carry_out(file(Path), _, file(Path)).
 carry_out(refuse(Message), _, nothing) :-
     print_message(error, format('~w', [Message])).
 % Prolog refuses to load a plain file into two modules, as when a project and a

@@ -12,13 +12,14 @@ import pytest
 from ..courses import BUILT_IN
 from ..engine.errors import LoadMessage, PrologError
 from ..engine.sources import from_file, prolog_path
+from ..engine.terms import Term
 from ..grading.options import Options
 from ..grading.records import PENALTY_KINDS, CheckError, Test
 from ..grading.reports.wording import remark_text, visible
 from ..grading.runner import Runner
 from ..grading.suites.listed import in_words
 from ..grading.suites.plunit import PlunitSuite, read_plunit
-from ..grading.workspace.loads import SKIP
+from ..grading.workspace.loads import SKIP, file_named
 from ..grading.workspace.project import open_project
 from ..grading.workspace.sandbox import Sandbox
 from ..grading.workspace.submission import Submission
@@ -79,7 +80,15 @@ class PlunitFile(pytest.File):
     def _load_in_place(self, sandbox: Sandbox) -> list[LoadMessage]:
         """Nothing is being marked, so every load means what it does in swipl, but that the file is loaded once."""
         file = self.path.with_suffix(".pl")
-        sandbox.use(lambda _name, _asking, found: SKIP if found == prolog_path(file) else None, "units")
+
+        def decide(name: str, _asking: str, found: str) -> Term | str | None:
+            # Goals run in a scratch folder, so Prolog does not find a file that a goal loads from the suite's.
+            beside = None if found else file_named(name, self.path.parent)
+            if found == prolog_path(file) or beside == file:
+                return SKIP
+            return Term("file", prolog_path(beside)) if beside else None
+
+        sandbox.use(decide, "units")
         sandbox.set_up("pysolve_program", "start_checking", prolog_path(file), "none")
         return load_files(sandbox, [file] if file.is_file() else []) + self.suite.load_as(self.path, sandbox)
 

@@ -43,6 +43,25 @@ STARTERS = {
 }
 
 
+LATE_LOADS = [
+    ":- initialization(consult(FILES)).",
+    ":- initialization(main).\nmain :- consult(FILES), run_tests, halt.",
+]
+
+
+@pytest.mark.parametrize("load", LATE_LOADS)
+def test_a_suite_that_loads_once_it_has_been_read(marked, load):
+    teacher = {**STARTERS, "t.plt": unit(DOUBLE_TEST + TRIPLE_TEST, load.replace("FILES", "['part1.pl', part2]"))}
+    report = marked(teacher, {"part1.pl": DOUBLE, "part2.pl": TRIPLE})
+    assert (report.score, report.errors, report.notes) == (2, [], [])
+
+
+def test_a_project_that_loads_once_it_has_been_read(marked):
+    student = {"p.pl": DOUBLE + ":- initialization(consult('lib/more')).", "lib/more.pl": TRIPLE}
+    report = marked({"t.plt": unit(DOUBLE_TEST + TRIPLE_TEST)}, student)
+    assert (report.file, report.score, report.errors, report.notes) == ("p.pl", 2, [], [])
+
+
 def test_a_student_hands_in_several_files(marked):
     report = marked(STARTERS, {"part1.pl": DOUBLE, "part2.pl": TRIPLE})
     assert (report.score, report.errors, report.notes) == (2, [], [])

@@ -121,6 +121,15 @@ def test_plunit_files_are_collected_on_request(pytester, run, arguments):
     result.stdout.fnmatch_lines(["*Expected: eva*", "FAILED familia.plt::familia:errado*"])
 
 
+@pytest.mark.parametrize("options", [[], ["--prolog-file=price.pl"]])
+def test_a_plunit_file_that_loads_from_its_main_goal(pytester, run, options):
+    write(pytester.path, "rate(3).", "rates.pl")
+    write(pytester.path, "price(N, P) :- rate(R), P is N * R.", "price.pl")
+    main = ":- initialization(main).\nmain :- consult(['rates.pl', price]), run_tests, halt.\n"
+    write(pytester.path, main + ":- begin_tests(u).\ntest(a) :- price(2, 6).\n:- end_tests(u).", "price.plt")
+    run("price.plt", *options).assert_outcomes(passed=1)
+
+
 def test_a_plunit_file_without_tests_is_an_error(pytester, run):
     write(pytester.path, "", "vazio.plt")
     result = run("vazio.plt")

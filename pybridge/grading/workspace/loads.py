@@ -105,7 +105,7 @@ class LoadPolicy:
 
     def _for_student(self, name: str, folder: Path, found: Path | None) -> Term | str | None:
         table, teachers = self._table, self._table.find(name)
-        meant = found if found and not self._scratch.holds(found) else _file_named(name, folder)
+        meant = found if found and not self._scratch.holds(found) else file_named(name, folder)
         own = meant if meant and self.own.has(meant) else None
         if given := self._given(name, own):
             if given == teachers and given.name not in self.teachers_loaded:
@@ -123,7 +123,7 @@ class LoadPolicy:
             return SKIP
         if Path(name).stem == table.suite.stem and not own:
             return SKIP
-        if not found and _file_named(name, table.folders[0]) and not _leads_out(name):
+        if not found and file_named(name, table.folders[0]) and not _leads_out(name):
             return _refusal(name, "it is not handed out; a --helpers folder can hold it")
         if not found and self._confined and (own or _leads_out(name)):
             return _refusal(name, "it is not there, or confinement hides it; --no-confine lets a project load any file")
@@ -176,7 +176,7 @@ class LoadPolicy:
         return self._notes
 
 
-def _file_named(name: str, folder: Path) -> Path | None:
+def file_named(name: str, folder: Path) -> Path | None:
     return next(
         (path for path in named_files([name], folder).values() if Path(name).name in (path.name, path.stem)), None
     )
