@@ -170,14 +170,17 @@ def test_a_temporary_folder_in_shared_memory(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
-def test_prolog_whose_libraries_lie_under_another_prefix(tmp_path):
-    """As with Homebrew or Nix, Prolog's library needs another that lies far from it."""
+@pytest.mark.parametrize("through_link", [False, True])
+def test_prolog_whose_libraries_lie_under_another_prefix(tmp_path, through_link):
+    """As with Homebrew, Nix or conda, Prolog's library needs another that lies far from it, or a link to one."""
     from pybridge.engine.installation import find_installation
 
     home, library = find_installation()
     write_all(tmp_path, {"course/t.plt": SUITE, "class/ana.pl": SOUND, "far/lib/x.c": "", "swipl/lib/x.c": ""})
     far, front = tmp_path / "far/lib/libfar.so", tmp_path / "swipl/lib/libswipl.so"
-    for output, needed in ((far, library), (front, far)):
+    link = front.with_name(far.name)
+    link.symlink_to(far)
+    for output, needed in ((far, library), (front, link if through_link else far)):
         linking = ["-Wl,--no-as-needed", needed, f"-Wl,-rpath,{needed.parent}"]
         subprocess.run(["gcc", "-shared", "-o", output, output.with_name("x.c"), *linking], check=True)
     environment = {"SWI_HOME_DIR": str(home), "LIBSWIPL_PATH": str(front)}

@@ -117,7 +117,13 @@ def _packages() -> list[Path]:
 
 def _mounts(readable: Sequence[Path], hidden: Sequence[Path]) -> list[str]:
     """Arguments for bubblewrap. A later mount covers an earlier one, so the shallowest come first."""
-    shown = {path: path.resolve() for path in readable if path.exists()}
+
+    def is_link_in_sight(path: Path) -> bool:
+        nearest = next((folder for folder in path.parents if folder in readable or folder in hidden), None)
+        return path.is_symlink() and nearest in readable and nearest not in hidden
+
+    # Nothing can be mounted on a link. One that is there already needs only its target.
+    shown = {path.resolve() if is_link_in_sight(path) else path: path.resolve() for path in readable if path.exists()}
     steps = [(path, ["--ro-bind", str(real), str(path)]) for path, real in shown.items()]
     covers = []
     for secret in {path.resolve() for path in hidden if path.exists()}:
