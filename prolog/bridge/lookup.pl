@@ -45,7 +45,8 @@ stand_ins(Paths) :-
 %   Path is the file that Prolog would load for Spec without our help.
 
 plain_meaning(Spec, Path) :-
-    absolute_file_name(Spec, Path, [file_type(prolog), access(read), file_errors(fail)]).
+    absolute_file_name(Spec, First, [file_type(prolog), access(read), file_errors(fail)]),
+    Path = First.       % given a Path, version 10 would also accept a later match
 
 % redirected(+Spec, +How, -Meaning): How is load or include. Meaning is file(Path),
 % or nothing for a load that is to be skipped. This fails where Prolog should go
@@ -68,7 +69,8 @@ is_system_file(Spec) :-
     ;   module_property(pybridge_lookup, file(Here)),
         file_directory_name(Here, Folder)
     ),
-    sub_atom(Path, 0, _, _, Folder),
+    atom_concat(Folder, /, Prefix),
+    sub_atom(Path, 0, _, _, Prefix),
     !.
 
 on_search_path(Spec, Path) :-
