@@ -7,12 +7,12 @@ from pathlib import Path
 from table import Row, timed
 
 from pybridge import Prolog, blanks, read_puzzles, solve
-from pybridge.paths import PROLOG, SAMPLES
+from pybridge.paths import SAMPLES
 
 from oracles import kakuro, sudoku
 
 REPEATS = 100
-KAKURO = PROLOG.parent / "examples/kakuro"
+KAKURO = Path(__file__).resolve().parent.parent / "examples/kakuro"
 SUDOKU = """
 :- use_module(library(clpfd)).
 
