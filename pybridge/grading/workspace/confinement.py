@@ -105,9 +105,13 @@ def _needed() -> list[Path]:
 
 def _libraries(programs: Sequence[Path]) -> set[Path]:
     """The shared libraries that these need. Homebrew, Nix and conda keep each under a prefix of its own."""
-    listing = subprocess.run(["ldd", *programs], capture_output=True).stdout if shutil.which("ldd") else b""
-    libraries = {Path(os.fsdecode(name)) for name in re.findall(rb"\s(/.*?) \(0x", listing)}
-    return {library for library in libraries if not any(map(library.is_relative_to, _SYSTEM))}
+    command = ["ldd", *_outside_system(programs)]  # ldd is slow, and the system's programs need only its libraries
+    listing = subprocess.run(command, capture_output=True).stdout if shutil.which("ldd") else b""
+    return _outside_system(Path(os.fsdecode(name)) for name in re.findall(rb"\s(/.*?) \(0x", listing))
+
+
+def _outside_system(paths: Iterable[Path]) -> set[Path]:
+    return {path for path in paths if not any(map(path.is_relative_to, _SYSTEM))}
 
 
 def _packages() -> list[Path]:
