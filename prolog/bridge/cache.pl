@@ -1,4 +1,5 @@
-:- module(pybridge_cache, [use_cache/1, stop_caching/0, shipped/1, as_library_load/1, loading_library/0]).
+:- module(pybridge_cache,
+          [use_cache/1, stop_caching/0, shipped/1, lies_in/2, as_library_load/1, loading_library/0]).
 :- set_module(base(system)).
 
 /** <module> Compiled copies of the library and of pysolve's own modules
@@ -79,9 +80,16 @@ shipped(Source) :-
         file_directory_name(Here, Bridge),
         file_directory_name(Bridge, Root)
     ),
-    atom_concat(Root, /, Prefix),
-    sub_atom(Source, 0, _, _, Prefix),
+    lies_in(Source, Root),
     !.
+
+%!  lies_in(+Path:atom, +Folder:atom) is semidet.
+%
+%   Path is in Folder, at any depth.
+
+lies_in(Path, Folder) :-
+    atom_concat(Folder, /, Start),
+    sub_atom(Path, 0, _, _, Start).
 
 load_or_compile(Module:Source, Cached, Options) :-
     exists_file(Cached),
@@ -139,7 +147,7 @@ checksum(Source, In, Sum) :-
 % One of pysolve's files may be compiled with code from another in its folder.
 neighbours(Source, []) :-
     current_prolog_flag(home, Home),
-    sub_atom(Source, 0, _, _, Home),
+    lies_in(Source, Home),
     !.
 neighbours(Source, Neighbours) :-
     file_directory_name(Source, Folder),

@@ -1,5 +1,6 @@
 :- module(pybridge_lookup, [set_search_path/1, plain_meaning/2, stand_ins/1]).
 :- set_module(base(system)).
+:- use_module(cache, [lies_in/2]).
 
 /** <module> Which file a load means
 
@@ -46,7 +47,7 @@ stand_ins(Paths) :-
 
 plain_meaning(Spec, Path) :-
     absolute_file_name(Spec, First, [file_type(prolog), access(read), file_errors(fail)]),
-    Path = First.       % given a Path, version 10 would also accept a later match
+    Path = First.       % if Path were passed in, SWI-Prolog 10 would accept any file that matches
 
 % redirected(+Spec, +How, -Meaning): How is load or include. Meaning is file(Path),
 % or nothing for a load that is to be skipped. This fails where Prolog should go
@@ -69,8 +70,7 @@ is_system_file(Spec) :-
     ;   module_property(pybridge_lookup, file(Here)),
         file_directory_name(Here, Folder)
     ),
-    atom_concat(Folder, /, Prefix),
-    sub_atom(Path, 0, _, _, Prefix),
+    lies_in(Path, Folder),
     !.
 
 on_search_path(Spec, Path) :-

@@ -1,6 +1,7 @@
 :- module(pysolve_entered, [start_counting/0, counted/2]).
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2, nth1/3]).
+:- use_module('../bridge/cache', [lies_in/2]).
 
 /** <module> Which clauses have been entered, for pytest's --prolog-cov
 
@@ -54,7 +55,7 @@ counted(Folders, Files) :-
 
 is_users(File, Folders) :-
     current_prolog_flag(home, Home),
-    \+ ( member(Folder, [Home|Folders]), atom_concat(Folder, /, Start), sub_atom(File, 0, _, _, Start) ),
+    \+ ( member(Folder, [Home|Folders]), lies_in(File, Folder) ),
     \+ file_name_extension(_, plt, File),
     exists_file(File).
 

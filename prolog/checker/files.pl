@@ -11,6 +11,7 @@
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists)).
+:- use_module('../bridge/cache', [lies_in/2]).
 :- use_module('../bridge/lookup', [set_search_path/1, plain_meaning/2]).
 
 /** <module> Loading files for a project or a suite
@@ -60,8 +61,9 @@ pybridge_lookup:meaning(Spec, How, Meaning) :-
     ->  \+ is_ours(Found)
     ;   Found = ''
     ),
+    % An initialization goal runs after its file has loaded. Prolog then names pysolve's set-up text, which is no file.
     (   prolog_load_context(file, Asking),
-        is_absolute_file_name(Asking)       % an initialization goal runs when only our own text is still loading
+        is_absolute_file_name(Asking)
     ->  true
     ;   Asking = ''
     ),
@@ -142,10 +144,6 @@ is_ours(File) :-
 is_staged(File) :-
     scratch(Folder),
     lies_in(File, Folder).
-
-lies_in(Path, Folder) :-
-    atom_concat(Folder, /, Start),
-    sub_atom(Path, 0, _, _, Start).
 
 %!  load_text(+File, +Text) is det.
 %

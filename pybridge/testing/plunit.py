@@ -82,7 +82,7 @@ class PlunitFile(pytest.File):
         file = self.path.with_suffix(".pl")
 
         def decide(name: str, _asking: str, found: str) -> Term | str | None:
-            # Goals run in a scratch folder, so Prolog does not find a file that a goal loads from the suite's.
+            # Goals run in a scratch folder. If Prolog does not find a file there, we look beside the suite.
             beside = None if found else file_named(name, self.path.parent)
             if found == prolog_path(file) or beside == file:
                 return SKIP
