@@ -106,8 +106,10 @@ def _needed() -> list[Path]:
 def _libraries(programs: Sequence[Path]) -> set[Path]:
     """The shared libraries that these need. Homebrew, Nix and conda keep each under a prefix of its own."""
     # ldd is slow, and the programs of the system need only its own libraries.
-    command = ["ldd", *map(str, _outside_system(programs))]
-    listing = subprocess.run(command, capture_output=True).stdout if shutil.which("ldd") else b""
+    others = _outside_system(programs)
+    if not others or not shutil.which("ldd"):
+        return set()
+    listing = subprocess.run(["ldd", *others], capture_output=True).stdout
     return _outside_system(Path(os.fsdecode(name)) for name in re.findall(rb"\s(/.*?) \(0x", listing))
 
 
