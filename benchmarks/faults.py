@@ -19,7 +19,7 @@ from assignment_answers import LISTS, STARS
 
 from pybridge.batch import cores, in_order
 from pybridge.grading.authoring.mutants import mutants
-from pybridge.grading.reports.wording import to_fix
+from pybridge.grading.reports.findings import to_fix
 
 from check_projects import STYLES, graded, source, start, write
 

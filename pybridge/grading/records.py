@@ -7,12 +7,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from ..source.tokens import Clause
+from .failures import Failure
 
-Status = Literal["passed", "failed", "error", "timeout", "missing"]
 Source = Literal["example", "generated", "suite"]
 PENALTY_KINDS = ("non_ascii", "warnings")
-CASE_TEXTS = ("message", "goal", "expected", "actual", "difference", "output", "caused_by")
 UNEXPECTED = "unexpected"  # the kind of an error that pysolve could not account for
 
 
@@ -41,26 +39,6 @@ class Scheme:
     @property
     def max_score(self) -> Fraction:
         return sum((test.marks for test in self.tests), Fraction(0))
-
-
-@dataclass(frozen=True)
-class Failure:
-    """Why a test did not pass. The texts that do not apply are empty."""
-
-    status: Status
-    message: str
-    goal: str = ""
-    expected: str = ""
-    actual: str = ""
-    difference: str = ""
-    output: str = ""
-    caused_by: str = ""  # the predicate whose fault this is, if that is another one
-    suspects: tuple[Clause, ...] | None = None  # the likeliest culprit first; None where none is looked for
-
-    def __post_init__(self) -> None:
-        """A project can forge what its process replies. That must fail here, and not in the class's reports."""
-        if not all(isinstance(getattr(self, name), str) for name in CASE_TEXTS):
-            raise TypeError("the details of a failure must be text")
 
 
 @dataclass(frozen=True)

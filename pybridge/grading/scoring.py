@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from .records import PENALTY_KINDS, UNEXPECTED, Evidence, Failure, Remark, Scheme, Source, Status
+from .failures import Failure, Status
+from .records import PENALTY_KINDS, UNEXPECTED, Evidence, Remark, Scheme, Source
 
 
 class Result(NamedTuple):

@@ -11,10 +11,11 @@ import pytest
 
 from ..courses import BUILT_IN
 from ..grading.diagnosis.diagnosis import Diagnosis
+from ..grading.failures import Failure
 from ..grading.options import Options
 from ..grading.planning.plan import assignment_named
-from ..grading.records import CheckError, Failure, Remark
-from ..grading.reports.wording import remark_text
+from ..grading.records import CheckError, Remark
+from ..grading.reports.findings import remark_text
 from ..grading.runner import Runner
 from ..grading.suites.assignment.definition import Assignment, Test
 from ..grading.suites.assignment.examiner import Examiner

@@ -18,7 +18,8 @@ import pytest
 
 from ..engine.errors import PrologNotFound
 from ..grading.records import PENALTY_KINDS, Remark
-from ..grading.reports.wording import remark_text, visible
+from ..grading.reports.findings import remark_text
+from ..grading.reports.wording import visible
 from ..grading.suites.assignment import definition
 from ..grading.suites.assignment.evidence import advisory_note
 from .assignments import JOB, LoadedProject, load

@@ -29,8 +29,9 @@ from ..engine.clocks import CpuClock
 from ..engine.errors import LoadMessage, PrologError, PrologTimeout
 from ..engine.forking import ForkingProlog
 from ..engine.sources import prolog_path
-from ..grading.records import Failure, Outcome, Status, Test, clipped
-from ..grading.reports.wording import remark_text
+from ..grading.failures import Failure, Status
+from ..grading.records import Outcome, Test, clipped
+from ..grading.reports.findings import remark_text
 from ..grading.suites.python import JOB_VARIABLE, Job
 from ..grading.suites.suite import slow_note
 from ..grading.workspace.project import Project, open_project

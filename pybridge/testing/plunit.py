@@ -15,7 +15,8 @@ from ..engine.sources import from_file, prolog_path
 from ..engine.terms import Term
 from ..grading.options import Options
 from ..grading.records import PENALTY_KINDS, CheckError, Test
-from ..grading.reports.wording import remark_text, visible
+from ..grading.reports.findings import remark_text
+from ..grading.reports.wording import visible
 from ..grading.runner import Runner
 from ..grading.suites.listed import in_words
 from ..grading.suites.plunit import PlunitSuite, read_plunit

@@ -10,8 +10,9 @@ from typing import NoReturn
 import pytest
 
 from ..engine.errors import LoadMessage, PrologError
-from ..grading.records import Failure
-from ..grading.reports.wording import failure_text, visible
+from ..grading.failures import Failure
+from ..grading.reports.findings import failure_text
+from ..grading.reports.wording import visible
 from ..grading.workspace.sandbox import Sandbox
 from .coverage import session_class
 from .settings import DEFAULT_TIMEOUT, files_for, timeout_for

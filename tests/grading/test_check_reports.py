@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 import pytest
 
 from pybridge.grading import records
-from pybridge.grading.records import Evidence, Failure, Outcome, Remark, Scheme
+from pybridge.grading.failures import Failure
+from pybridge.grading.records import Evidence, Outcome, Remark, Scheme
 from pybridge.grading.reports import text
 from pybridge.grading.reports.json_records import as_record, json_line
 from pybridge.grading.reports.junit import junit

@@ -11,7 +11,8 @@ from bs4 import BeautifulSoup
 from classes import HEADER, csv_bytes, worksheet_rows
 
 from pybridge.grading import records
-from pybridge.grading.records import CheckError, Evidence, Failure, Outcome, Remark, Scheme
+from pybridge.grading.failures import Failure
+from pybridge.grading.records import CheckError, Evidence, Outcome, Remark, Scheme
 from pybridge.grading.reports import overview
 from pybridge.grading.reports.json_records import json_line, read_grade
 from pybridge.grading.reports.moodle import Worksheet

@@ -7,7 +7,7 @@ import functools
 from collections.abc import Callable, Collection
 
 from ...source.outline import Indicator
-from ..records import Failure
+from ..failures import Failure
 from ..suites.assignment.case_runner import Finding
 from ..suites.assignment.definition import Judging, Predicate, Test
 from ..suites.assignment.examiner import Examiner

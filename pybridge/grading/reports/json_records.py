@@ -6,44 +6,13 @@ import dataclasses
 import json
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ...source.tokens import Clause
-from ..records import CASE_TEXTS, Evidence, Failure, Outcome, Remark, Scheme, Source, Status
+from ..failures import Status
+from ..records import Evidence, Outcome, Remark, Scheme, Source
 from ..scoring import Grade, Result
+from .case_records import CaseRecord, Record, case_record, read_case, those_with_a_value
 from .wording import number
-
-
-class Record(dict[str, Any]):
-    """A JSON object. A key that it does not have is not an attribute either."""
-
-    if not TYPE_CHECKING:  # a type checker should know only the keys that the subclasses declare
-
-        def __getattr__(self, name: str) -> Any:
-            try:
-                return self[name]
-            except KeyError:
-                raise AttributeError(f"this record has no {name!r}; its keys are {', '.join(self)}") from None
-
-        def __setattr__(self, name: str, value: Any) -> None:
-            self[name] = value
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self]
-
-
-class CaseRecord(Record):
-    """What went wrong in one case. It has `message`, and those of the other keys that apply."""
-
-    message: str
-    goal: str
-    expected: str
-    actual: str
-    difference: str
-    output: str
-    caused_by: str
-    lines: list[int]
-    clauses: list[str]
 
 
 class ResultRecord(CaseRecord):
@@ -104,7 +73,7 @@ def as_record(grade: Grade) -> ReportRecord:
         notes=list(map(_remark, grade.notes)),
         tests=list(map(_result, grade.tests)),
         skipped=list(grade.scheme.skipped) if grade.tests else [],
-        **_those_with_a_value(loaded=list(evidence.loaded), marked_with=grade.marked_with),
+        **those_with_a_value(loaded=list(evidence.loaded), marked_with=grade.marked_with),
     )
 
 
@@ -116,33 +85,21 @@ def json_line(grade: Grade) -> str:
     return json.dumps(as_mark_record(grade) if grade.student else as_record(grade))
 
 
-def _those_with_a_value(**keys: object) -> dict[str, object]:
-    return {key: value for key, value in keys.items() if value}
-
-
 def _result(test: Result) -> ResultRecord:
     names = {"name": test.name, "predicate": test.predicate, "source": test.source, "status": test.status}
-    case = _case(test.failure) if test.failure else {}
+    case = case_record(test.failure) if test.failure else {}
     return ResultRecord(names, score=number(test.score), max_score=number(test.marks), **case)
 
 
-def _case(failure: Failure) -> dict[str, Any]:
-    record = CaseRecord(_those_with_a_value(**{key: getattr(failure, key) for key in CASE_TEXTS}))
-    if failure.suspects is not None:
-        record.lines = [clause.line for clause in failure.suspects]
-        record.clauses = [clause.source for clause in failure.suspects]
-    return record
-
-
 def _remark(remark: Remark) -> RemarkRecord:
-    case = remark.case and _case(remark.case)
-    more = _those_with_a_value(marks=number(remark.marks), predicate=remark.predicate, case=case)
+    case = remark.case and case_record(remark.case)
+    more = those_with_a_value(marks=number(remark.marks), predicate=remark.predicate, case=case)
     return RemarkRecord(kind=remark.kind, message=remark.message, lines=list(remark.lines), **more)
 
 
 def read_grade(record: Mapping[str, Any], scheme: Scheme) -> Grade:
     """The reverse of `as_mark_record`. Its penalties are the record's, since one student's may differ."""
-    outcomes = {test["name"]: Outcome(_read_case(test)) for test in record["tests"]}
+    outcomes = {test["name"]: Outcome(read_case(test)) for test in record["tests"]}
     errors, notes = (
         tuple(map(_read_remark, some)) for some in (record["errors"], record["penalties"] + record["notes"])
     )
@@ -154,15 +111,8 @@ def read_grade(record: Mapping[str, Any], scheme: Scheme) -> Grade:
     )
 
 
-def _read_case(case: Mapping[str, Any]) -> Failure | None:
-    if case.get("status") == "passed":
-        return None
-    suspects = tuple(map(Clause, case["lines"], case["clauses"])) if "lines" in case else None
-    return Failure(case.get("status", "failed"), **{key: case.get(key, "") for key in CASE_TEXTS}, suspects=suspects)
-
-
 def _read_remark(remark: Mapping[str, Any]) -> Remark:
-    case = _read_case(remark["case"]) if "case" in remark else None
+    case = read_case(remark["case"]) if "case" in remark else None
     return Remark(
         remark["kind"], remark["message"], tuple(remark["lines"]), predicate=remark.get("predicate", ""), case=case
     )

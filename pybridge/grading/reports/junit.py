@@ -7,7 +7,8 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from ..scoring import Grade
-from .wording import failure_text, remark_text, visible
+from .findings import failure_text, remark_text
+from .wording import visible
 
 _JUNIT_COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 

@@ -14,9 +14,10 @@ from ...decoding import decode_exactly
 from ..intake.names import folded
 from ..records import CheckError, clipped
 from ..scoring import Grade
+from .findings import findings
 from .sheets import BYTE_ORDER_MARK, csv_text
 from .view import for_student
-from .wording import figure, findings
+from .wording import figure
 
 ENGLISH_COLUMNS = ("Grade", "Maximum grade", "Feedback comments")
 _LOCKED, _MODIFIED = "Grade can be changed", "Last modified (grade)"

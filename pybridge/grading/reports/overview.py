@@ -9,10 +9,11 @@ import statistics
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ..failures import Failure
 from ..intake.names import natural_order
-from ..records import Failure, clipped
+from ..records import clipped
 from ..scoring import Grade
-from .wording import to_fix
+from .findings import to_fix
 
 # A test is doubted when this share of those who wrote its predicate fail it with one answer, and they are no
 # fewer than this, and at least half of the class. Half of a class can share a real mistake, so half is too little.

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ..scoring import Grade
-from . import overview, wording
+from . import findings, overview, wording
 from .view import for_student
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def _templates() -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.globals.update(wording=wording, overview=overview)
+    environment.globals.update(wording=wording, faults=findings, overview=overview)
     environment.filters["figure"] = wording.figure
     return environment
 

@@ -7,7 +7,8 @@ import io
 from collections.abc import Iterable, Sequence
 
 from ..scoring import Grade
-from .wording import number, summary, visible
+from .findings import summary
+from .wording import number, visible
 
 BYTE_ORDER_MARK = "\ufeff"
 _FORMULA_STARTS = ("=", "+", "-", "@")

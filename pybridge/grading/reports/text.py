@@ -7,8 +7,9 @@ from collections.abc import Sequence
 
 from ...render.terminal import Look
 from ..scoring import Grade
+from .findings import findings, summary, verdict
 from .overview import averages
-from .wording import counted, coverage, deduction, figure, findings, summary, total, verdict, visible
+from .wording import counted, coverage, deduction, figure, total, visible
 
 _PLAIN = Look()
 

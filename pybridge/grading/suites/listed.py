@@ -12,7 +12,8 @@ from typing import Any, ClassVar
 from ...engine.errors import LoadMessage
 from ...engine.sources import prolog_path
 from ...source.outline import Indicator
-from ..records import Evidence, Failure, Outcome, Remark, Scheme, Test, clipped
+from ..failures import Failure
+from ..records import Evidence, Outcome, Remark, Scheme, Test, clipped
 from ..workspace.project import Project, load_error, loading_notes
 from ..workspace.sandbox import Sandbox, contained, unknown_procedure
 from .suite import Suite, slow_note

@@ -15,7 +15,8 @@ from ...engine.errors import LoadMessage, PrologError
 from ...engine.terms import Term
 from ...source.outline import outline
 from ...source.tokens import bare_code, clauses
-from ..records import Failure, Outcome, Remark, Test, clipped
+from ..failures import Failure
+from ..records import Outcome, Remark, Test, clipped
 from ..workspace.project import Project
 from ..workspace.sandbox import Sandbox, failure_of, printed
 from .listed import ListedSuite, timed

@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 from ...batch import on_cancel
 from ...source.tokens import may_be_file_name, names_in, tokens, words_in
-from ..records import CheckError, Failure, Outcome, Test, clipped
+from ..failures import Failure
+from ..records import CheckError, Outcome, Test, clipped
 from ..workspace.project import Project, Setting
 from ..workspace.submission import Submission
 from .listed import ListedSuite

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from ...engine.errors import PrologError
 from ...engine.terms import String, Term
 from ...source.tokens import clauses
-from ..records import CheckError, Failure, Outcome, Test, clipped
+from ..failures import Failure
+from ..records import CheckError, Outcome, Test, clipped
 from ..workspace.project import Project
 from ..workspace.sandbox import Sandbox, failure_of, printed
 from .differences import output_difference, output_lines

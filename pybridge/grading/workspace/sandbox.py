@@ -15,7 +15,8 @@ from ...engine.link import Launcher
 from ...engine.modules import load_module
 from ...engine.output import Output
 from ...engine.terms import Term
-from ..records import Failure, Status, clipped
+from ..failures import Failure, Status
+from ..records import clipped
 from .confinement import INSTEAD
 from .limits import Watchdog
 from .scratch import Scratch, Snapshot

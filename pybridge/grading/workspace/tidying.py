@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ...paths import PROLOG
-from ..records import CASE_TEXTS, Evidence, Failure, Remark
+from ..failures import CASE_TEXTS, Failure
+from ..records import Evidence, Remark
 
 _SCRATCH = r"""(?:\w:)?/[^\s'"]*?/pysolve-\w+/scratch/(?:work/)?"""
 _VARIABLE_NUMBER = r"(?<=\b_)G?\d{3,}\b"

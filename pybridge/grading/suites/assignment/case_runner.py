@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ....engine.errors import PrologError, PrologResourceError, PrologTimeout
 from ....engine.sources import prolog_path
 from ....source.outline import Indicator
-from ...records import Failure
+from ...failures import Failure
 from ...workspace.project import Project
 from ...workspace.sandbox import failure_of, fault, unknown_procedure
 from .cases import Cases

@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 
 from ....engine.errors import ConversionError, PrologError
 from ...diagnosis.choices import Choices, Recorder, TooManyChoices
-from ...records import CheckError, Failure, clipped
+from ...failures import Failure
+from ...records import CheckError, clipped
 from ...workspace.project import Project
 from ...workspace.sandbox import fault
 from .definition import Arguments, Predicate, Test

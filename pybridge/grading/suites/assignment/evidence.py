@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ...diagnosis.diagnosis import Diagnosis
-from ...records import Evidence, Failure, Outcome, Remark
+from ...failures import Failure
+from ...records import Evidence, Outcome, Remark
 from ...workspace.project import Project, loading_notes, printing_note
 from ..suite import slow_note
 from .cases import Cases

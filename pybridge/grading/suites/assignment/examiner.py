@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import time
 
-from ...records import Failure
+from ...failures import Failure
 from ...workspace.project import Project
 from .case_runner import CaseRunner, Finding
 from .cases import Cases

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ....engine.errors import PrologError
 from ....engine.terms import String
 from ....source.outline import Indicator
-from ...records import Failure
+from ...failures import Failure
 from ...workspace.project import Project
 from ...workspace.sandbox import contained, failure_of, printed
 

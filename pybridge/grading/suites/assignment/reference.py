@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ....engine.terms import String, Var
 from ....source.outline import Indicator
 from ...diagnosis.choices import Choices
-from ...records import Failure
+from ...failures import Failure
 from ...workspace.project import Project
 from .definition import Arguments, Judging, Note
 from .goals import MOST_ANSWERS, UNLIMITED, GoalRunner, Run, Stopped, Summary

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ....engine.sources import prolog_path
 from ....engine.terms import String
 from ....source.outline import Indicator
-from ...records import Failure
+from ...failures import Failure
 from ...workspace.sandbox import contained
 from .case_runner import CaseRunner
 from .cases import Cases

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from ....engine.errors import PrologNotFound
 from ....engine.printing import as_prolog
 from ....engine.terms import Term, Var
-from ...records import Failure, clipped
+from ...failures import Failure
+from ...records import clipped
 from ..differences import Difference, first_difference, output_difference, output_lines
 from .definition import Judge, Judging, Note, Tolerance
 from .goals import MOST_ANSWERS, Run
