@@ -13,9 +13,11 @@ from IPython.core.magic import no_var_expand
 
 from .engine.errors import LoadError, PrologError
 from .engine.session import Prolog
-from .engine.toplevel import ShownAnswer, lend_course, shown_answers
+from .engine.toplevel import ShownAnswer, lend_course, shown_answers, without_prompt
+from .why.explanation import Explanation
 
 _MOST_ANSWERS = 100
+_WHY = re.compile(r"\s*--why\b")
 _COMMENT = re.compile(r"/\*.*?\*/|%.*?$", re.DOTALL | re.MULTILINE)
 # A clause starts a line, and a directive does not start with a name.
 _FIRST_NAME = re.compile(r"^[^\W\d]\w*", re.MULTILINE)
@@ -80,12 +82,12 @@ class PrologMagics:
             print(f"Warning: {warning}", file=sys.stderr)
 
     @no_var_expand
-    def show_answers(self, goal: str) -> AnswerTable | Prolog:
-        """Show a goal's answers. With no goal, return the session, for use from Python.
+    def show_answers(self, goal: str) -> AnswerTable | Explanation | Prolog:
+        """Show a goal's answers, or with --why explain the first. With no goal, return the session, for use from Python.
 
         Until a cell or a file is consulted, library(clpfd) and the course's predicates are there.
 
-        Usage: %prolog [GOAL]
+        Usage: %prolog [--why] [GOAL]
         """
         if not goal.strip():
             return self._session
@@ -93,6 +95,8 @@ class PrologMagics:
             if not self._has_asked:
                 lend_course(self._session)
                 self._has_asked = True
+            if option := _WHY.match(goal):
+                return self._session.why(without_prompt(goal[option.end() :]))
             return AnswerTable(list(itertools.islice(shown_answers(self._session, goal), _MOST_ANSWERS)))
         except PrologError as error:
             if error.__cause__:  # its traceback shows the user's own Python code

@@ -1,4 +1,4 @@
-:- module(pybridge_loader, [load_source/3, load_compiled/3, load_module/2, unload/1]).
+:- module(pybridge_loader, [load_source/3, load_compiled/3, load_module/2, unload/1, keep_text/2, loaded_text/2]).
 :- set_module(base(system)).
 :- use_module(library(prolog_wrap)).
 :- use_module(cache).
@@ -11,7 +11,7 @@
 /** <module> Loading a user's source, and collecting what Prolog says about it
 */
 
-:- dynamic loaded/1.
+:- dynamic loaded/1, loaded_text/2.
 :- thread_local loading/2, said/2, opened/2.
 :- multifile user:message_hook/3, user:prolog_load_file/2, prolog:open_source_hook/3.
 
@@ -29,10 +29,27 @@ open_text(File, Text, In) :-
     atom_string(Kept, Text),            % unlike a string, an atom is not copied each time that it is looked up
     retractall(opened(File, _)),
     assertz(opened(File, Kept)),
+    keep_text(File, Kept),
     string_concat("\uFEFF", Text, Marked),
     open_string(Marked, In),
     get_char(In, _),
     set_stream(In, file_name(File)).
+
+%!  keep_text(+File:atom, +Text) is det.
+%
+%   Text is being loaded as File. An explanation quotes it, unless it is so large that it must be data.
+
+keep_text(File, Text) :-
+    retractall(loaded_text(File, _)),
+    (   string_length(Text, Length),
+        Length =< 2_000_000
+    ->  assertz(loaded_text(File, Text))
+    ;   true
+    ).
+
+%!  loaded_text(?File:atom, ?Text) is nondet.
+%
+%   File had this Text when it was last loaded.
 
 %!  load_compiled(+File:atom, +Bytes:string, -Messages:list) is det.
 %

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from ..engine.errors import PrologTimeout
+from ..engine.errors import LoadError, PrologTimeout
 from ..engine.session import Prolog
 from ..engine.toplevel import lend_course, shown_answers, without_prompt
 from . import options
@@ -42,7 +42,7 @@ def query(
     stdout = sys.stdout
     # What Prolog prints would spoil the JSON.
     with contextlib.redirect_stdout(sys.stderr if as_json else stdout), Prolog(timeout, stdin=sys.stdin) as prolog:
-        _load(prolog, files)
+        load(prolog, files)
         most = limit or (None if every else _USUAL_LIMIT)
         started, number, succeeded = time.monotonic(), 0, False
         for number, (line, undefined) in enumerate((_json_lines if as_json else _text_lines)(prolog, goal), 1):
@@ -60,13 +60,20 @@ def query(
         complain(f"stopped after {number} answers; --all prints any others")
 
 
-def _load(prolog: Prolog, files: tuple[str, ...]) -> None:
+def load(prolog: Prolog, files: tuple[str, ...], *, go_on: bool = False) -> None:
+    """Load a command's files, or else the course. With `go_on`, an error in a file is only reported."""
     if not files:
         lend_course(prolog)
         return
     for file in files:
-        for warning in prolog.consult(file):
-            complain(f"warning: {warning}")
+        try:
+            messages = prolog.consult(file)
+        except LoadError as error:
+            if not go_on or error.is_unfinished:
+                raise
+            messages = error.messages
+        for message in messages:
+            complain(f"{message.severity}: {message}")
     if paths := prolog.call("pybridge_lookup:stand_ins"):
         complain(f"not found, so taken from the Hashi course: {', '.join(Path(path).name for path in paths)}")
 

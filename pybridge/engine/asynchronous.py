@@ -6,7 +6,7 @@ import contextlib
 import functools
 import os
 from collections.abc import AsyncGenerator, Callable, Iterable
-from typing import Any, NoReturn, TextIO
+from typing import TYPE_CHECKING, Any, NoReturn, TextIO
 
 from .answers import Answer
 from .errors import LoadMessage, PrologError
@@ -14,6 +14,9 @@ from .jobs import ThreadedProlog
 from .output import CAPTURE_LIMIT, Output
 from .session import STACK_LIMIT
 from .terms import Term
+
+if TYPE_CHECKING:
+    from ..why.explanation import Explanation
 
 
 class AsyncProlog:
@@ -86,6 +89,9 @@ class AsyncProlog:
 
     async def holds(self, predicate: str | Term, /, *arguments: Any, timeout: float | None = None) -> bool:
         return await self._run(timeout, lambda: self._session.holds(predicate, *arguments, timeout=timeout))
+
+    async def why(self, goal: str | Term, /, timeout: float | None = None, **inputs: Any) -> Explanation:
+        return await self._run(timeout, lambda: self._session.why(goal, timeout, **inputs))
 
     async def assertz(
         self, clause: str | Term, /, *unnamed: NoReturn, timeout: float | None = None, **inputs: Any

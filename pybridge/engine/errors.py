@@ -75,6 +75,11 @@ class LoadError(PrologError):
         self.line = first.line
         self.messages = list(messages)
 
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether the file could not be read, or loading stopped before its end."""
+        return getattr(self.term, "name", None) in ("halt", "exit", "existence_error")
+
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.messages,)
 

@@ -8,7 +8,7 @@ import io
 import os
 import time
 from collections.abc import Callable, Generator, Iterable, Sequence
-from typing import Any, NoReturn, TextIO
+from typing import TYPE_CHECKING, Any, NoReturn, TextIO
 
 from . import requests, sources
 from .answers import Answer, Answers, answer_of, answers_of
@@ -21,6 +21,9 @@ from .link import Link
 from .output import CAPTURE_LIMIT, Output, capturing
 from .replies import ended_while_loading, load_messages, output_of
 from .terms import String, Term, Var
+
+if TYPE_CHECKING:
+    from ..why.explanation import Explanation
 
 __all__ = ["STACK_LIMIT", "Answer", "Prolog"]
 
@@ -134,6 +137,16 @@ class Prolog:
     def holds(self, predicate: str | Term, /, *arguments: Any, timeout: float | None = None) -> bool:
         """Whether a predicate succeeds on these arguments."""
         return self._prove(requests.of_call(predicate, arguments, self._stack_limit, output=False), timeout) is not None
+
+    def why(self, goal: str | Term, /, timeout: float | None = None, **inputs: Any) -> Explanation:
+        """Run a goal as far as its first answer, and explain why it is true or false, raises or does not end.
+
+        A goal that runs out of time or stack does not raise. The limit is 5 s if the session has none.
+        """
+        from .explaining import explain_query
+
+        query = requests.of_goal(goal, inputs, self._stack_limit, [timeout] if isinstance(timeout, dict) else ())
+        return explain_query(self, query, _checked(timeout) or self.timeout)
 
     def assertz(self, clause: str | Term, /, *unnamed: NoReturn, timeout: float | None = None, **inputs: Any) -> None:
         """Add a clause, given as a `Term` or as text with named inputs, after the others of its predicate."""

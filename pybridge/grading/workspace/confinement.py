@@ -100,6 +100,7 @@ def _needed() -> list[Path]:
         Path(worker.__file__).parent,
         PROLOG / "bridge",
         PROLOG / "checker",
+        PROLOG / "why",
     ]
 
 

@@ -102,7 +102,7 @@ class Sandbox:
             try:
                 return ForkingProlog.consult(self.prolog, path, text=text)
             except LoadError as error:
-                if isinstance(error.term, Term) and error.term.name in ("halt", "exit", "existence_error"):
+                if error.is_unfinished:
                     raise
                 return error.messages
             finally:

@@ -1,0 +1,206 @@
+:- module(pybridge_why_trees, [tree/4, place_columns/2]).
+:- set_module(base(system)).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(nodes).
+:- use_module(paths).
+:- use_module(reasons).
+:- use_module(replay).
+:- use_module(runs, [is_stop/1]).
+:- use_module(sources).
+:- use_module(texts).
+
+/** <module> The nodes of a run as a tree of texts, of bounded size and depth
+
+A row is [Goal, Outcome, Reason, IsOnPath, Children, File, Line, Source].
+*/
+
+%!  tree(+View, +Path, +Room:integer, -Row) is det.
+%
+%   Row has all of Path, but for the middle of a long one, and about Room other nodes.
+%   View is view(Replay, Raised), where Raised is the outcome of a node that raised.
+
+tree(View, Path, Room, Row) :-
+    length(Path, Length),
+    (   Length > 10
+    ->  length(Top, 4),
+        length(Bottom, 4),
+        append(Top, Rest, Path),
+        once(append(Middle, Bottom, Rest)),
+        append(Top, [gap(Middle)|Bottom], Shown)
+    ;   Shown = Path
+    ),
+    Share is Room // min(Length, 9),
+    path_rows(Shown, none, View, Share, [Row|_]).
+
+path_rows([gap(Nodes)|Path], _, View, Room, [["...", Outcome, Reason, true, Children, '', 0, ""]]) :-
+    !,
+    Nodes = [First|_],
+    outcome(View, First, Outcome),
+    length(Nodes, Count),
+    counted(Count, call, Calls),
+    format(string(Reason), '~w, each inside the one before', [Calls]),
+    path_rows(Path, none, View, Room, Children).
+path_rows([Node], Parent, View, Room, Rows) :-
+    (   View = view(_, Raised),
+        Raised \== error,
+        \+ arg(1, Node, true)
+    ->  row(View, Node, true, "", [], Row),
+        Rows = [Row]
+    ;   rows(Node, Parent, true, View, 0, Room, _, Rows)
+    ).
+path_rows([Node, Next|Path], Parent, View, Room, Rows) :-
+    node_steps(Node, Steps),
+    (   Next = gap([First|_])
+    ->  true
+    ;   First = Next
+    ),
+    split_at(Steps, First, Before, After),
+    step_rows(Before, Node, View, 0, Room, Left, BeforeRows),
+    path_rows([Next|Path], Node, View, Room, NextRows),
+    step_rows(After, Node, View, 0, Left, _, AfterRows),
+    append([BeforeRows, NextRows, AfterRows], Children),
+    rows_with(Node, Parent, true, View, "", Children, Rows).
+
+% A step that was replayed is a new node, but has the site and the goal of the old one.
+split_at(Steps, Node, Before, After) :-
+    (   append(Before, [Step|After], Steps),
+        same_term(Step, Node)
+    ->  true
+    ;   node_goal(Node, Goal),
+        append(Before, [Step|After], Steps),
+        arg(3, Step, closed(_, _)),
+        node_goal(Step, Same),
+        Same =@= Goal
+    ->  true
+    ;   Before = Steps,
+        After = []
+    ).
+
+% rows(+Node, +Parent, +IsOnPath, +View, +Depth, +Room, -Left, -Rows): Rows stand for Node.
+rows(Closed, Parent, IsOnPath, View, Depth, Room, Left, Rows) :-
+    (   arg(1, Closed, true),
+        Room > 0
+    ->  View = view(Replay, _),
+        opened(Replay, Closed, Node)
+    ;   Node = Closed
+    ),
+    node_steps(Node, Steps),
+    (   Steps \== [],
+        ( Room =< 0 ; Depth >= 25 )
+    ->  Reason = "its steps are left out",
+        Children = [],
+        Left = Room
+    ;   Deeper is Depth + 1,
+        step_rows(Steps, Node, View, Deeper, Room, Left, Children),
+        own_reason(Node, Reason)
+    ),
+    rows_with(Node, Parent, IsOnPath, View, Reason, Children, Rows).
+
+rows_with(Node, Parent, IsOnPath, View, Reason, Children, Rows) :-
+    (   Parent \== none,
+        is_scaffolding(Node, Parent),
+        ( Children \== [] ; arg(1, Node, true) )
+    ->  Rows = Children
+    ;   row(View, Node, IsOnPath, Reason, Children, Row),
+        Rows = [Row]
+    ).
+
+is_scaffolding(Node, _) :-
+    is_auxiliary(Node, yall).
+is_scaffolding(Node, Parent) :-
+    is_auxiliary(Node, maplist),
+    node_predicate(Node, Predicate),
+    node_predicate(Parent, Predicate).
+is_scaffolding(Node, Parent) :-         % the parts of \+ (Case, \+ Test), where forall/2 is written
+    arg(3, Node, group),
+    is_negation(Parent),
+    node_source(Parent, _, forall(_, _), _).
+is_scaffolding(Node, _) :-
+    is_unwritten(Node).
+
+% Of a long row of steps, the first and the last few are shown. Those with steps of their own share the room.
+step_rows(Steps, Parent, View, Depth, Room, Left, Rows) :-
+    length(Steps, Count),
+    Most is max(8, min(40, Room)),
+    (   Count > Most + 1
+    ->  FirstCount is Most - 3,
+        length(First, FirstCount),
+        length(Last, 3),
+        append(First, Rest, Steps),
+        once(append(Middle, Last, Rest)),
+        append(First, [gap(Middle)|Last], Shown)
+    ;   Shown = Steps
+    ),
+    length(Shown, Used),
+    Spare is Room - Used,
+    shared_rows(Shown, Parent, View, Depth, Spare, Left, Rows).
+
+shared_rows([], _, _, _, Left, Left, []).
+shared_rows([Step|Steps], Parent, View, Depth, Room, Left, Rows) :-
+    (   Step = gap([First|Others])
+    ->  outcome(View, First, Outcome),
+        length([First|Others], Count),
+        counted(Count, 'more step', Reason),
+        Some = [["...", Outcome, Reason, false, [], '', 0, ""]],
+        Room1 = Room
+    ;   include(has_steps, Steps, Rivals),
+        length(Rivals, Count),
+        Share is Room // (Count + 1),
+        rows(Step, Parent, false, View, Depth, Share, Unused, Some),
+        Room1 is Room - Share + Unused
+    ),
+    append(Some, Later, Rows),
+    shared_rows(Steps, Parent, View, Depth, Room1, Left, Later).
+
+has_steps(node(_, _, Kind, _, Attempts)) :-
+    (   Kind = closed(_, _)
+    ->  true
+    ;   Attempts = [attempt(_, _, _, [_|_])|_]
+    ).
+
+own_reason(Node, Reason) :-
+    (   Node = node(true, _, closed(Why, _), _, _)
+    ->  memberchk(Why-Reason, [tabled-"from its table", long-"not followed"])
+    ;   Node = node(true, _, rules, _, [attempt(_, Clause, _, [])]),
+        clause_property(Clause, fact)
+    ->  Reason = "a fact"
+    ;   arg(1, Node, true)
+    ->  Reason = ""
+    ;   path_to_end(Node, [_])
+    ->  reason(Node, _, Reason, _)
+    ;   Reason = ""
+    ).
+
+% A call of the user's is placed at the clause that it used, and any other goal where it is written.
+row(View, Node, IsOnPath, Reason, Children, [Text, Outcome, Reason, IsOnPath, Children|Columns]) :-
+    node_source(Node, Written, Goal, Names),
+    goal_text(Goal, Names, [], Text),
+    outcome(View, Node, Outcome),
+    (   \+ is_auxiliary(Node, _),
+        node_clause(Node, Clause)
+    ->  clause_place(Clause, Place)
+    ;   Node = node(false, _, rules, _, []),
+        reason(Node, _, _, [end(Nearest, _)|_])
+    ->  Place = Nearest
+    ;   Place = Written
+    ),
+    place_columns(Place, Columns).
+
+outcome(view(_, Raised), Node, Outcome) :-
+    arg(1, Node, Own),
+    (   atom(Own)
+    ->  Outcome = Own
+    ;   Own = raised(Ball, _, _),
+        ( is_stop(Ball) ; Ball = error(resource_error(_), _) )
+    ->  Outcome = Raised
+    ;   Outcome = error
+    ).
+
+%!  place_columns(+Place, -Columns:list) is det.
+%
+%   Columns is [File, Line, Source].
+
+place_columns(none, ['', 0, ""]).
+place_columns(File:Line, [File, Line, Source]) :-
+    place_text(File:Line, Source).

@@ -1,0 +1,10 @@
+"""Making anyone's text safe to show."""
+
+from __future__ import annotations
+
+
+def visible(text: str, keep: str = "") -> str:
+    """`text` with every character that could steer a terminal or break a document spelled out."""
+    if text.isprintable():
+        return text
+    return "".join(one if one.isprintable() or one in keep else ascii(one)[1:-1] for one in text)

@@ -1,0 +1,23 @@
+"""An explanation as a page, or as part of a notebook. It has no script, and fetches nothing."""
+
+from __future__ import annotations
+
+import jinja2
+
+from ..escaping import visible
+from .explanation import Explanation
+from .text import place
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__, "."),
+    autoescape=True,
+    finalize=lambda value: visible(value) if type(value) is str else value,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+
+
+def as_html(explanation: Explanation, *, whole_page: bool) -> str:
+    return _TEMPLATES.get_template("page.html").render(why=explanation, whole_page=whole_page, place=place)
