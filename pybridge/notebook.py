@@ -83,7 +83,7 @@ class PrologMagics:
 
     @no_var_expand
     def show_answers(self, goal: str) -> AnswerTable | Explanation | Prolog:
-        """Show a goal's answers, or with --why explain the first. With no goal, return the session, for use from Python.
+        """Show a goal's answers, or with --why explain the first. With no goal, return the session.
 
         Until a cell or a file is consulted, library(clpfd) and the course's predicates are there.
 

@@ -4,6 +4,7 @@
             goal_parts/2,
             read_goal/2,
             results/4,
+            caught_run/4,
             answers/5,
             fingerprint/3,
             further_answers/5,
@@ -94,7 +95,7 @@ read_goal(Text, Goal) :-
 results([], _, _, []).
 results([Text|Texts], Mode, Budget, [Result|Results]) :-
     read_goal(Text, Goal),
-    catch(run(Goal, Mode, Budget, Run), Ball, stopped(Ball, Run)),
+    caught_run(Goal, Mode, Budget, Run),
     (   Run = run(Answers, Open, Inferences)
     ->  fingerprint(Answers, Mode, Fingerprint),
         length(Answers, Count),
@@ -103,6 +104,13 @@ results([Text|Texts], Mode, Budget, [Result|Results]) :-
     ;   Result = Run,
         Results = []
     ).
+
+%!  caught_run(+Goal, +Mode, +Budget, -Run) is det.
+%
+%   Run is run(Answers, Open, Inferences), raised or exhausted.
+
+caught_run(Goal, Mode, Budget, Run) :-
+    catch(run(Goal, Mode, Budget, Run), Ball, stopped(Ball, Run)).
 
 stopped(Ball, raised) :-
     (   Ball = pybridge(_)              % the bridge throws this for a halt or a time limit

@@ -1,28 +1,26 @@
-:- module(pysolve_coverage, [project_clauses/1, clauses_used/4, calls_made/5]).
+:- module(pysolve_coverage, [clause_lines/1, clauses_used/3]).
 :- set_module(base(system)).
-:- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(prolog_wrap)).
-:- use_module(cases, [goal_text/3, results/4]).
+:- use_module(cases, [results/4]).
 :- use_module(files, [project/1]).
 :- use_module(outline, [clause_parts/3]).
-:- use_module(program, [students_clause/4, visible/2]).
+:- use_module(program, [students_clause/4]).
 
-/** <module> Watching which clauses a goal uses, and which calls it makes
+/** <module> Watching which clauses an assignment's cases use, for its audit
 
-Both change the project's predicates for good, so they are for a copy of it.
+This changes the project's predicates for good, so it is for a copy of it.
 */
 
-:- dynamic entered/1, finished/1, called/3.
-:- public enter/1, finish/1, remember/1.
+:- dynamic finished/1.
+:- public finish/1.
 
-%!  project_clauses(-Clauses) is det.
+%!  clause_lines(-Lines) is det.
 %
-%   Clauses has [Line, Name, Arity] for each clause of the project's own file
-%   that can be watched. A clause is known by its place in this list, from 0.
+%   Lines has the line of each clause of the project's own file that can be
+%   watched. A clause is known by its place in this list, from 0.
 
-project_clauses(Clauses) :-
-    findall([Line, Name, Arity], ( watchable(Line, _, Head, _), functor(Head, Name, Arity) ), Clauses).
+clause_lines(Lines) :-
+    findall(Line, watchable(Line, _, _, _), Lines).
 
 watchable(Line, Module, Head, Clause) :-
     project(File),
@@ -32,22 +30,17 @@ watchable(Line, Module, Head, Clause) :-
     \+ predicate_property(Module:Head, dynamic),
     \+ predicate_property(Module:Head, multifile).
 
-%!  clauses_used(+Texts, +Mode, +Budget, -Uses) is det.
+%!  clauses_used(+Texts, +Mode, -Finished) is det.
 %
-%   Uses has [Entered, Finished] for each of the goals in Texts: the
-%   clauses whose head matched a call, and those whose body then succeeded.
+%   Finished has the clauses whose body succeeds for one of the goals in Texts.
 
-clauses_used(Texts, Mode, Budget, Uses) :-
+clauses_used(Texts, Mode, Finished) :-
     instrument,
-    maplist(goal_uses(Mode, Budget), Texts, Uses).
-
-goal_uses(Mode, Budget, Text, [Entered, Finished]) :-
     abolish_all_tables,                 % or else an answer from a table would use no clause
-    results([Text], Mode, Budget, _),
-    findall(Number, retract(entered(Number)), Entered),
-    findall(Number, retract(finished(Number)), Finished).
+    forall(member(Text, Texts), results([Text], Mode, 0, _)),
+    findall(Number, finished(Number), Finished).
 
-% Replace each clause with one that reports when it starts and when it succeeds.
+% Replace each clause with one that reports when it succeeds.
 instrument :-
     findall(Module-Head-Clause, watchable(_, Module, Head, Clause), Clauses),
     forall(( member(Module-Head-_, Clauses), functor(Head, Name, Arity), functor(Any, Name, Arity) ),
@@ -67,7 +60,7 @@ add_reporting(Module, Number, Clause) :-
     ;   Head = Plain, Body = true, Neck = (:-)
     ),
     at_the_end(Body, pysolve_coverage:finish(Number), Finishing),
-    Reporting =.. [Neck, Head, ( pysolve_coverage:enter(Number), Finishing )],
+    Reporting =.. [Neck, Head, Finishing],
     assertz(Module:Reporting).
 
 % A clause that is written to fail or to raise has done its work when it gets that far.
@@ -82,43 +75,8 @@ at_the_end(Body, Report, Reporting) :-
     ;   Reporting = (Body, Report)
     ).
 
-enter(Number) :-
-    (   entered(Number)
-    ->  true
-    ;   assertz(entered(Number))
-    ).
-
 finish(Number) :-
     (   finished(Number)
     ->  true
     ;   assertz(finished(Number))
-    ).
-
-%!  calls_made(+Text, +Mode, +Budget, +Predicates, -Calls) is det.
-%
-%   Calls has [Name, Arity, Text] for each distinct call that the goal in Text
-%   makes to one of Predicates, which are [Name, Arity], in the order of the calls.
-
-calls_made(Text, Mode, Budget, Predicates, Calls) :-
-    forall(( member([Name, Arity], Predicates), visible(Name, Arity) ), watch(Name, Arity)),
-    results([Text], Mode, Budget, _),
-    findall([Name, Arity, Call], called(Name, Arity, Call), All),
-    list_to_set(All, Calls).
-
-watch(Name, Arity) :-
-    functor(Head, Name, Arity),
-    predicate_property(user:Head, implementation_module(Module)),
-    wrap_predicate(Module:Head, pysolve, Wrapped, ( pysolve_coverage:remember(Head), Wrapped )).
-
-% A predicate that recurses without end gets slower at each level when it is wrapped.
-remember(Goal) :-
-    functor(Goal, Name, Arity),
-    flag(Goal, Count, Count + 1),
-    (   Count >= 1000
-    ->  throw(seen_enough)
-    ;   acyclic_term(Goal),
-        '$term_size'(Goal, 100_000, _)
-    ->  goal_text(Goal, [], Text),
-        assertz(called(Name, Arity, Text))
-    ;   true
     ).

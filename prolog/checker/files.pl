@@ -7,11 +7,13 @@
             suite_module/1,
             project/1,
             is_students/1,
+            may_be_quoted/1,
             is_staged/1
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists)).
 :- use_module('../bridge/cache', [lies_in/2]).
+:- use_module('../bridge/loader', [keep_text/2]).
 :- use_module('../bridge/lookup', [set_search_path/1, plain_meaning/2]).
 
 /** <module> Loading files for a project or a suite
@@ -132,10 +134,22 @@ is_students(File) :-
     \+ is_ours(File).
 
 is_ours(File) :-
-    member(Module, [pysolve_files, pybridge_lookup]),
-    module_property(Module, file(Own)),
-    file_directory_name(Own, Folder),
+    module_property(pysolve_files, file(Own)),
+    file_directory_name(Own, Checker),
+    file_directory_name(Checker, Root),
+    member(Name, [bridge, checker, why]),
+    atomic_list_concat([Root, Name], /, Folder),
     lies_in(File, Folder).
+
+%!  may_be_quoted(+File) is semidet.
+%
+%   Feedback may show the source of File. A teacher's file may be a secret.
+
+may_be_quoted(File) :-
+    (   scratch(_)
+    ->  is_students(File)
+    ;   true
+    ).
 
 %!  is_staged(+File) is semidet.
 %
@@ -153,6 +167,7 @@ load_text(File, Text) :-
     load_text(user, File, Text).
 
 load_text(Module, File, Text) :-
+    keep_text(File, Text),
     setup_call_cleanup(open_string(Text, In),
                        ( set_stream(In, file_name(File)),
                          load_files(Module:File, [stream(In)])

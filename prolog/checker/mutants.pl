@@ -26,9 +26,10 @@ mutations(Text, Mutations) :-
 clause_mutation(Term, Position, Range, Parts) :-
     subterm(Term, Position, Part, At),
     mutation(Part, At, Range, Parts).
-clause_mutation((_ :- Body), term_position(_, _, _, _, [_, BodyAt]), Range, Parts) :-
+clause_mutation((Head :- Body), term_position(_, _, _, _, [_, BodyAt]), Range, Parts) :-
+    term_singletons(Head-Body, Singletons),
     goal(Body, BodyAt, Goal, At),
-    goal_mutation(Goal, At, Range, Parts).
+    goal_mutation(Goal, At, Singletons, Range, Parts).
 
 % subterm(+Term, +Position, -Part, -PartPosition) is nondet.
 subterm(Term, parentheses_term_position(_, _, Inner), Part, At) :-
@@ -78,12 +79,14 @@ mistaken_for(==, =).     mistaken_for(\==, ==).    mistaken_for(\=, =).     mist
 mistaken_for(+, -).      mistaken_for(-, +).       mistaken_for(*, +).      mistaken_for(//, mod).
 mistaken_for(min, max).  mistaken_for(max, min).   mistaken_for(msort, sort).
 
-% A goal is left out, or two of its neighbouring variables change places.
-goal_mutation(Goal, Position, From-To, [true]) :-
+% A goal is left out, or two of its neighbouring variables change places. To swap
+% two that occur nowhere else would leave the clause as it is.
+goal_mutation(Goal, Position, _, From-To, [true]) :-
     Goal \== true,
     arg(1, Position, From),
     arg(2, Position, To).
-goal_mutation(Goal, term_position(Start, _, Start, _, Positions), From1-To2, [[From2, To2], [To1, From2], [From1, To1]]) :-
+goal_mutation(Goal, term_position(Start, _, Start, _, Positions), Singletons, From1-To2,
+              [[From2, To2], [To1, From2], [From1, To1]]) :-
     nextto(From1-To1, From2-To2, Positions),
     nth1(Index, Positions, From1-To1),
     Next is Index + 1,
@@ -91,4 +94,5 @@ goal_mutation(Goal, term_position(Start, _, Start, _, Positions), From1-To2, [[F
     arg(Next, Goal, Second),
     var(First),
     var(Second),
-    First \== Second.
+    First \== Second,
+    \+ forall(member(Variable, [First, Second]), ( member(Lone, Singletons), Lone == Variable )).

@@ -1,4 +1,4 @@
-:- module(pysolve_scripts, [run_script/3]).
+:- module(pysolve_scripts, [run_script/3, script_goal/2]).
 :- set_module(base(system)).
 :- use_module(library(lists)).
 :- use_module('../bridge/errors', [message_text/2]).
@@ -27,6 +27,10 @@ run_goals(In, Module, Problems) :-
     ;   goal_problems(Module:Goal, Problems, Later),
         run_goals(In, Module, Later)
     ).
+
+%!  script_goal(+Term, -Goal) is det.
+%
+%   Goal is Term without its `:-`, if it has one.
 
 script_goal(Term, Goal) :-
     (   nonvar(Term),

@@ -1,4 +1,4 @@
-:- module(pysolve_units, [unit_tests/1, run_unit/3, guess_operators/1]).
+:- module(pysolve_units, [unit_tests/1, labelled_test/6, test_goal/4, run_unit/3, guess_operators/1]).
 :- set_module(base(system)).
 :- use_module(library(lists)).
 :- use_module(library(plunit)).
@@ -48,6 +48,28 @@ label(Name, Label) :-
     numbervars(Copy, 0, _),
     format(atom(Label), '~w', [Copy]).
 
+%!  labelled_test(+Unit, +Label, +Line, -Name, -Body, -Options) is semidet.
+%
+%   As current_test/5, for a test that unit_tests/1 has listed.
+
+labelled_test(Unit, Label, Line, Name, Body, Options) :-
+    current_test(Unit, Name, Line, Body, Options),
+    label(Name, Label),
+    !.
+
+%!  test_goal(+Unit, +Label, +Line, -Text:string) is semidet.
+%
+%   Text is a goal that runs this test in swipl.
+
+test_goal(Unit, Label, Line, Text) :-
+    labelled_test(Unit, Label, Line, Name, _, _),
+    (   is_list(Name)                   % run_tests/1 would take it for several names
+    ->  Chosen = [Name]
+    ;   Chosen = Name
+    ),
+    numbervars(Chosen, 0, _, [singletons(true)]),
+    format(string(Text), '~W.', [run_tests(Unit:Chosen), [quoted(true), numbervars(true)]]).
+
 %!  guess_operators(+Names) is det.
 %
 %   Make each of Names an operator, unless it is one. A test that uses an
@@ -80,8 +102,7 @@ run_unit(Unit, Tests, Verdicts) :-
     findall(Verdict, ( member(Found, Loaded), verdict(Found, Verdict) ), Verdicts).
 
 loaded_test(Unit, [Label, Line], Found) :-
-    (   current_test(Unit, Name, Line, Module:Body, _),
-        label(Name, Label)
+    (   labelled_test(Unit, Label, Line, Name, Module:Body, _)
     ->  arg(1, Body, Key),
         Found = Module:test(Name, Line, Key)
     ;   Found = absent

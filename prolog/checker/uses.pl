@@ -1,4 +1,4 @@
-:- module(pysolve_uses, [uses/3, keeps_state/0]).
+:- module(pysolve_uses, [uses/3, keeps_state/0, acts_outside/0]).
 :- set_module(base(system)).
 :- use_module(library(lists)).
 :- autoload(library(ugraphs), [vertices_edges_to_ugraph/3, reachable/3]).
@@ -12,7 +12,8 @@
 %!  uses(+Name, +Arity, -Uses) is det.
 %
 %   Uses lists all that this predicate calls, by itself or through other
-%   predicates of the student's. Each is [[Name, Arity], Kind, File, Line]. Kind
+%   predicates of the student's. Each is [Caller, Callee, Kind, File, Line],
+%   with [Name, Arity] for a predicate. Kind
 %   is library, own if the student defines the callee, or recursive if that call
 %   also leads back to its caller.
 %
@@ -28,8 +29,8 @@ uses(Name, Arity, Uses) :-
     reach([Key-Goal], [], Rules, Calls),
     findall(Caller-Callee, member([Caller, Callee, _, true|_], Calls), Edges),
     vertices_edges_to_ugraph([], Edges, Graph),
-    findall([Indicator, Kind, File, Line],
-            ( member([Caller, Callee, Indicator, IsOwn, File, Line], Calls), kind(IsOwn, Caller, Callee, Graph, Kind) ),
+    findall([From, To, Kind, File, Line],
+            ( member([Caller, Callee, From-To, IsOwn, File, Line], Calls), kind(IsOwn, Caller, Callee, Graph, Kind) ),
             Uses).
 
 kind(false, _, _, _, library).
@@ -46,7 +47,8 @@ reach([Key-Goal|Pending], Done, Rules, Uses) :-
     (   memberchk(Key, Done)
     ->  reach(Pending, Done, Rules, Uses)
     ;   length(Done, Count),
-        findall([Key, CalleeKey, [Name, Arity], IsOwn, File, Line]-Callee,
+        functor(Goal, CallerName, CallerArity),
+        findall([Key, CalleeKey, [CallerName, CallerArity]-[Name, Arity], IsOwn, File, Line]-Callee,
                 (   body_of(Goal, Rules, Body, File, Line),
                     body_goal(Body, Called),
                     callee(Called, Rules, Whole, IsOwn),
@@ -123,6 +125,20 @@ part(Term, Name, Arity) :-
 %   Without one, a goal leaves nothing behind, and the next needs no clean copy.
 
 keeps_state :-
+    named_in_a_rule(Name),
+    ( changes_prolog(Name) ; reaches_outside(Name) ),
+    !.
+
+%!  acts_outside is semidet.
+%
+%   One names a built-in that acts on files, processes or threads.
+
+acts_outside :-
+    named_in_a_rule(Name),
+    reaches_outside(Name),
+    !.
+
+named_in_a_rule(Name) :-
     findall(Name,
             (   source_file(File),
                 ( is_students(File) ; is_staged(File) ),
@@ -134,17 +150,22 @@ keeps_state :-
             Found),
     sort(Found, Names),
     member(Name, Names),
-    atom(Name),
-    has_lasting_effect(Name),
-    !.
+    atom(Name).
 
-has_lasting_effect(Name) :-
-    memberchk(Name, [op, see, tell, open, close, flag, shell, fork, debug, prompt, dynamic, alarm, consult]).
-has_lasting_effect(Name) :-
-    member(Start, [assert, retract, abolish, erase, record, nb_, set_prolog, set_flag, set_stream, set_output,
-                   set_input, setenv, create_prolog, load_files, use_module, ensure_loaded, gensym, reset_gensym,
-                   thread_, concurrent, first_solution, call_with_time, process_, mutex_, message_queue,
-                   engine_, trie_, wrap_predicate, compile_, char_conversion, style_check, tmp_file,
-                   delete_file, rename_file, copy_file, make_directory, delete_directory, working_directory,
-                   chdir, csv_write, db_, save_]),
+changes_prolog(Name) :-
+    memberchk(Name, [op, flag, debug, prompt, dynamic, alarm]).
+changes_prolog(Name) :-
+    starts_with_any(Name, [assert, retract, abolish, erase, record, nb_, set_prolog, set_flag, set_stream, set_output,
+                           set_input, setenv, create_prolog, gensym, reset_gensym, call_with_time, mutex_,
+                           message_queue, engine_, trie_, wrap_predicate, compile_, char_conversion, style_check]).
+
+reaches_outside(Name) :-
+    memberchk(Name, [see, tell, open, close, shell, fork, consult]).
+reaches_outside(Name) :-
+    starts_with_any(Name, [load_files, use_module, ensure_loaded, thread_, concurrent, first_solution, process_,
+                           tmp_file, delete_file, rename_file, copy_file, make_directory, delete_directory,
+                           working_directory, chdir, csv_write, db_, save_]).
+
+starts_with_any(Name, Starts) :-
+    member(Start, Starts),
     sub_atom(Name, 0, _, _, Start).

@@ -106,9 +106,8 @@ is_control(Goal) :-
 %   arithmetic will do. Goal is such code, and its last branch posts Constraint.
 
 constraint_of(Goal, Constraint) :-
-    nonvar(Goal),
-    Goal = (_ ; Else),
-    last_branch(Else, Call),
+    Goal \= (_, _),
+    last_branch(Goal, Call),
     nonvar(Call),
     posted(Call, Constraint).
 

@@ -1,4 +1,4 @@
-:- module(pybridge_why, [explanation/2, explanation/3]).
+:- module(pybridge_why, [explanation/2]).
 :- set_module(base(system)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -21,21 +21,19 @@ the end, the nearest to it first.
 */
 
 %!  explanation(+Options:list, -Explanation:list) is semidet.
-%!  explanation(+Watch:dict, +Options:list, -Explanation:list) is det.
 %
-%   Explain the latest run, or the one given. The options are
+%   Explain the latest run, and forget it. The options are
 %
 %       nodes(N)        the tree has about N nodes
 %       late            the time ran out, whatever the goal made of that
 %       shown(IsShown)  only the files for which this succeeds are quoted
 %       wrong(Parts)    one of these parts of the answer is wrong, the smallest first
-%       surplus         the answer has too many items, or is itself one too many
+%       surplus         the wrong part is an item too many
+%       further         the answer itself is one too many
 
-explanation(Options, Explanation) :-
+explanation(Options, [Outcome, Summary, Columns, Tree, Suspects]) :-
     watched(Watch),
-    explanation(Watch, Options, Explanation).
-
-explanation(Watch, Options, [Outcome, Summary, Columns, Tree, Suspects]) :-
+    forget_watch,
     watch{asked: Goal-Names, run: Run} :< Watch,
     (   memberchk(shown(IsShown), Options)
     ->  true
@@ -55,7 +53,13 @@ explanation(Watch, Options, [Outcome, Summary, Columns, Tree, Suspects]) :-
     ;   Raised = error
     ),
     tree(view(Replay, Raised), Path, Room, Tree),
-    suspects(Path, Suspects).
+    (   Outcome \== true,
+        get_dict(proof, Watch, Proof),
+        Proof \== none
+    ->  path_to_choice(Proof, Root, Choice),    % it went wrong on backtracking, which is the first thing to mend
+        suspects([Choice, Path], Suspects)
+    ;   suspects([Path], Suspects)
+    ).
 
 root(Run, Goal, Root) :-
     (   get_dict(last, Run, none)       % it was stopped before its first step
@@ -188,7 +192,7 @@ is_unbound(_ = Value) :-
 % A part that the goal was given was not made by it, so a larger one is followed.
 wrong_part(Watch, Replay, Options, Root, Path, Summary, [end(Place, Remark)]) :-
     watch{asked: Goal-_, previous: Previous} :< Watch,
-    (   memberchk(surplus, Options),
+    (   memberchk(further, Options),
         Previous \== none
     ->  path_to_choice(Previous, Root, Path),
         Phrase = 'The goal has a further answer, for which Prolog goes back to ~w.'
@@ -230,10 +234,11 @@ surplus_path([Node, Answer|Below], [Node|Path]) :-
     ).
 
 % After each clause on the path come those of its earlier steps, which made the values that it had.
-suspects(Path, Suspects) :-
-    reverse(Path, Upward),
+suspects(Paths, Suspects) :-
     findall([File, Line],
-            (   limit(30, member(Node, Upward)),
+            (   member(Path, Paths),
+                reverse(Path, Upward),
+                limit(30, member(Node, Upward)),
                 suspect(Node, Clause),
                 clause_place(Clause, File:Line),
                 is_shown(File:Line)

@@ -104,13 +104,19 @@ steps(_) --> [].
 %   Observed is a library's Goal, with a step in place of each goal that is given to it.
 
 with_observed_arguments(Module:Goal, Busy, Site, Module:Observed) :-
-    (   predicate_property(Module:Goal, meta_predicate(Declaration))
+    (   modes(Module:Goal, Modes)
     ->  Goal =.. [Name|Arguments0],
-        Declaration =.. [_|Modes],
         foldl(argument(Module, Busy, Site), Modes, Arguments0, Arguments, 1, _),
         Observed =.. [Name|Arguments]
     ;   Observed = Goal
     ).
+
+% A clean-up goal may run at any later cut, when its caller's frame is gone.
+modes(_:setup_call_cleanup(_, _, _), [?, 0, ?]).
+modes(_:call_cleanup(_, _), [0, ?]).
+modes(Goal, Modes) :-
+    predicate_property(Goal, meta_predicate(Declaration)),
+    Declaration =.. [_|Modes].
 
 argument(Module, Busy, Site, Mode, Argument, Observed, Index, Next) :-
     Next is Index + 1,

@@ -82,7 +82,7 @@ is_negation(Node) :-
 written_form(Goal, Written) :-
     (   var(Goal)
     ->  Written = Goal
-    ;   constraint_of(Goal, Constraint)
+    ;   ( constraint_of(Goal, Constraint) ; constraint_of(clpfd:Goal, Constraint) )
     ->  equivalent(Constraint, Written)
     ;   is_control(Goal)
     ->  Goal =.. [Name, A, B],
@@ -113,6 +113,10 @@ equivalent(#>=(X, Sum), Written) :-
     member(Written, [#>(X, Y), #<(Y, X)]).
 equivalent(Constraint, Constraint).
 equivalent(#>=(X, Y), #=<(Y, X)).
+equivalent(#>=(X, Least), Written) :-
+    integer(Least),
+    Y is Least - 1,
+    member(Written, [#>(X, Y), #<(Y, X)]).
 
 % library(apply_macros) turns maplist(p(A), List) into '__aux_maplist/2_p+1'(List, A).
 unfolded_maplist(Goal, Maplist) :-

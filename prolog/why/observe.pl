@@ -235,14 +235,14 @@ run_rules(Module:Goal, Busy, Frame) :-
     (   compiled_clause(Module:Head, Body, Clause),
         subsumes_term(Head, Goal),
         Head = Goal,
-        (   rule(_, (Left => _), Clause),
+        (   rule(Module:_, Rule, Clause),
+            Rule = (Left => _),
             Left \= (_, _)
         ->  prolog_cut_to(Choice)
         ;   true
         ),
         run_body(Body, Clause, Busy, Choice, Frame)
-    ;   strip_module(user:Goal, _, Plain),
-        throw(error(existence_error(matching_rule, Plain), context(Name/Arity, _)))
+    ;   throw(error(existence_error(matching_rule, Goal), context(Name/Arity, _)))
     ).
 
 cut(at(_, Site, _, _), Choice) :-

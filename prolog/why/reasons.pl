@@ -38,7 +38,7 @@ reason(Node, Text, Reason, [end(Place, Remark)]) :-
     ->  Verb = 'raises an error',
         error_reason(Ball, Goal, Names, Reason),
         Focus = []
-    ;   Verb = 'is false',
+    ;   Verb = fails,
         (   goal_reason(Node, Goal, Names, Found, Focus)
         ->  Reason = Found
         ;   Reason = "",
@@ -141,6 +141,10 @@ goal_reason(Node, findall(_, _, _), _, Reason, []) :-
     Count < 200,
     counted(Count, answer, Text),
     format(string(Reason), 'it finds ~w, and the list of them does not match argument 3', [Text]).
+goal_reason(_, Goal, _, "that goal never succeeds", []) :-
+    memberchk(Goal, [fail, false]).
+goal_reason(_, Goal, _, "no values satisfy all the constraints", []) :-
+    memberchk(Goal, [label(_), labeling(_, _)]).
 goal_reason(Node, _, _, Reason, []) :-
     constraints_text(Node, Constraints),
     format(string(Reason), 'it does not agree with the constraints ~w', [Constraints]).
@@ -237,7 +241,7 @@ other_clauses(Node, Ends) :-
             (   limit(3, ( member(attempt(_, Clause, _, [Failed|_]), InOrder), Clause \== Best )),
                 node_source(Failed, Place, _, _),
                 node_text(Failed, [], Text),
-                format(string(Remark), '~w is false', [Text]),
+                format(string(Remark), '~w fails', [Text]),
                 End = end(Place, Remark)
             ),
             Entered),

@@ -55,12 +55,24 @@ ends_as(raised(Ball, _, _), Action, Run, _, _, Opened) :-
     get_dict(last, Run, Opened).
 
 % A table may offer an answer as a step of its own proof. Then another proof is looked for.
+% The answers that have been proved are kept, or fib(60, F) would have billions of steps.
 well_founded(Run, Above, Node, Opened) :-
     (   Node = node(true, _, closed(tabled, _), copy(Answer, _, _), _)
     ->  \+ ( member(Earlier, Above), Earlier =@= Answer ),
-        once(replayed(Run, Above, Node, Opened))
+        proof_of(Run, Above, Node, Answer, Opened)
     ;   Node = node(true, Site, Kind, Snapshot, [attempt(Progress, Clause, Tries, Steps0)])
     ->  maplist(well_founded(Run, Above), Steps0, Steps),
         Opened = node(true, Site, Kind, Snapshot, [attempt(Progress, Clause, Tries, Steps)])
     ;   Opened = Node
+    ).
+
+proof_of(Run, Above, Node, Answer, Proof) :-
+    get_dict(proved, Run, Proved),
+    (   member(Earlier-node(true, _, Kind, Snapshot, Attempts), Proved),
+        Earlier =@= Answer
+    ->  arg(2, Node, Site),
+        Proof = node(true, Site, Kind, Snapshot, Attempts)
+    ;   once(replayed(Run, Above, Node, Proof)),
+        get_dict(proved, Run, Before),
+        b_set_dict(proved, Run, [Answer-Proof|Before])
     ).

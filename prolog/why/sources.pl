@@ -118,13 +118,13 @@ is_unwritten(Node) :-
     node_goal(Node, Goal),
     memberchk(Goal, [true, _ = _]),
     site_parts(Node, _, Parts, _),
-    \+ ( Parts = [First|_], matching_part(Goal, [First], _, _) ),
+    \+ ( Parts = [First|_], matching_part([fits, has_name], Goal, [First], _, _) ),
     arg(2, Node, [_, _]).
 
 written_as(Node, Place, Goal, Names) :-
     site_parts(Node, Clause, Parts, Variables),
     node_goal(Node, Compiled),
-    matching_part(Compiled, Parts, Goal, part(Written, Line, _, _)),
+    matching_part([fits, has_name], Compiled, Parts, Goal, part(Written, Line, _, _)),
     phrase(names(Written, Goal, Variables), Names),
     on_line(Clause, Line, Place).
 
@@ -166,7 +166,7 @@ source_of(Clause, Parts, Variables, Ranges) :-
 
 range(Parts, End, Goal, Range, Offset, Next) :-
     include(starts_in(Offset-End), Parts, Later),
-    (   matching_part(Goal, Later, _, part(_, _, From, To))
+    (   matching_part([is_variant, fits, has_name], Goal, Later, _, part(_, _, From, To))
     ->  Range = From-To,
         Next = To
     ;   Range = Offset-End,
@@ -247,8 +247,8 @@ term_on_first_line(In, Module, Term, Variables, Position) :-
     ).
 
 % The source's own form of the goal. One whose arguments fit is preferred to one that only has its name.
-matching_part(Compiled, Parts, Goal, Part) :-
-    member(Test, [fits, has_name]),
+matching_part(Tests, Compiled, Parts, Goal, Part) :-
+    member(Test, Tests),
     member(Part, Parts),
     arg(1, Part, Written),
     written_form(Compiled, Goal),
@@ -262,6 +262,9 @@ has_name(Written, Goal) :-
     functor(Written, Name, Fewer, _),
     functor(Goal, Name, Arity, _),
     Fewer =< Arity.
+
+is_variant(Written, Goal) :-
+    Written =@= Goal.
 
 fits(Written, Goal) :-
     has_name(Written, Goal),

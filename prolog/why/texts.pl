@@ -14,7 +14,18 @@ steps are arg(N), item(N) of a list, and each for all arguments.
 %   Text is Goal as one would type it. Names has Name=Variable.
 
 goal_text(Goal, Names, Focus, Text) :-
-    fitting(Goal, Focus, 110, written_goal(Names), Text).
+    (   with_goal_left_out(Goal, Shorter),
+        \+ '$term_size'(Goal, 30, _)
+    ->  fitting(Shorter, Focus, 110, written_goal(Names), Text)
+    ;   fitting(Goal, Focus, 110, written_goal(Names), Text)
+    ).
+
+% The goal inside is shown by its own steps, so its room is better spent on the answers.
+with_goal_left_out(Goal, Shorter) :-
+    compound(Goal),
+    compound_name_arguments(Goal, Name, [Template, _, Answers]),
+    memberchk(Name, [findall, bagof, setof, aggregate_all]),
+    compound_name_arguments(Shorter, Name, [Template, '...', Answers]).
 
 %!  term_text(+Term, -Text:string) is det.
 %!  term_text(+Term, +Names:list, -Text:string) is det.

@@ -62,16 +62,15 @@ path_rows([Node, Next|Path], Parent, View, Room, Rows) :-
     append([BeforeRows, NextRows, AfterRows], Children),
     rows_with(Node, Parent, true, View, "", Children, Rows).
 
-% A step that was replayed is a new node, but has the site and the goal of the old one.
+% A step that was replayed is a new node. It stands for the last one at its site.
 split_at(Steps, Node, Before, After) :-
     (   append(Before, [Step|After], Steps),
         same_term(Step, Node)
     ->  true
-    ;   node_goal(Node, Goal),
+    ;   arg(2, Node, Site),
         append(Before, [Step|After], Steps),
-        arg(3, Step, closed(_, _)),
-        node_goal(Step, Same),
-        Same =@= Goal
+        arg(2, Step, Site),
+        \+ memberchk(node(_, Site, _, _, _), After)
     ->  true
     ;   Before = Steps,
         After = []

@@ -1,4 +1,4 @@
-:- module(pybridge_why_watch, [watch_query/2, watch/3, watched/1]).
+:- module(pybridge_why_watch, [watch_query/2, watch/3, watched/1, forget_watch/0]).
 :- set_module(base(system)).
 :- use_module(library(lists)).
 :- use_module('../bridge/answers', [set_up/1]).
@@ -27,6 +27,7 @@ watch_query(query(Question, Setup, _), Options) :-
     watch(user:Goal, Names, Options).
 
 output_names([], []).
+output_names([_], []).                  % the one output of call() has no name
 output_names([Name, Value|Outputs], Names) :-
     (   atom(Name),
         var(Value)
@@ -103,9 +104,15 @@ solve(Watch, Goal, Names, Options) :-
 
 %!  watched(-Watch:dict) is semidet.
 %
-%   Watch is the latest run, which is then forgotten. It fails if none has ended.
+%   Watch is the latest run. It fails if that has been forgotten.
 
 watched(Watch) :-
     nb_current('$pybridge_watch', Watch),
-    Watch \== none,
+    Watch \== none.
+
+%!  forget_watch is det.
+%
+%   Free the memory of the latest run.
+
+forget_watch :-
     nb_linkval('$pybridge_watch', none).

@@ -20,7 +20,8 @@ _SECONDS_TO_EXPLAIN = 20.0
 _STEPS_PER_SECOND, _MOST_STEPS = 10_000, 30_000
 
 
-def explain_query(session: Prolog, query: Query, timeout: float | None) -> Explanation:
+def explain_query(session: Prolog, query: Query, timeout: float | None, options: Sequence[Any] = ()) -> Explanation:
+    """`options` are those of `prolog/why/explain.pl`."""
     limit = timeout or DEFAULT_SECONDS
     steps = int(min(limit * _STEPS_PER_SECOND, _MOST_STEPS))
     request = f"once(query(term(:(pybridge_why_watch,watch_query({query.text},[steps({steps})])),[]),[],[]))"
@@ -28,7 +29,7 @@ def explain_query(session: Prolog, query: Query, timeout: float | None) -> Expla
     def in_turn(_limit: float | None, waited: float) -> Explanation:
         load_module(session, MODULE)
         is_late = watch(lambda: session._connection.ask(request, limit, spent=waited))
-        return fetch(session, "pybridge_why:explanation", [Term("nodes", _NODES), *["late"] * is_late])[0]
+        return fetch(session, [*options, Term("nodes", _NODES), *["late"] * is_late])[0]
 
     return session._connection.in_turn(limit, in_turn)
 
@@ -44,9 +45,9 @@ def watch(run: Callable[[], object]) -> bool:
     return False
 
 
-def fetch(session: Prolog, predicate: str, options: Sequence[Any]) -> tuple[Explanation, list[tuple[str, int]]]:
+def fetch(session: Prolog, options: Sequence[Any]) -> tuple[Explanation, list[tuple[str, int]]]:
     """The explanation of the watched goal, and the file and line of each clause that it points to."""
-    reply = session.call(predicate, list(options), timeout=_SECONDS_TO_EXPLAIN)
+    reply = Prolog.call(session, "pybridge_why:explanation", list(options), timeout=_SECONDS_TO_EXPLAIN)
     if reply is None:
         raise PrologError("the goal did not start, so there is nothing to explain", "not_watched")
     try:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..source.tokens import Clause
+from ..why.explanation import Explanation
 
 Status = Literal["passed", "failed", "error", "timeout", "missing"]
 CASE_TEXTS = ("message", "goal", "expected", "actual", "difference", "output", "caused_by")
@@ -24,6 +25,8 @@ class Failure:
     output: str = ""
     caused_by: str = ""  # the predicate whose fault this is, if that is another one
     suspects: tuple[Clause, ...] | None = None  # the likeliest culprit first; None where none is looked for
+    why: Explanation | None = None  # of the run that failed
+    unloaded: str = ""  # the hand-out that has a predicate which the project lacks
 
     def __post_init__(self) -> None:
         """A project can forge what its process replies. That must fail here, and not in the class's reports."""

@@ -12,6 +12,7 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from ..engine.errors import PrologError, PrologNotFound
+from .diagnosis import explaining
 from .intake.choosing import choose
 from .intake.gathering import Work
 from .options import Course, Options
@@ -151,4 +152,4 @@ def _received(plan: bytes) -> Runner:
 def _fill_cache() -> None:
     """A confined worker cannot add to the cache, so one that is not confined compiles our own files first."""
     with Sandbox(60) as sandbox:
-        sandbox.use(lambda *_: None, "units", "scripts", *AssignmentSuite.modules)
+        sandbox.use(lambda *_: None, "units", "scripts", *AssignmentSuite.modules, *explaining.MODULES)

@@ -45,6 +45,11 @@ class Clause(NamedTuple):
     line: int
     source: str
 
+    @property
+    def name(self) -> str:
+        """Its first word, which is the name of its predicate unless that is an operator."""
+        return next(tokens(self.source)).text
+
 
 def tokens(text: str) -> Iterator[Token]:
     """Every character of the text is in one of them."""
@@ -65,6 +70,34 @@ def clauses(text: str) -> Iterator[Clause]:
             clause = []
     if clause:
         yield Clause(clause[0].line, "".join(part.text for part in clause).rstrip())
+
+
+def code_of(text: str) -> tuple[str, ...]:
+    """Its tokens, without layout and comments."""
+    return tuple(token.text for token in tokens(text) if token.kind not in ("space", "comment"))
+
+
+def line_without_full_stop(text: str, error_line: int) -> int | None:
+    """Where the clause that has a syntax error seems to end, and the next one to start, with nothing between."""
+    broken = [clause for clause in clauses(text) if clause.line <= error_line][-1:]
+    for start, source in broken:
+        lines = text.split("\n")
+        code = [token for token in tokens(source) if token.kind not in ("space", "comment")]
+        depth = 0
+        for token, following in zip(code, [*code[1:], None]):
+            depth += (token.text in "([{") - (token.text in ")]}")
+            if depth == 0 and (token.kind in ("name", "number", "quoted") or token.text in ")]}!"):
+                line = start + token.line - 1
+                if following is None:
+                    return line
+                first, after = lines[start - 1], lines[start + following.line - 2]
+                if following.line > token.line and following.kind == "name" and _indent(after) <= _indent(first):
+                    return line
+    return None
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def bare_code(text: str) -> str:

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import collections
+import contextlib
 import functools
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from typing import Any, TypeVar, cast
 
+from ..engine import requests
+from ..engine.errors import PrologError, PrologResourceError, PrologTimeout
+from ..engine.explaining import explain_query
 from ..engine.forking import ForkingProlog
 from ..engine.printing import as_prolog
-from ..engine.session import Answer
+from ..engine.session import STACK_LIMIT, Answer, Prolog
 from ..engine.terms import Term
+from ..grading.diagnosis.explaining import SHOWN
 from ..grading.records import clipped
 from ..grading.reports.wording import visible
+from ..why.explanation import Explanation
 
 __tracebackhide__ = True
 
@@ -20,15 +26,21 @@ _MOST_GOALS = 5
 _MOST_ANSWERS = 3
 _MOST_PARTS = 100  # of a value; a 9 x 9 board fits
 _MOST_CHARACTERS = 500
+_SECONDS_FOR_A_LOOP = 1.0
+_OPTIONS = ("timeout", "limit")
+_CHANGES = ("assertz", "retract", "retractall")
+_OURS = "<function pysolve_"  # how the names of the checker's own callbacks start
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
 class Goal:
     """One call of a session's method. It holds copies of the values, since the test may go on to change them."""
 
-    def __init__(self, method: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
+    def __init__(self, session: Prolog, method: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
+        self._session, self._arguments, self._keywords = session, arguments, keywords
+        self._outcomes: Collection[str] = ()  # those that an explanation of the same run would have
         self.method, self.arguments = method, [_cut(value) for value in arguments]
-        self.inputs = {name: _cut(value) for name, value in keywords.items() if name not in ("timeout", "limit")}
+        self.inputs = {name: _cut(value) for name, value in keywords.items() if name not in _OPTIONS}
         self.answers: list[dict[Any, Any] | str] = []  # the first few
         self.count, self.ending = 0, ""
 
@@ -38,9 +50,12 @@ class Goal:
             result = action()
         except StopIteration:
             self.ending = "no more answers" if self.count else "false"
+            self._outcomes = self._outcomes or ["false"]
             raise
         except BaseException as error:
             self.ending = clipped(f"{type(error).__name__}: {error}", _MOST_CHARACTERS)
+            has_overrun = isinstance(error, PrologTimeout | PrologResourceError)
+            self._outcomes = ["loop", "slow"] if has_overrun else ["error"] if isinstance(error, PrologError) else []
             raise
         if self.method == "call" and result is not None:
             self._note([Answer(Result=result)])
@@ -58,6 +73,25 @@ class Goal:
             self.answers.append(values if answer else "undefined")
         self.count += len(answers)
         self.ending = "" if answers else "false"
+        self._outcomes = ["true" if answers else "false"]
+
+    @functools.cached_property
+    def explanation(self) -> Explanation | None:
+        """From running the goal once more. There is none if that would call Python, or ends in another way."""
+        session, (goal, *arguments) = self._session, self._arguments or [""]
+        functions = session._connection.callbacks.functions
+        if not self._outcomes or self.method in _CHANGES or any(_OURS not in name for name in functions):
+            return None
+        inputs = {name: value for name, value in self._keywords.items() if name not in _OPTIONS}
+        seconds = _SECONDS_FOR_A_LOOP if "loop" in self._outcomes else session.timeout
+        with contextlib.suppress(PrologError), session.capture():
+            if self.method in ("call", "holds"):
+                query = requests.of_call(goal, arguments, STACK_LIMIT, output=self.method == "call")
+            else:
+                query = requests.of_goal(goal, inputs, STACK_LIMIT)
+            found = explain_query(session, query, seconds, SHOWN if functions else SHOWN[:1])
+            return found if found.outcome in self._outcomes else None
+        return None
 
     def __str__(self) -> str:
         lines = [f"?- {self._goal()}.", f"with {_bindings(self.inputs)}" if self.inputs else ""]
@@ -71,7 +105,7 @@ class Goal:
         arguments = ", ".join([*map(_text, others), *["Result"] * (self.method == "call")])
         if self.method in ("call", "holds") and arguments:
             return f"{goal}({arguments})" if isinstance(first, str) else f"call({goal}, {arguments})"
-        return f"{self.method}({goal})" if self.method in ("assertz", "retract", "retractall") else goal
+        return f"{self.method}({goal})" if self.method in _CHANGES else goal
 
 
 class _WatchedAnswers(Generator[Answer, None, None]):
@@ -90,7 +124,7 @@ class _WatchedAnswers(Generator[Answer, None, None]):
 def _watched(method: _Method) -> _Method:
     @functools.wraps(method)
     def watched(self: WatchedProlog, /, *arguments: Any, **keywords: Any) -> Any:
-        goal = Goal(method.__name__, arguments, keywords)
+        goal = Goal(self, method.__name__, arguments, keywords)
         self.goals.append(goal)
         result = goal.attempt(lambda: method(self, *arguments, **keywords))
         return _WatchedAnswers(result, goal) if goal.method == "query" else result

@@ -27,7 +27,6 @@ import pytest
 
 from ..engine.clocks import CpuClock
 from ..engine.errors import LoadMessage, PrologError, PrologTimeout
-from ..engine.forking import ForkingProlog
 from ..engine.sources import prolog_path
 from ..grading.failures import Failure, Status
 from ..grading.records import Outcome, Test, clipped
@@ -36,7 +35,9 @@ from ..grading.suites.python import JOB_VARIABLE, Job
 from ..grading.suites.suite import slow_note
 from ..grading.workspace.project import Project, open_project
 from ..grading.workspace.sandbox import Sandbox, unknown_procedure
+from ..why.explanation import Explanation
 from .assignments import JOB
+from .goals import WatchedProlog
 from .sandboxes import SANDBOXES, Sandboxes, fail
 from .settings import marked_names, timeout_for
 
@@ -53,7 +54,7 @@ def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(_Grader(job, sandboxes))
 
 
-class _ProjectSession(ForkingProlog):
+class _ProjectSession(WatchedProlog):
     """A session in which a test's own `consult` of a solution loads nothing, since the project is there."""
 
     project: Project
@@ -167,7 +168,17 @@ class _Grader:
             status, message = "missing", project.sandbox.absence(*lacks, self._job.words)
         # An explanation may show the session itself, with an address that differs from run to run.
         message = re.sub(r"<[\w.]+ object at 0x\w+>", "prolog", message)
-        return Outcome(Failure(status, clipped(message), output=clipped(report.capstdout)))
+        failure = Failure(status, clipped(message), output=clipped(report.capstdout), why=self._why(error, report))
+        return Outcome(project.sandbox.advised(failure, lacks) if project else failure)
+
+    def _why(self, error: BaseException | None, report: pytest.TestReport) -> Explanation | None:
+        """An assignment's test brings its explanation. For any other, it is that of the last goal."""
+        project = self._sandboxes.latest
+        if project is None or report.when != "call":
+            return getattr(error, "prolog_why", None)
+        assert isinstance(project.sandbox.prolog, WatchedProlog)
+        goals = getattr(error, "prolog_goals", project.sandbox.prolog.goals)
+        return goals[-1].explanation if goals else None
 
 
 def _name(item: pytest.Item) -> str:

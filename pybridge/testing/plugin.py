@@ -6,7 +6,7 @@ import inspect
 import math
 import re
 import sys
-from collections.abc import Collection, Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _ENGINE = Path(__file__).parent.parent / "engine"
 _COURSE = "pybridge.testing.course"
 _COURSE_FILE = Path(__file__).with_name("course.py")
-_GOALS = pytest.StashKey[Collection[object]]()
+_GOALS = pytest.StashKey["Sequence[Goal]"]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -127,6 +127,8 @@ def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) ->
         examples = [one.prolog_goals for one in getattr(error, "exceptions", [error]) if hasattr(one, "prolog_goals")]
         for goals in filter(None, examples or [item.stash.get(_GOALS, ())]):
             report.sections.append(("Last Prolog goals", "\n".join(map(str, goals))))
+            if call.when == "call" and (why := goals[-1].explanation) is not None:
+                report.sections.append(("Why the last goal did that", why.text()))
     return report
 
 

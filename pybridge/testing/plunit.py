@@ -104,7 +104,8 @@ class PlunitItem(pytest.Item):
     def runtest(self) -> None:
         outcome = None if self._is_blocked else self.parent.suite.run_alone(self._test, self.parent.sandbox)
         if outcome and outcome.failure:
-            fail_at(self.path, self._test.line, outcome.failure)
+            failure = self.parent.suite.explained(self._test, outcome.failure, self.parent.sandbox, None)
+            fail_at(self.path, self._test.line, failure)
         if outcome is None or outcome.skipped:
             if self._test in self.parent.planned:
                 fail(self.parent.suite.not_run)

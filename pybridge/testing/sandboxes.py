@@ -14,6 +14,7 @@ from ..grading.failures import Failure
 from ..grading.reports.findings import failure_text
 from ..grading.reports.wording import visible
 from ..grading.workspace.sandbox import Sandbox
+from ..why.text import shown_path
 from .coverage import session_class
 from .settings import DEFAULT_TIMEOUT, files_for, timeout_for
 from .summary import SUMMARY
@@ -82,7 +83,8 @@ def fail(message: str) -> NoReturn:
 
 def fail_at(file: Path, line: int, failure: Failure) -> NoReturn:
     """Fail with a `prolog_crash`: the place and the words for pytest's reports of one line."""
-    error = pytest.fail.Exception(failure_text(failure), pytrace=False)
+    error = pytest.fail.Exception(failure_text(failure, shown_path(str(file))), pytrace=False)
+    vars(error)["prolog_why"] = failure.why
     words = failure.difference if failure.difference and "\n" not in failure.difference else failure.message
     vars(error)["prolog_crash"] = (str(file), line, visible(" ".join(words.split("\n"))))
     raise error

@@ -20,8 +20,8 @@ class Node:
     source: str  # the text of that line
     on_path: bool  # whether it leads to where the explanation ends
 
-    def as_json(self) -> dict[str, Any]:
-        return {**vars(self), "children": [child.as_json() for child in self.children]}
+    def as_json(self, record: type[dict[str, Any]] = dict) -> dict[str, Any]:
+        return record(vars(self), children=[child.as_json(record) for child in self.children])
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Node:
@@ -68,10 +68,10 @@ class Explanation:
 
         return as_html(self, whole_page=True)
 
-    def as_json(self) -> dict[str, Any]:
-        ends = [vars(end).copy() for end in self.ends]
-        tree = self.tree.as_json()
-        return {"outcome": self.outcome, "summary": self.summary, "lines": self.lines, "ends": ends, "tree": tree}
+    def as_json(self, record: type[dict[str, Any]] = dict) -> Any:
+        """Data for `json.dumps`, in which each object is a `record`."""
+        ends, tree = [record(vars(end)) for end in self.ends], self.tree.as_json(record)
+        return record(outcome=self.outcome, summary=self.summary, lines=self.lines, ends=ends, tree=tree)
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Explanation:

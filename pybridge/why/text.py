@@ -20,6 +20,12 @@ def as_text(explanation: Explanation, depth: int | None) -> str:
     return visible("\n\n".join(filter(None, sections)), keep="\n")
 
 
+def brief_text(explanation: Explanation) -> str:
+    """For a report that has several: the sentence, one line, and a shorter tree."""
+    tree = tree_text(explanation.tree, most_rows=_MOST_ROWS // 2) if explanation.tree.children else ""
+    return "\n".join(filter(None, [explanation.summary, *map(end_text, explanation.ends[:1]), tree]))
+
+
 def end_text(end: End) -> str:
     source = " ".join(end.source.split())
     shown = source if len(source) <= _WIDEST_SOURCE else f"{source[:_WIDEST_SOURCE]} ..."
@@ -28,21 +34,25 @@ def end_text(end: End) -> str:
 
 def place(file: str | None, line: int | None) -> str:
     """`file:line`, which an editor can follow from the working directory."""
-    return f"{file.removeprefix(os.path.join(os.getcwd(), ''))}:{line}" if file else ""
+    return f"{shown_path(file)}:{line}" if file else ""
 
 
-def tree_text(tree: Node, depth: int | None = None) -> str:
+def shown_path(file: str) -> str:
+    return file.removeprefix(os.path.join(os.getcwd(), ""))
+
+
+def tree_text(tree: Node, depth: int | None = None, most_rows: int = _MOST_ROWS) -> str:
     """With no `depth`, it has the path to the end, and as many levels beside that as fit."""
     if depth is not None:
         return "\n".join(_rows(tree, 0, depth))
     fitting = list(_path_rows(tree, 0, _STEPS_SHOWN))
     for beside in (_STEPS_SHOWN - 1, 1, 0):
-        if len(fitting) > _MOST_ROWS:
+        if len(fitting) > most_rows:
             fitting = list(_path_rows(tree, 0, beside))
     is_proof = tree.outcome == "true" and not any(child.on_path for child in tree.children)
-    for levels in range(1, _MOST_ROWS) if is_proof else ():
+    for levels in range(1, most_rows) if is_proof else ():
         rows = list(_rows(tree, 0, levels))
-        fitting = rows if len(rows) <= _MOST_ROWS else fitting
+        fitting = rows if len(rows) <= most_rows else fitting
     return "\n".join(fitting)
 
 
@@ -67,6 +77,10 @@ def _path_rows(node: Node, level: int, beside: int) -> Iterator[str]:
 def _row(node: Node, level: int, is_folded: bool) -> str:
     """The reason of the call at the end of the path is in the summary."""
     is_end = node.on_path and node.outcome != "true" and not any(child.on_path for child in node.children)
-    notes = [place(node.file, node.line), "" if is_end else node.reason, "has more steps" * is_folded]
+    notes = [
+        place(node.file and os.path.basename(node.file), node.line),
+        "" if is_end else node.reason,
+        "has more steps" * is_folded,
+    ]
     comment = f"  % {', '.join(filter(None, notes))}" if any(notes) else ""
     return f"{node.outcome:6}{'  ' * level}{node.goal}{comment}"

@@ -7,14 +7,13 @@ import functools
 from collections.abc import Callable
 
 from ...batch import in_order
+from ...engine.terms import String
 from ...source.tokens import Clause
-from ..diagnosis.suspects import coverage
 from ..records import clipped
 from ..runner import Runner
 from ..suites.assignment.case_runner import CaseRunner
 from ..suites.assignment.cases import Cases
 from ..suites.assignment.definition import Predicate
-from ..suites.assignment.goals import UNLIMITED
 from ..suites.assignment.rules import broken_rule
 from ..workspace.project import open_project
 from ..workspace.sandbox import contained
@@ -72,16 +71,17 @@ def audit(runner: Runner, jobs: int, advance: Callable[[int, float], None]) -> A
 
 def _unused_lines(cases: Cases) -> tuple[int, list[int]]:
     """How many clauses the model has, and the lines of those that no case runs to their end."""
-    lines: list[int] = []
     used: set[int] = set()
     model = cases.reference.goals
+    model.sandbox.need("coverage")
+    lines = model.prolog.call("pysolve_coverage:clause_lines")
     for test in (test for predicate in cases.suite.predicates for test in predicate.tests):
-        goals = [case.text for case in cases.of(test)]
+        goals = [String(case.text) for case in cases.of(test)]
         # A model that keeps state must start afresh for each case, as it did when its answers were taken.
         for batch in [[goal] for goal in goals] if model.keeps_state else [goals]:
-            if seen := coverage(model, batch, test.judging.answers, UNLIMITED, 100 * test.timeout):
-                lines = [line for line, _ in seen.clauses]
-                used.update(*(use.finished for use in seen.uses))
+            with contained(), model.sandbox.fresh(), model.sandbox.capture():
+                arguments = batch, test.judging.answers
+                used.update(model.prolog.call("pysolve_coverage:clauses_used", *arguments, timeout=100 * test.timeout))
     return len(lines), [line for number, line in enumerate(lines) if number not in used]
 
 

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
+from ...source.outline import Indicator
 from ..records import CheckError
 from ..suites.assignment.case_runner import Finding
 from ..suites.assignment.definition import Predicate, Test
 from ..suites.assignment.examiner import MOST_BACKTRACKED, Examiner
 from ..suites.assignment.suite import BACKTRACKING, advisory_tests
 from .calls import Calls
+
+_MOST_SEARCHED, _MOST_WATCHED = 80, 16  # the cases of a test, and those of them that fail
 
 
 class Blame:
@@ -24,23 +27,46 @@ class Blame:
         if finding.lacks in self._assignment.predicates:
             return self._assignment.predicates[finding.lacks]
         callers = (*callers, test.predicate)
-        others = {
-            indicator: other
-            for indicator, other in self._assignment.predicates.items()
-            if other not in callers and (other not in self._examined or self.failed_test(other, test))
-        }
-        calls = self._calls.made(finding.case, tuple(others), test.advisory is BACKTRACKING)
+        others = self._doubted(test, callers)
+        [calls] = self._calls.made([finding.case], others, test.advisory is BACKTRACKING)
         for indicator, other in others.items():
             own = self.failed_test(other, test) if indicator in calls else None
             if own and (deeper := self._failing_call(own, calls[indicator])):
                 return self.culprit(own, deeper, *callers) or other
         return None
 
+    def own_failure(self, test: Test) -> Finding | None:
+        """A failing case of the test in which every call of another predicate goes well, if one is found quickly."""
+        if not test.generator or test.judging.output:
+            return None
+        verdicts = self._calls.verdicts(self._examiner.cases.of(test)[:_MOST_SEARCHED])
+        failing = [case for case, fails in verdicts if fails]
+        some, others = failing[:: len(failing) // _MOST_WATCHED + 1], self._doubted(test, [test.predicate])
+        made = dict(zip(some, self._calls.made(some, others, False)))
+        for indicator, other in others.items():
+            texts = {text for calls in made.values() for text in calls.get(indicator, ())}
+            if texts and (own := self.failed_test(other, test)):
+                cases = self._calls.as_cases(sorted(texts), own.judging, own.timeout)
+                right = {case.text for case, fails in self._calls.verdicts(cases) if not fails}
+                made = {case: calls for case, calls in made.items() if right.issuperset(calls.get(indicator, ()))}
+        finding = next(filter(None, map(self._calls.attempt, made)), None)
+        return finding if finding and not self.culprit(test, finding) else None
+
+    def _doubted(self, test: Test, callers: Collection[Predicate]) -> dict[Indicator, Predicate]:
+        """The predicates that have failed, or have not been tested."""
+        return {
+            indicator: other
+            for indicator, other in self._assignment.predicates.items()
+            if other not in callers and (other not in self._examined or self.failed_test(other, test))
+        }
+
+    def like(self, predicate: Predicate, advisory: Test) -> list[Test]:
+        """The predicate's advisory tests of the same kind."""
+        return [test for test in advisory_tests(predicate, self._assignment) if test.name == advisory.name]
+
     def failed_test(self, predicate: Predicate, like: Test) -> Test | None:
         """A test of its own that a predicate fails. An advisory one counts only where `like` is of its kind."""
-        same_kind = [
-            test for test in advisory_tests(predicate, self._assignment) if like.advisory and test.name == like.name
-        ]
+        same_kind = self.like(predicate, like) if like.advisory else []
         if not self._examiner.runner.goals.defines(predicate.indicator):
             return None
         try:

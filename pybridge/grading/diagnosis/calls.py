@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from ...engine.terms import String
 from ...source.outline import Indicator
@@ -21,21 +20,24 @@ _MOST_JUDGED = 8
 class Calls:
     def __init__(self, examiner: Examiner) -> None:
         self._runner, self._reference = examiner.runner, examiner.cases.reference
-        self.made = functools.cache(self._made)
 
-    def _made(self, case: Case, watched: tuple[Indicator, ...], on_backtracking: bool) -> dict[Indicator, list[str]]:
-        """The calls that a case makes to some predicates."""
+    def made(
+        self, cases: Sequence[Case], watched: Collection[Indicator], on_backtracking: bool
+    ) -> list[dict[Indicator, list[str]]]:
+        """The calls that each case makes to some predicates."""
         sandbox = self._runner.goals.sandbox
-        calls: dict[Indicator, list[str]] = {}
-        if not watched:
+        calls: list[dict[Indicator, list[str]]] = [{} for _ in cases]
+        if not watched or not cases:
             return calls
-        mode, budget = "all" if on_backtracking else case.judging.answers, self._runner.budget(case)
-        with contained(), sandbox.fresh(), sandbox.capture():
-            arguments = String(case.text), mode, budget, list(map(list, watched))
-            for name, arity, text in sandbox.prolog.call(
-                "pysolve_coverage:calls_made", *arguments, timeout=case.time_limit
-            ):
-                calls.setdefault((name, arity), []).append(str(text))
+        mode, budget = "all" if on_backtracking else cases[0].judging.answers, self._runner.budget(cases[-1])
+        with contained():
+            sandbox.need("calls")
+            with sandbox.fresh(), sandbox.capture():
+                arguments = [String(case.text) for case in cases], mode, budget, list(map(list, watched))
+                found = sandbox.prolog.call("pysolve_calls:calls_made", *arguments, timeout=cases[-1].time_limit)
+            for of_case, rows in zip(calls, found):
+                for name, arity, text in rows:
+                    of_case.setdefault((name, arity), []).append(str(text))
         return calls
 
     def as_cases(self, texts: Sequence[str], judging: Judging, timeout: float) -> list[Case]:

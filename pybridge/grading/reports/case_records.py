@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ...source.tokens import Clause
+from ...why.explanation import Explanation
 from ..failures import CASE_TEXTS, Failure
 
 
@@ -39,6 +40,7 @@ class CaseRecord(Record):
     caused_by: str
     lines: list[int]
     clauses: list[str]
+    why: Record
 
 
 def those_with_a_value(**keys: object) -> dict[str, object]:
@@ -50,6 +52,8 @@ def case_record(failure: Failure) -> dict[str, Any]:
     if failure.suspects is not None:
         record.lines = [clause.line for clause in failure.suspects]
         record.clauses = [clause.source for clause in failure.suspects]
+    if failure.why is not None:
+        record.why = failure.why.as_json(Record)
     return record
 
 
@@ -57,4 +61,6 @@ def read_case(case: Mapping[str, Any]) -> Failure | None:
     if case.get("status") == "passed":
         return None
     suspects = tuple(map(Clause, case["lines"], case["clauses"])) if "lines" in case else None
-    return Failure(case.get("status", "failed"), **{key: case.get(key, "") for key in CASE_TEXTS}, suspects=suspects)
+    why = Explanation.from_json(case["why"]) if "why" in case else None
+    texts = {key: case.get(key, "") for key in CASE_TEXTS}
+    return Failure(case.get("status", "failed"), **texts, suspects=suspects, why=why)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...source.tokens import Clause
+from ...why.text import brief_text
 from ..failures import Failure
 from ..records import Remark
 from ..scoring import Grade, Group
@@ -12,6 +13,7 @@ from .wording import figure, visible
 
 _MOST_LINES = 12
 _WIDEST = 200
+_UNDEFINED = " is not defined"
 
 
 def verdict(group: Group) -> str:
@@ -32,25 +34,45 @@ def to_fix(grade: Grade) -> list[Group]:
     return [group for name, group in failing.items() if causes.get(causes[name], "absent")]
 
 
+def is_unwritten(group: Group) -> bool:
+    """Whether all that there is to say of it is that a predicate is not defined."""
+    return bool(group.failure and group.failure.status == "missing" and group.failure.message.endswith(_UNDEFINED))
+
+
 def summary(grade: Grade) -> str:
     """What to look at first, in one line."""
     if not grade.tests and grade.errors:
         return remark_line(grade.errors[0])
-    faults = ["load errors"] * bool(grade.errors) + [group.name for group in to_fix(grade)]
-    has_offended = not grade.passed or (grade.student and grade.penalties)
-    return ", ".join(faults) or ("penalties" if has_offended else "")
+    faults = ["load errors"] * bool(grade.errors) + [group.name for group in sorted(to_fix(grade), key=is_unwritten)]
+    offences = grade.penalties or ([] if grade.passed else grade.offences)
+    return ", ".join(faults) or (f"penalties ({', '.join(one.kind for one in offences)})" if offences else "")
 
 
 def findings(grade: Grade) -> dict[str, list[str]]:
     """All that there is to say beyond the marks, under its headings."""
+    file, faults = grade.evidence.file, to_fix(grade)
     penalties = "Penalties" if grade.student else "Penalties, not counted in the total"
+    failures = [(group.name, group.failure) for group in faults if group.failure and not is_unwritten(group)]
+    unwritten = [group.failure.message for group in faults if group.failure and is_unwritten(group)]
+    missing = ", ".join(message.removesuffix(_UNDEFINED) for message in dict.fromkeys(unwritten))
     sections = {
         "Errors": [remark_text(error) for error in grade.errors],
-        "Failures": [f"{group.name}: {failure_text(group.failure)}" for group in to_fix(grade) if group.failure],
+        "Failures": [f"{name}: {failure_text(failure, file)}" for name, failure in failures] + _to_check_again(grade),
+        "Not defined": [missing] if missing else [],
         penalties: [f"-{figure(one.marks)}  {remark_text(one)}" for one in grade.penalties],
-        "Notes": [remark_text(note) for note in grade.notes],
+        "Notes, which cost no marks": [remark_text(note, file) for note in grade.notes],
     }
     return {title: [visible(item, keep="\n") for item in items] for title, items in sections.items() if items}
+
+
+def _to_check_again(grade: Grade) -> list[str]:
+    """A predicate that fails through another's fault may have one of its own, which no case has shown alone."""
+    blamed: dict[str, list[str]] = {}
+    shown = {group.name for group in to_fix(grade)}
+    for group in grade.groups:
+        if group.failure and group.name not in shown:
+            blamed.setdefault(group.failure.caused_by, []).append(group.name)
+    return [f"{', '.join(names)}: check again once {cause} is right" for cause, names in blamed.items()]
 
 
 def remark_line(remark: Remark) -> str:
@@ -59,17 +81,17 @@ def remark_line(remark: Remark) -> str:
     return place + remark.message
 
 
-def remark_text(remark: Remark) -> str:
+def remark_text(remark: Remark, file: str = "") -> str:
     """The remark, and for one with a case, the case or the predicate to blame."""
     if remark.case is None:
         return remark_line(remark)
     if remark.case.caused_by:
         return f"{remark_line(remark)} (because of {remark.case.caused_by})"
-    return f"{remark_line(remark)}\n{failure_text(remark.case)}"
+    return f"{remark_line(remark)}\n{failure_text(remark.case, file)}"
 
 
-def failure_text(failure: Failure) -> str:
-    """The message, and under it whichever details there are."""
+def failure_text(failure: Failure, file: str = "") -> str:
+    """The message, and under it whichever details there are. `file` is the one that has the suspects."""
     in_lines = "\n" in failure.difference  # a diff makes the two texts redundant
     details = {
         "goal": failure.goal,
@@ -78,22 +100,22 @@ def failure_text(failure: Failure) -> str:
         "differs": failure.difference,
         "printed": _start_of(failure.output),
         "cause": failure.caused_by and f"a fault in {failure.caused_by}; fix that first",
-        "look at": _listing(failure.suspects or ()),
+        "why": "" if failure.why is None or failure.status == "missing" else brief_text(failure.why),
+        "look at": _listing(failure.suspects or (), file),
     }
     lines = [f"{label:<9} " + text.replace("\n", "\n" + " " * 10) for label, text in details.items() if text]
     return visible("\n".join([failure.message, *lines]), keep="\n")
 
 
-def _listing(clauses: Sequence[Clause]) -> str:
-    """The source of the clauses, with each line's number."""
+def _listing(clauses: Sequence[Clause], file: str) -> str:
+    """The likeliest clause, and the start of the others. Each has its place first, which an editor can follow."""
     rows = []
-    for clause in clauses:
-        lines = clause.source.rstrip().expandtabs(4).split("\n")
-        rows += [(str(at), line.rstrip()[:_WIDEST]) for at, line in enumerate(lines[:_MOST_LINES], clause.line)]
-        if len(lines) > _MOST_LINES:
-            rows.append(("", "..."))
-    width = max((len(at) for at, _ in rows), default=0)
-    return "\n".join(f"{at:>{width}} | {line}".rstrip() for at, line in rows)
+    for index, clause in enumerate(clauses):
+        first, *rest = [line.rstrip()[:_WIDEST] for line in clause.source.rstrip().expandtabs(4).split("\n")]
+        shown = rest[: _MOST_LINES - 1] if index == 0 else []
+        rows += [f"{file or 'line'}{':' if file else ' '}{clause.line}: {first}", *(f"  {line}" for line in shown)]
+        rows[-1] += " ..." * (len(shown) < len(rest))
+    return "\n".join(rows)
 
 
 def _start_of(output: str) -> str:

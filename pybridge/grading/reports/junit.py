@@ -45,6 +45,7 @@ def junit(grades: Sequence[Grade]) -> str:
 
 def _junit_cases(grade: Grade) -> Iterator[_JUnitCase]:
     """Whatever fails the check is a failing case, even if it is not a test."""
+    file = grade.evidence.file
     if grade.errors:
         yield _JUnitCase("loading", "error", "error", "\n".join(map(remark_text, grade.errors)))
     if grade.scheme.strict and grade.offences:
@@ -52,7 +53,7 @@ def _junit_cases(grade: Grade) -> Iterator[_JUnitCase]:
     for test in grade.tests:
         if test.failure:
             element = "failure" if test.status == "failed" else "error"
-            yield _JUnitCase(test.name, element, test.status, failure_text(test.failure), test.seconds)
+            yield _JUnitCase(test.name, element, test.status, failure_text(test.failure, file), test.seconds)
         else:
             yield _JUnitCase(test.name, seconds=test.seconds)
     for name in grade.scheme.skipped if grade.tests else ():

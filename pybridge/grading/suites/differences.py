@@ -57,7 +57,12 @@ def _parts(left: Any, right: Any) -> list[tuple[str, Any, Any]] | None:
 
 
 def _shown(value: Any) -> str:
-    return "nothing" if value is _NOTHING else clipped(_FRESH_VARIABLE.sub("_", as_prolog(value)), 200)
+    return "nothing" if value is _NOTHING else clipped(term_text(value), 200)
+
+
+def term_text(value: Any) -> str:
+    """As Prolog writes it, but with no numbers on fresh variables."""
+    return _FRESH_VARIABLE.sub("_", as_prolog(value))
 
 
 def output_lines(text: str) -> list[str]:

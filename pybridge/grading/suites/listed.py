@@ -16,7 +16,7 @@ from ..failures import Failure
 from ..records import Evidence, Outcome, Remark, Scheme, Test, clipped
 from ..workspace.project import Project, load_error, loading_notes
 from ..workspace.sandbox import Sandbox, contained, unknown_procedure
-from .suite import Suite, slow_note
+from .suite import Suite, slow_note, unloaded_notes
 
 _MOST_NAMED = 10
 
@@ -44,6 +44,10 @@ class ListedSuite(Suite, abc.ABC):
     def attempt_in_order(self, project: Project, tests: Sequence[Test]) -> list[bool]:
         """Whether each test passes when they all share one database, as in a plain run. Empty if there is none."""
         return []
+
+    def explained(self, test: Test, failure: Failure, sandbox: Sandbox, project: Project | None) -> Failure:
+        """The failure, with an explanation if one can be had. Only with a `project` does it get suspects."""
+        return failure
 
     def load(self, project: Project) -> list[LoadMessage]:
         """Load the suite's own code. If the suite is the project too, that is loaded here and nowhere else."""
@@ -74,7 +78,11 @@ class ListedSuite(Suite, abc.ABC):
             notes += self._order_notes(project, alone)
         not_run = Outcome(Failure("failed", self.not_run))
         outcomes = {test.name: not_run if outcome.skipped else outcome for test, outcome in alone.items()}
-        return Evidence("", outcomes=outcomes, errors=tuple(errors), notes=tuple(notes))
+        for test, outcome in alone.items():
+            if outcome.failure:
+                failure = self.explained(test, outcome.failure, project.sandbox, project)
+                outcomes[test.name] = outcome._replace(failure=failure)
+        return Evidence("", outcomes=outcomes, errors=tuple(errors), notes=(*unloaded_notes(outcomes), *notes))
 
     def _order_notes(self, project: Project, alone: Mapping[Test, Outcome]) -> Iterator[Remark]:
         tests = [test for test, outcome in alone.items() if not outcome.stopped]
@@ -93,7 +101,7 @@ class ListedSuite(Suite, abc.ABC):
         lacks, words = next(filter(None, map(unknown_procedure, exceptions)), None), self.usage.words
         if lacks and lacks[0] in words:
             failure = dataclasses.replace(failure, status="missing", message=sandbox.absence(*lacks, words))
-        return Outcome(failure)
+        return Outcome(sandbox.advised(failure, lacks))
 
 
 def timed(test: Test, sandbox: Sandbox, attempt: Callable[[Test, Sandbox], Outcome]) -> Outcome:

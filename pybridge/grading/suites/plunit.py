@@ -12,13 +12,16 @@ from pathlib import Path
 from typing import Any
 
 from ...engine.errors import LoadMessage, PrologError
+from ...engine.printing import as_prolog
 from ...engine.terms import Term
 from ...source.outline import outline
 from ...source.tokens import bare_code, clauses
+from ..diagnosis.explaining import rerun, with_explanation, wrong_part_options
 from ..failures import Failure
 from ..records import Outcome, Remark, Test, clipped
 from ..workspace.project import Project
 from ..workspace.sandbox import Sandbox, failure_of, printed
+from .differences import first_difference, term_text
 from .listed import ListedSuite, timed
 from .suite import Usage
 
@@ -79,7 +82,7 @@ class PlunitSuite(ListedSuite):
         return [isinstance(verdict, Term) and verdict.name == "passed" for verdict in verdicts]
 
     def run_alone(self, test: Test, sandbox: Sandbox) -> Outcome:
-        goal = f"run_tests({':'.join(test.aliases)})."
+        goal = f"run_tests({':'.join(map(as_prolog, test.aliases))})."
         with sandbox.fresh(), sandbox.capture() as output:
             try:
                 [verdict] = _run_unit([test], sandbox, sandbox.timeout)
@@ -98,6 +101,27 @@ class PlunitSuite(ListedSuite):
                 failure = Failure("error" if exceptions else "failed", words, goal, output=printed(output))
                 return self.as_missing(failure, exceptions, sandbox)
         return Outcome(Failure("error", "this test did not load; it may need an operator of the project's", goal))
+
+    def explained(self, test: Test, failure: Failure, sandbox: Sandbox, project: Project | None) -> Failure:
+        """Where the test compares two terms, the failure also gets those."""
+        with rerun(sandbox, "explaining_units", failure) as again:
+            if goal := again.prolog.call("pysolve_units:test_goal", *test.aliases, test.line):
+                failure = dataclasses.replace(failure, goal=clipped(str(goal)))
+            again.watch("pysolve_explaining_units:watch_test", *test.aliases, test.line)
+            terms = again.prolog.call("pysolve_explaining_units:compared") if failure.status == "failed" else None
+            if isinstance(terms, list) and len(terms) == 2:
+                failure = with_comparison(failure, *terms)
+                return with_explanation(failure, again.explain(*wrong_part_options(*terms)), project)
+            return with_explanation(failure, again.explain(), project)
+        return failure
+
+
+def with_comparison(failure: Failure, expected: Any, actual: Any) -> Failure:
+    """plunit's own message has both terms on one line, and says of neither which it is."""
+    right, given = (clipped(term_text(term)) for term in (expected, actual))
+    found = first_difference(expected, actual, lambda one, other: term_text(one) == term_text(other))
+    difference = f"{found.place}: expected {found.left}, got {found.right}" if found else "their variables differ"
+    return dataclasses.replace(failure, message="wrong answer", expected=right, actual=given, difference=difference)
 
 
 def _run_unit(tests: Sequence[Test], sandbox: Sandbox, timeout: float) -> list[Any]:

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ...engine import pool
 from ...engine.errors import PrologError
 from ...engine.terms import String, Term
-from ...source.tokens import clauses
+from ...source.tokens import clauses, code_of
+from ..diagnosis.explaining import rerun, with_explanation, wrong_part_options
 from ..failures import Failure
 from ..records import CheckError, Outcome, Test, clipped
 from ..workspace.project import Project
-from ..workspace.sandbox import Sandbox, failure_of, printed
+from ..workspace.sandbox import Sandbox, contained, failure_of, printed
 from .differences import output_difference, output_lines
 from .listed import ListedSuite, timed
 from .suite import Usage
@@ -113,6 +116,37 @@ class ScriptSuite(ListedSuite):
         difference = output_difference(expected, actual)
         return Outcome(Failure("failed", message, goal, *shown, difference, clipped(output.stderr)))
 
+    def explained(self, test: Test, failure: Failure, sandbox: Sandbox, project: Project | None) -> Failure:
+        """Of a test's goals, the one at which it goes wrong is explained."""
+        goals = [(step, goal.source) for step in self.scripts[test] for goal in clauses(step.goals)]
+        goals = [(step, goal) for step, goal in goals if code_of(goal)[-2:] != ("halt", ".") or len(code_of(goal)) > 3]
+        with rerun(sandbox, "explaining", failure) as again:
+            wrong = self._first_wrong(goals, sandbox) if len(goals) > 1 else 0
+            again.prolog.holds("pysolve_program:reset_random_seed")
+            for _, goal in goals[:wrong]:
+                again.prolog.call("pysolve_scripts:run_script", String(goal), False, timeout=sandbox.timeout)
+            for _, goal in goals[wrong : wrong + 1]:
+                again.watch("pysolve_explaining:watch_script_goal", String(goal))
+                return with_explanation(failure, again.explain(*_wrong_line_options(failure)), project)
+        return failure
+
+    def _first_wrong(self, goals: Sequence[tuple[Step, str]], sandbox: Sandbox) -> int:
+        """The first goal that stops the test, prints what is not expected, or fails where nothing may."""
+        printed_in: dict[Step, str] = {}
+        with sandbox.fresh():
+            for index, (step, goal) in enumerate(goals):
+                ending = None
+                with sandbox.capture() as output, contained():
+                    run = "pysolve_scripts:run_script"
+                    ending = sandbox.prolog.call(run, String(goal), index == 0, timeout=sandbox.timeout)
+                printed_in[step] = so_far = printed_in.get(step, "") + _without_layout(output.stdout)
+                wanted = _without_layout(step.output or "")
+                is_complete = step.output is not None and wanted.removesuffix(".") == so_far.removesuffix(".")
+                has_strayed = step.output is not None and not wanted.startswith(so_far)
+                if ending is None or has_strayed or (ending != Term("ended", []) and not is_complete):
+                    return index
+        return len(goals) - 1
+
     def _expected(self, text: str, stdout: str) -> list[str]:
         """The expected lines. Of the readings that a typed text allows, this is the one that fits, if any does."""
         actual = output_lines(stdout)
@@ -124,6 +158,20 @@ class ScriptSuite(ListedSuite):
                     if len(lines) == len(actual) and all(map(_same_but_for_spaces, lines, actual)):
                         return actual
         return output_lines(text.lstrip(" \t") if self.is_typed else text)
+
+
+def _without_layout(output: str) -> str:
+    return "".join("".join(output_lines(output)).split())
+
+
+def _wrong_line_options(failure: Failure) -> list[Any]:
+    """If the first lines that differ are terms, their difference is followed. They are read in a process of ours."""
+    pairs = zip(failure.expected.split("\n"), failure.actual.split("\n"))
+    lines = next((pair for pair in pairs if pair[0] != pair[1]), None)
+    if lines and all(lines) and "false" not in lines:
+        with contextlib.suppress(PrologError), pool.borrow() as reader:
+            return wrong_part_options(*(reader.parse(line, timeout=10) for line in lines))
+    return []
 
 
 def _same_but_for_spaces(expected: str, actual: str) -> bool:

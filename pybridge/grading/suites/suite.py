@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from ...source.outline import Indicator, outline
 from ...source.tokens import names_in, words_in
-from ..records import Remark
+from ..records import Outcome, Remark
 
 
 class Usage(NamedTuple):
@@ -50,3 +50,9 @@ def slow_note(test: str, share: float) -> tuple[Remark, ...]:
     """A note for a test that passed after using this share of its time limit, if that is over a half."""
     message = f"{test} passes, but uses over half of its time limit; it may fail on a slower machine"
     return (Remark("slow", message),) if share > 0.5 else ()
+
+
+def unloaded_notes(outcomes: Mapping[str, Outcome]) -> list[Remark]:
+    """A note for each hand-out that tests fail for want of, so that the teacher sees it too."""
+    advice = {one.failure.unloaded: one.failure.message for one in outcomes.values() if one.failure}
+    return [Remark("unloaded", message) for file, message in advice.items() if file]

@@ -14,6 +14,7 @@ from pathlib import Path
 from ...engine.sources import prolog_path
 from ...engine.terms import String, Term
 from ...source.files import named_files, read_text
+from ...source.tokens import clauses, code_of
 from ..records import Remark, clipped
 from .scratch import Scratch
 from .submission import EMPTY, OwnFiles, Submission
@@ -153,7 +154,7 @@ class LoadPolicy:
         """Prolog writes the file itself, since a project may have left a link in its place."""
         if file in self._table.spares.values():
             self._spares_loaded.update([] if self._damaged else [file.path.name])
-        elif own and read_text(own).strip() != read_text(file.path).strip():
+        elif own and _has_own_code(read_text(own), read_text(file.path)):
             self._note(f"your {own.name} differs from the teacher's, and the teacher's was used")
         content = String(file.path.read_bytes().decode("latin-1"))
         return Term("give", prolog_path(self._scratch.place(file.name)), content, file.is_module)
@@ -180,6 +181,13 @@ def file_named(name: str, folder: Path) -> Path | None:
     return next(
         (path for path in named_files([name], folder).values() if Path(name).name in (path.name, path.stem)), None
     )
+
+
+def _has_own_code(copy: str, handout: str) -> bool:
+    """Whether a student's copy has clauses that the hand-out lacks. Its facts may differ, as a secret one's do."""
+    theirs, ours = ({code_of(clause.source) for clause in clauses(text)} for text in (copy, handout))
+    names = {clause[0] for clause in ours}
+    return any(":-" in clause or "-->" in clause or clause[0] not in names for clause in theirs - ours)
 
 
 def _leads_out(name: str) -> bool:

@@ -13,6 +13,7 @@ from ...engine.forking import ForkingProlog
 from ...engine.sources import MAX_BYTES, prolog_path
 from ...engine.terms import Term
 from ...paths import PROLOG
+from ...source.tokens import line_without_full_stop
 from ..records import Remark, clipped
 from .confinement import Confinement
 from .loads import LoadPolicy
@@ -72,6 +73,7 @@ def open_project(
 
     with Sandbox(setting.timeout, scratch, launcher, session) as sandbox:
         sandbox.use(policy.decide, *setting.modules)
+        sandbox.handouts = table.predicates_handed_out()
         messages, is_loaded, printed = _load(sandbox, submission, table, policy)
         replaceable = set(table.spares) - damaged - {submission.project.stem} if setting.replace_damaged else ()
         errors = [one for one in messages if one.severity == "error" and Path(one.file).stem in replaceable]
@@ -150,6 +152,8 @@ def load_error(error: LoadMessage, project: Path, source: SourceText) -> Remark:
     lines: tuple[int, ...] = (error.line,) if error.line else ()
     if not lines and isinstance(error.term, Term) and error.term.name == "halt":
         lines = source.lines_with(r"\bhalt\b")  # an initialization goal runs when no line is being read
+    if error.line and "Syntax error" in error.text and (line := line_without_full_stop(source.text, error.line)):
+        return Remark("load", f"a full stop may be missing on line {line} ({clipped(error.text, 500)})", (line,))
     return Remark("load", clipped(error.text, 500), lines)
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import difflib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from ...engine.forking import ForkingProlog
 from ...engine.link import Launcher
 from ...engine.modules import load_module
 from ...engine.output import Output
+from ...engine.printing import as_prolog
 from ...engine.terms import Term
 from ..failures import Failure, Status
 from ..records import clipped
@@ -41,6 +43,7 @@ class Sandbox:
     ) -> None:
         self.timeout, self.scratch = timeout, scratch or Scratch()
         self.printed_while_loading = ""
+        self.handouts: Mapping[tuple[str, int], str] = {}  # the file in which the teacher hands out each predicate
         self._set_ups: list[Term] = []
         self._before_loading: Snapshot | None = None
         self._after_loading: Snapshot | None = None
@@ -85,6 +88,11 @@ class Sandbox:
             raise PrologNotFound(f"confinement failed: inside bubblewrap, {cause}. You can {INSTEAD}") from None
         self.prolog.register("pysolve_files:decision/4", decide)
         self.prolog.register("pysolve_files:set_up_goal/2", self._set_ups.__getitem__)
+
+    def need(self, module: str) -> None:
+        """Load one more file of the checker's, which only a project with a fault needs."""
+        with self.fresh(copy=False), self.capture():
+            load_module(self.prolog, f"checker/{module}")
 
     def set_up(self, module: str, predicate: str, *arguments: Any) -> list[LoadMessage]:
         """Call one of our own predicates from a directive, so that a replaced worker calls it too.
@@ -145,6 +153,15 @@ class Sandbox:
         with contained(), self.capture():
             return self.prolog.call("pysolve_program:written") or []
         return []
+
+    def advised(self, failure: Failure, lacks: tuple[str, int] | None) -> Failure:
+        """The failure, with what to do if the predicate that it `lacks` is in a hand-out."""
+        if lacks is None or lacks not in self.handouts:
+            return failure
+        file = self.handouts[lacks]
+        name = as_prolog(file.removesuffix(".pl"))
+        advice = f"{lacks[0]}/{lacks[1]} is in {file}; add :- [{name}]."
+        return dataclasses.replace(failure, message=advice, unloaded=file)
 
     def absence(self, name: str, arity: int, taken: Collection[str] = ()) -> str:
         """Say that a predicate is missing, and what may have been meant. Names in `taken` were not."""

@@ -57,6 +57,11 @@ class FileTable:
     def loaded_by_suite(self) -> list[TeacherFile]:
         return list(dict.fromkeys(filter(None, map(self.find, self.suite_loads))))
 
+    def predicates_handed_out(self) -> dict[Indicator, str]:
+        """The name of the hand-out that defines each predicate, but for those that are the students' to write."""
+        given = [file for file in self.files[::-1] if file.is_given and not file.has_tests]
+        return {predicate: file.name for file in given for predicate in file.defined - self.wanted}
+
     def data_named(self, names: Collection[str]) -> dict[str, Path]:
         """The files other than Prolog that `names` spell, or that the hand-outs among them name in turn."""
         names = set(names)

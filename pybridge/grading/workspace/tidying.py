@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ...paths import PROLOG
+from ...why.explanation import Explanation
 from ..failures import CASE_TEXTS, Failure
 from ..records import Evidence, Remark
 
@@ -27,7 +28,15 @@ def tidy(evidence: Evidence, folders: Iterable[Path]) -> Evidence:
         if failure is None:
             return None
         texts = {name: unwanted.sub("", getattr(failure, name)) for name in CASE_TEXTS}
-        return Failure(failure.status, **texts, suspects=failure.suspects)
+        return Failure(failure.status, **texts, suspects=failure.suspects, why=why(failure.why))
+
+    def why(explanation: Explanation | None) -> Explanation | None:
+        return None if explanation is None else explanation.edited(short)
+
+    def short(text: str) -> str:
+        """The project keeps the name that the report calls it by."""
+        bare = unwanted.sub("", text)
+        return evidence.file if bare != text and bare == Path(evidence.file).name else bare
 
     def remarks(some: Iterable[Remark]) -> tuple[Remark, ...]:
         return tuple(

@@ -5,10 +5,9 @@ from __future__ import annotations
 import collections
 import dataclasses
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ....engine.errors import PrologError, PrologResourceError, PrologTimeout
-from ....engine.sources import prolog_path
 from ....source.outline import Indicator
 from ...failures import Failure
 from ...workspace.project import Project
@@ -17,9 +16,10 @@ from .cases import Cases
 from .definition import Note, Predicate
 from .goals import UNLIMITED, GoalRunner, Run, Stopped, Summary, endless
 from .reference import Case
-from .verdicts import shown_answers, verdict
+from .verdicts import readable, shown_answers, verdict
 
 _MOST_FURTHER_ANSWERS = 5
+_LAST_ANSWER = 1 + _MOST_FURTHER_ANSWERS
 _INFERENCES_PER_SECOND = 2_000_000  # about a tenth of what Prolog manages
 
 
@@ -28,9 +28,11 @@ class Finding(NamedTuple):
 
     case: Case
     failure: Failure
-    raised_at: int | None = None  # the line of the project's clause that raised
     lacks: Indicator | None = None  # the undefined predicate that it called
     overran: bool = False  # it ran out of time or of stack
+    answer: int = 1  # which of its answers is wrong, or is being looked for when it goes wrong
+    compared: tuple[Any, Any] | None = None  # that answer's arguments, from the model and from the project
+    is_further: bool = False  # the model has no such answer
 
 
 @dataclasses.dataclass
@@ -113,7 +115,7 @@ class CaseRunner:
         if seen and not judging.output:
             seen.printed = seen.printed or actual.printed
         if failure:
-            return Finding(case, failure)
+            return _wrong_answer(case, failure, self._reference.expected(case).answers, actual.answers)
         # The model's process works out the fingerprint, so that no project can vouch for a classmate's answer.
         fingerprint = self._reference.fingerprint(actual.answers, judging.answers)
         if not judging.output:
@@ -144,22 +146,22 @@ class CaseRunner:
         ):
             error = exact
             failure = dataclasses.replace(failure, message=fault(exact)[1])
-        line = error.line if error.file == prolog_path(self.goals.project.submission.project) else None
-        return Finding(case, failure, line, unknown_procedure(error.term))
+        lacks = unknown_procedure(error.term)
+        return Finding(case, self.goals.sandbox.advised(failure, lacks), lacks)
 
     def first_backtracking_failure(self, predicate: Predicate, cases: Sequence[Case]) -> Finding | None:
         """The first case that misbehaves when asked for more; but a wrong answer outranks a repeated one."""
         repeated = None
         for case in cases:
-            failure, is_repetition = self._backtrack(case, self.budget(case, self.seen[predicate]))
-            if failure and not is_repetition:
-                return Finding(case, failure)
+            failure, answer = self._backtrack(case, self.budget(case, self.seen[predicate]))
+            if failure and answer:
+                return Finding(case, failure, answer=answer, is_further=True)
             if failure and repeated is None:
-                repeated = Finding(case, failure)
+                repeated = Finding(case, failure, answer=2, is_further=True)
         return repeated
 
-    def _backtrack(self, case: Case, budget: int) -> tuple[Failure | None, bool]:
-        """How a case fails on backtracking, and whether it only gives its answer again."""
+    def _backtrack(self, case: Case, budget: int) -> tuple[Failure | None, int]:
+        """How a case fails on backtracking, and at which answer. That is 0 if it only gives its answer again."""
         goal, sandbox = self._reference.goal(case.text), self.goals.sandbox
         asked = f"{case.text}, fail."
         with sandbox.fresh(copy=self.goals.needs_copies), sandbox.capture() as output:
@@ -174,18 +176,28 @@ class CaseRunner:
                 )
             except PrologError as error:
                 failure = failure_of(error, asked, output)
-                return dataclasses.replace(failure, message=f"on backtracking: {failure.message}"), False
+                return dataclasses.replace(failure, message=f"on backtracking: {failure.message}"), _LAST_ANSWER
         self.goals.recover(answers)
         if answers == "exhausted":
-            return Failure("timeout", f"on backtracking: {endless(budget)}", asked), False
+            return Failure("timeout", f"on backtracking: {endless(budget)}", asked), _LAST_ANSWER
         if not answers:
-            return None, False
+            return None, 0
         expected, judging = self._reference.expected(case), dataclasses.replace(case.judging, output=False)
-        for answer in answers:
+        for number, answer in enumerate(answers, 2):
             if wrong := verdict(case.text, goal, judging, expected, Run([answer], False, 0, "", ""), {}).failure:
                 message = "on backtracking it gives another answer, which is wrong"
-                return dataclasses.replace(wrong, message=message, difference=""), False
+                return dataclasses.replace(wrong, message=message, difference=""), number
         if judging.judge:  # there may be several right answers
-            return None, False
+            return None, 0
         shown = shown_answers(goal, judging, expected)
-        return Failure("failed", "on backtracking it gives the same answer again", case.text + ".", shown, shown), True
+        return Failure("failed", "on backtracking it gives the same answer again", case.text + ".", shown, shown), 0
+
+
+def _wrong_answer(case: Case, failure: Failure, expected: list[list[Any]], actual: list[list[Any]]) -> Finding:
+    """The finding, with the first answer that is not the model's. Where one is missing, that is the last."""
+    wanted, given = ([readable(answer) for answer in answers[:100]] for answers in (expected, actual))
+    for index, answer in enumerate(given):
+        if answer not in (wanted if case.judging.answers == "set" else wanted[index : index + 1]):
+            compared = (expected[index], actual[index]) if index < len(expected) and not case.judging.judge else None
+            return Finding(case, failure, answer=index + 1, compared=compared, is_further=len(given) > len(wanted))
+    return Finding(case, failure, answer=max(len(given), 1))

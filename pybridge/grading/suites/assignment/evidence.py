@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Iterator, Sequence
+
 from ...diagnosis.diagnosis import Diagnosis
 from ...failures import Failure
 from ...records import Evidence, Outcome, Remark
 from ...workspace.project import Project, loading_notes, printing_note
-from ..suite import slow_note
+from ..suite import slow_note, unloaded_notes
 from .cases import Cases
 from .definition import Test
 from .examiner import Examiner
@@ -24,16 +26,28 @@ def examine(project: Project, cases: Cases) -> Evidence:
     observed = _observations(examiner)
 
     diagnosis = Diagnosis(examiner, suite.predicates)
-    outcomes, notes = {}, []
-    for test in tests:
+    outcomes: dict[str, Outcome] = {}
+    notes: list[Remark] = []
+    for test in filter(suite.binds, tests):
         failure = diagnosis.failure(test) if test in failing else None
-        if failure and not suite.binds(test) and failure.status != "missing":
-            notes.append(advisory_note(test, failure))
-            failure = None
-        if test in suite.counted(test.predicate):
-            outcomes[title(test)] = Outcome(failure, seconds=examiner.seconds.get(test, 0.0))
-            notes += () if failure else slow_note(title(test), examiner.slowest.get(test, 0.0))
-    return Evidence("", outcomes=outcomes, notes=(*notes, *observed))
+        outcomes[title(test)] = Outcome(failure, seconds=examiner.seconds.get(test, 0.0))
+        notes += () if failure else slow_note(title(test), examiner.slowest.get(test, 0.0))
+    advised = _advisory_notes(
+        [test for test in tests if test in failing and not suite.binds(test)], examiner, diagnosis
+    )
+    return Evidence("", outcomes=outcomes, notes=(*unloaded_notes(outcomes), *advised, *notes, *observed))
+
+
+def _advisory_notes(failing: list[Test], examiner: Examiner, diagnosis: Diagnosis) -> Iterator[Remark]:
+    """One note for each cause. It shows the predicate that has the least code between it and that cause."""
+    groups: dict[Hashable, list[Test]] = {}
+    for test in failing:
+        groups.setdefault((test.advisory, diagnosis.cause(test)), []).append(test)
+    for tests in groups.values():
+        shown = min(tests, key=diagnosis.distance)
+        if failure := diagnosis.failure(shown):
+            others = [test.predicate.label for test in tests if test.predicate is not shown.predicate]
+            yield advisory_note(shown, failure, list(dict.fromkeys(others)))
 
 
 def _observations(examiner: Examiner) -> list[Remark]:
@@ -52,7 +66,8 @@ def _observations(examiner: Examiner) -> list[Remark]:
     return notes
 
 
-def advisory_note(test: Test, failure: Failure) -> Remark:
+def advisory_note(test: Test, failure: Failure, others: Sequence[str] = ()) -> Remark:
     assert test.advisory
     label = test.predicate.label
-    return Remark(test.advisory.kind, f"{label} {test.advisory.message}", predicate=label, case=failure)
+    also = f". The same cause affects {', '.join(others)}" if others else ""
+    return Remark(test.advisory.kind, f"{label} {test.advisory.message}{also}", predicate=label, case=failure)

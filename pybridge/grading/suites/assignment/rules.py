@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from ....engine.sources import prolog_path
 from ....engine.terms import String
 from ....source.outline import Indicator
@@ -24,14 +26,14 @@ def broken_rule(predicate: Predicate, runner: CaseRunner, cases: Cases) -> Failu
     with project.sandbox.fresh(), project.sandbox.capture():
         rows = project.sandbox.prolog.call("pysolve_uses:uses", *predicate.indicator) or []
     others = set(cases.assignment.predicates) - {predicate.indicator}
-    recursive = [callee for callee, kind, _, _ in rows if kind == "recursive"]
-    lines = [line for _, _, file, line in rows if file == prolog_path(project.submission.project)]
+    recursive = [callee for _, callee, kind, _, _ in rows if kind == "recursive"]
+    lines = [line for *_, file, line in rows if file == prolog_path(project.submission.project)]
 
     def written(rule: Indicator | str, own_counts: bool) -> list[int]:
         """The lines of the clauses that use it, with 0 for one in another file."""
         return [
             line if file == prolog_path(project.submission.project) else 0
-            for callee, kind, file, line in rows
+            for _, callee, kind, file, line in rows
             if (
                 kind == "recursive"
                 if rule == RECURSION
@@ -50,14 +52,31 @@ def broken_rule(predicate: Predicate, runner: CaseRunner, cases: Cases) -> Failu
 
     for rule in predicate.forbid:
         if (offences := written(rule, rule in others)) or is_called(rule, rule in others) == "yes":
-            suspects = project.source.clauses_at(offences or lines)[:3]
-            return Failure("failed", f"it uses {_in_words(rule)}, which is not allowed here", suspects=suspects)
+            path = _calls_to(predicate.indicator, rule, rows) if offences else []
+            names = [_in_words(predicate.indicator), *(_in_words(tuple(callee)) for _, callee, *_ in path)]
+            through = f": {names[0]} calls {', which calls '.join(names[1:])}" if len(path) > 1 else ""
+            on_the_way = [line for *_, file, line in path if file == prolog_path(project.submission.project)]
+            suspects = project.source.clauses_at(on_the_way or lines)[:3]
+            message = f"it uses {_in_words(rule)}, which is not allowed here{through}"
+            return Failure("failed", message, suspects=suspects)
     for rule in predicate.require:
         is_written, seen = bool(written(rule, own_counts=True)), is_called(rule, own_counts=True)
         if seen == "no" or (seen != "yes" and not is_written):
             message = f"it must use {_in_words(rule)}, and {'no case reaches that' if is_written else 'does not'}"
             return Failure("failed", message, suspects=project.source.clauses_at(lines)[:1])
     return None
+
+
+def _calls_to(start: Indicator, rule: Indicator | str, rows: list[Any]) -> list[Any]:
+    """The rows of the calls that lead from `start` to what the rule names. They come in breadth-first order."""
+    paths: dict[object, list[Any]] = {start: []}
+    for row in rows:
+        caller, callee, kind = tuple(row[0]), tuple(row[1]), row[2]
+        path = [*paths.get(caller, []), row]
+        if callee == rule or (rule == RECURSION and kind == "recursive"):
+            return path
+        paths.setdefault(callee, path)
+    return []
 
 
 def _in_words(rule: Indicator | str) -> str:

@@ -19,7 +19,7 @@ BACKTRACKING = Note("backtracking", "misbehaves on backtracking; only its first 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class AssignmentSuite(Suite):
-    modules = ("cases", "uses", "coverage", "watching")
+    modules = ("cases", "uses", "watching")
 
     assignment: Assignment
     chosen: tuple[Indicator, ...]

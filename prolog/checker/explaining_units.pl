@@ -1,0 +1,153 @@
+:- module(pysolve_explaining_units, [watch_test/4, compared/1]).
+:- set_module(base(system)).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(plunit), [current_test_unit/2]).
+:- use_module('../why/callees', [compiled_clause/3]).
+:- use_module('../why/explain', []).
+:- use_module('../why/instrument', [body_goals/2]).
+:- use_module('../why/nodes').
+:- use_module('../why/watch').
+:- use_module(program, [reset_random_seed/0]).
+:- use_module(units, [labelled_test/6]).
+
+/** <module> Running a failed plunit test again, so that it can be explained
+
+plunit has given the verdict. Here the test's body and its checks are one goal, which
+can be watched. Options are those of watch/3.
+*/
+
+%!  watch_test(+Unit, +Label, +Line, +Options) is semidet.
+%
+%   Watch the first case of a plunit test that does not pass, or the set-up that goes wrong.
+
+watch_test(Unit, Label, Line, Options) :-
+    labelled_test(Unit, Label, Line, _, Module:Body, TestOptions),
+    current_test_unit(Unit, UnitOptions),
+    compiled_clause(Module:Body, Code, _),
+    checked(Code, TestOptions, Goal),
+    reset_random_seed,
+    maplist(option_goal(TestOptions), [forall, setup, cleanup], [Cases, Setup, Cleanup]),
+    option_goal(UnitOptions, setup, UnitSetup),
+    (   succeeds(Module:UnitSetup)
+    ->  call(Module:Cases),
+        (   succeeds(Module:Setup)
+        ->  watch(Module:Goal, [], Options),
+            ignore(succeeds(Module:Cleanup)),
+            \+ ends_as_wanted(TestOptions)
+        ;   watch(Module:Setup, [], Options)
+        )
+    ;   watch(Module:UnitSetup, [], Options)
+    ),
+    !.
+
+option_goal(Options, Name, Goal) :-
+    Option =.. [Name, Given],
+    (   memberchk(Option, Options)
+    ->  Goal = Given
+    ;   Goal = true
+    ).
+
+succeeds(Goal) :-
+    catch(Goal, error(_, _), fail).
+
+ends_as_wanted(Options) :-
+    watched(Watch),
+    get_dict(ending, Watch, Ending),
+    (   ( memberchk(throws(Ball), Options) ; memberchk(error(Formal), Options), Ball = error(Formal, _) )
+    ->  subsumes_term(raised(Ball), Ending)
+    ;   memberchk(fail, Options)
+    ->  Ending == false
+    ;   Ending == true
+    ).
+
+% Goal is the test's body with its checks as plain goals. A cut before each keeps to the first answer, as plunit does.
+checked(Code, Options, Goal) :-
+    (   Code = (!, Written)
+    ->  true
+    ;   Written = Code
+    ),
+    with_plain_assertions(Written, Body),
+    (   member(Option, Options),
+        member(Option-Sort, [all(Comparison)-true, set(Comparison)-sort]),
+        Comparison =.. [Test, Template, Given]
+    ->  (   Sort == sort
+        ->  sort(Given, Expected),
+            Collect = (findall(Template, Body, Found), sort(Found, Actual))
+        ;   Expected = Given,
+            Collect = findall(Template, Body, Actual)
+        ),
+        Check =.. [Test, Actual, Expected],
+        Goal = (Collect, Check)
+    ;   convlist(true_option, Options, Checks),
+        foldl(then_check, Checks, Body, Goal)
+    ).
+
+true_option(true(Check), Check) :-
+    Check \== true.
+
+then_check(Check, Body, (Body, !, Check)).
+
+with_plain_assertions(Written, Body) :-
+    (   Written = (First, Rest)
+    ->  with_plain_assertions(First, PlainFirst),
+        with_plain_assertions(Rest, PlainRest),
+        Body = (PlainFirst, PlainRest)
+    ;   Written = assertion(Check),
+        nonvar(Check)
+    ->  Body = (!, Check)
+    ;   Body = Written
+    ).
+
+%!  compared(-Terms:list) is semidet.
+%
+%   The watched test failed in comparing two terms, and Terms is [Expected, Actual]. What is
+%   to be explained is then the proof of the goals before that, so the watch is changed to it.
+
+compared([Expected, Actual]) :-
+    watched(Watch),
+    watch{ending: false, run: Run, asked: Asked-_} :< Watch,
+    get_dict(last, Run, Root),
+    Root = node(false, Site, group, _, _),
+    best_attempt(Root, attempt(_, _, _, [Failed|Earlier])),
+    node_goal(Failed, Comparison),
+    Comparison =.. [Test, Left, Right],
+    memberchk(Test, [==, =, =@=, =:=]),
+    arg(4, Failed, copy(_, _, whole)),
+    exclude(is_cut, Earlier, Steps),
+    proof_of(Steps, Site, Proof),
+    arg(2, Failed, [Index|_]),
+    (   is_left_expected(Asked, Index)
+    ->  Expected = Left, Actual = Right
+    ;   Expected = Right, Actual = Left
+    ),
+    duplicate_term(Proof, Kept),
+    nb_link_dict(last, Run, Kept),
+    nb_set_dict(ending, Watch, true).
+
+is_cut(Node) :-
+    node_goal(Node, !).
+
+proof_of([Proof], _, Proof) :-
+    !.
+proof_of([Last|Earlier], Site, node(true, Site, group, copy(user:Goal, [], whole), [attempt(0, none, 1, Steps)])) :-
+    Steps = [Last|Earlier],
+    node_goal(Last, LastGoal),
+    foldl(before, Earlier, LastGoal, Goal).
+
+before(Node, Later, (Goal, Later)) :-
+    node_goal(Node, Goal).
+
+% The expected term is the one that the test spells out, there or in an earlier unification.
+is_left_expected(Asked, Index) :-
+    copy_term(Asked, Body),
+    body_goals(Body, Goals),
+    Count is Index - 1,
+    length(Earlier, Count),
+    append(Earlier, [Comparison|_], Goals),
+    include(unified, Earlier, _),
+    Comparison =.. [_, Left, Right],
+    nonvar(Left),
+    var(Right).
+
+unified(Term = Term).

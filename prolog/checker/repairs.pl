@@ -1,0 +1,138 @@
+:- module(pysolve_repairs, [prepare_mutants/4, run_mutants/6, mutant_answers/5]).
+:- set_module(base(system)).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(cases, [read_goal/2, caught_run/4, fingerprint/3]).
+:- use_module(edits, [edited/3]).
+:- use_module(files, [project/1]).
+:- use_module(outline, [clause_parts/3]).
+:- use_module(program, [students_clause/4]).
+:- use_module(uses, [acts_outside/0]).
+
+/** <module> Trying small changes to a project's clauses, to see which of them mend a failure
+
+Only fingerprints and answers go back to Python, which knows what is right. This
+changes the project's predicates for good, so it is for a copy of it.
+*/
+
+:- dynamic original/4, mutant/4.
+
+%!  prepare_mutants(+Called:list, +First:list, +Most:integer, -Lines:list) is det.
+%
+%   Make up to Most mutants of the clauses of the predicates Called, each [Name, Arity]. The
+%   clauses that start on the lines First come first. Lines has each mutant's line, and a
+%   mutant is known by its place in that list. A project that acts on files gets none.
+
+prepare_mutants(_, _, _, []) :-
+    acts_outside,
+    !.
+prepare_mutants(Called, First, Most, Lines) :-
+    project(File),
+    findall(Line-(Module:Clause), students_clause(File, Line, Module, Clause), Written),
+    findall(Name/Arity, ( member(_-(_:Clause), Written), indicator(Clause, Name/Arity) ), All),
+    sort(All, Own),
+    forall(( nth0(Index, Written, Line-(Module:Clause)),
+             indicator(Clause, Name/Arity),
+             memberchk([Name, Arity], Called),
+             is_replaceable(Module:Name/Arity, File)
+           ),
+           ( plain_clause(Clause, Plain), assertz(original(Module:Name/Arity, Index, Line, Plain)) )),
+    findall(Rank-Index, ( original(_, Index, Line, _), rank(Line, First, Rank) ), Pairs),
+    keysort(Pairs, Ranked),
+    once(findnsols(Most, mutant(Index, Line, Edited),
+                   ( member(_-Index, Ranked), original(_, Index, Line, Clause), edited(Own, Clause, Edited) ),
+                   Mutants)),
+    foldl(add_mutant, Mutants, Lines, 0, _),
+    forall(( original(Module:Name/Arity, _, _, _), functor(Head, Name, Arity) ),
+           '$set_predicate_attribute'(Module:Head, dynamic, true)),
+    open_null_stream(Nowhere),
+    set_output(Nowhere).
+
+indicator(Clause, Name/Arity) :-
+    clause_parts(Clause, Head, _),
+    functor(Head, Name, Arity).
+
+is_replaceable(Module:Name/Arity, File) :-
+    functor(Head, Name, Arity),
+    predicate_property(Module:Head, file(File)),
+    predicate_property(Module:Head, number_of_clauses(Count)),
+    Count =< 30,
+    \+ ( member(Property, [dynamic, multifile, tabled]), predicate_property(Module:Head, Property) ).
+
+plain_clause(Clause, Plain) :-
+    (   Clause = (_ --> _)
+    ->  dcg_translate_rule(Clause, Plain)
+    ;   ( Clause = (_ :- _) ; Clause = (_ => _) )
+    ->  Plain = Clause
+    ;   Plain = (Clause :- true)
+    ).
+
+rank(Line, First, Rank) :-
+    (   nth0(Place, First, Line)
+    ->  Rank = Place
+    ;   length(First, Rank)
+    ).
+
+add_mutant(mutant(Index, Line, Clause), Line, Number, Next) :-
+    assertz(mutant(Number, Index, Line, Clause)),
+    Next is Number + 1.
+
+%!  run_mutants(+Numbers, +Texts, +Mode, +Budget, +Total, -Results) is det.
+%
+%   For each of these mutants, Results has the fingerprints of the goals in Texts, or
+%   stopped where one raises or takes Budget inferences. It ends early after Total inferences.
+
+run_mutants(Numbers, Texts, Mode, Budget, Total, Results) :-
+    maplist(read_goal, Texts, Goals),
+    statistics(inferences, Start),
+    End is Start + Total,
+    findall(Fingerprints,
+            (   member(Number, Numbers),
+                statistics(inferences, Now),
+                (   Now > End
+                ->  !,
+                    fail
+                ;   with_mutant(Number, maplist(goal_fingerprint(Mode, Budget), Goals, Fingerprints))
+                ->  true
+                ;   findall(stopped, member(_, Goals), Fingerprints)
+                )
+            ),
+            Results).
+
+goal_fingerprint(Mode, Budget, Goal, Fingerprint) :-
+    (   small_answers(Goal, Mode, Budget, Answers)
+    ->  fingerprint(Answers, Mode, Fingerprint)
+    ;   Fingerprint = stopped
+    ).
+
+small_answers(Goal, Mode, Budget, Answers) :-
+    snapshot(caught_run(Goal, Mode, Budget, Run)),
+    Run = run(Answers, _, _),
+    '$term_size'(Answers, 100_000, _),
+    acyclic_term(Answers).
+
+%!  mutant_answers(+Number, +Text, +Mode, +Budget, -Answers) is semidet.
+%
+%   Answers are those of one goal, with this mutant.
+
+mutant_answers(Number, Text, Mode, Budget, Answers) :-
+    read_goal(Text, Goal),
+    with_mutant(Number, small_answers(Goal, Mode, Budget, Found)),
+    copy_term_nat(Found, Answers).
+
+% A mutant may be no clause at all, as when a goal has become a number.
+with_mutant(Number, Goal) :-
+    mutant(Number, Index, _, Clause),
+    original(Predicate, Index, _, _),
+    setup_call_cleanup(true,
+                       ( catch(define(Predicate, Index, Clause), error(_, _), fail), once(Goal) ),
+                       define(Predicate, none, _)).
+
+define(Module:Name/Arity, Replaced, Mutant) :-
+    functor(Head, Name, Arity),
+    retractall(Module:Head),
+    forall(original(Module:Name/Arity, Index, _, Clause),
+           (   Index == Replaced
+           ->  assertz(Module:Mutant)
+           ;   assertz(Module:Clause)
+           )).
