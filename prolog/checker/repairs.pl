@@ -2,10 +2,12 @@
 :- set_module(base(system)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(time)).
+:- use_module(library(ugraphs)).
 :- use_module(cases, [read_goal/2, caught_run/4, fingerprint/3]).
-:- use_module(edits, [edited/3]).
+:- use_module(edits, [edited/4]).
 :- use_module(files, [project/1]).
-:- use_module(outline, [clause_parts/3]).
+:- use_module(outline, [clause_parts/3, body_goal/2]).
 :- use_module(program, [students_clause/4]).
 :- use_module(uses, [acts_outside/0]).
 
@@ -15,18 +17,18 @@ Only fingerprints and answers go back to Python, which knows what is right. This
 changes the project's predicates for good, so it is for a copy of it.
 */
 
-:- dynamic original/4, mutant/4.
+:- dynamic original/4, mutant/3.
 
-%!  prepare_mutants(+Called:list, +First:list, +Most:integer, -Lines:list) is det.
+%!  prepare_mutants(+Called:list, +First:list, +Most:integer, -Mutants:list) is det.
 %
 %   Make up to Most mutants of the clauses of the predicates Called, each [Name, Arity]. The
-%   clauses that start on the lines First come first. Lines has each mutant's line, and a
-%   mutant is known by its place in that list. A project that acts on files gets none.
+%   clauses that start on the lines First come first. Mutants has [Line, Oddness, Depth] for each,
+%   and one is known by its place in that list. A project that acts on files gets none.
 
 prepare_mutants(_, _, _, []) :-
     acts_outside,
     !.
-prepare_mutants(Called, First, Most, Lines) :-
+prepare_mutants(Called, First, Most, Listed) :-
     project(File),
     findall(Line-(Module:Clause), students_clause(File, Line, Module, Clause), Written),
     findall(Name/Arity, ( member(_-(_:Clause), Written), indicator(Clause, Name/Arity) ), All),
@@ -39,10 +41,14 @@ prepare_mutants(Called, First, Most, Lines) :-
            ( plain_clause(Clause, Plain), assertz(original(Module:Name/Arity, Index, Line, Plain)) )),
     findall(Rank-Index, ( original(_, Index, Line, _), rank(Line, First, Rank) ), Pairs),
     keysort(Pairs, Ranked),
-    once(findnsols(Most, mutant(Index, Line, Edited),
-                   ( member(_-Index, Ranked), original(_, Index, Line, Clause), edited(Own, Clause, Edited) ),
+    call_graph(Written, Called, Graph),
+    once(findnsols(Most, mutant(Index, [Line, Oddness, Depth], Edited),
+                   ( member(_-Index, Ranked), original(Predicate, Index, Line, Clause),
+                     depth(Graph, Predicate, Depth),
+                     edited(Own, Clause, Oddness, Edited)
+                   ),
                    Mutants)),
-    foldl(add_mutant, Mutants, Lines, 0, _),
+    foldl(add_mutant, Mutants, Listed, 0, _),
     forall(( original(Module:Name/Arity, _, _, _), functor(Head, Name, Arity) ),
            '$set_predicate_attribute'(Module:Head, dynamic, true)),
     open_null_stream(Nowhere),
@@ -67,14 +73,32 @@ plain_clause(Clause, Plain) :-
     ;   Plain = (Clause :- true)
     ).
 
+call_graph(Written, Called, Graph) :-
+    findall(Name/Arity-Callee/Count,
+            (   member(_-(_:Clause), Written),
+                clause_parts(Clause, Head, Body),
+                functor(Head, Name, Arity),
+                memberchk([Name, Arity], Called),
+                body_goal(Body, Goal),
+                callable(Goal),
+                functor(Goal, Callee, Count)
+            ),
+            Edges),
+    vertices_edges_to_ugraph([], Edges, Direct),
+    transitive_closure(Direct, Graph).
+
+depth(Graph, _:Name/Arity, Depth) :-
+    findall(Caller, ( member(Caller-Reached, Graph), Caller \== Name/Arity, memberchk(Name/Arity, Reached) ), Callers),
+    length(Callers, Depth).
+
 rank(Line, First, Rank) :-
     (   nth0(Place, First, Line)
     ->  Rank = Place
     ;   length(First, Rank)
     ).
 
-add_mutant(mutant(Index, Line, Clause), Line, Number, Next) :-
-    assertz(mutant(Number, Index, Line, Clause)),
+add_mutant(mutant(Index, Listed, Clause), Listed, Number, Next) :-
+    assertz(mutant(Number, Index, Clause)),
     Next is Number + 1.
 
 %!  run_mutants(+Numbers, +Texts, +Mode, +Budget, +Total, -Results) is det.
@@ -84,20 +108,24 @@ add_mutant(mutant(Index, Line, Clause), Line, Number, Next) :-
 
 run_mutants(Numbers, Texts, Mode, Budget, Total, Results) :-
     maplist(read_goal, Texts, Goals),
+    forall(member(Goal, Goals), caught_run(Goal, Mode, 1_000_000, _)),      % this loads the libraries that they need
     statistics(inferences, Start),
     End is Start + Total,
-    findall(Fingerprints,
-            (   member(Number, Numbers),
-                statistics(inferences, Now),
-                (   Now > End
-                ->  !,
-                    fail
-                ;   with_mutant(Number, maplist(goal_fingerprint(Mode, Budget), Goals, Fingerprints))
-                ->  true
-                ;   findall(stopped, member(_, Goals), Fingerprints)
-                )
-            ),
-            Results).
+    each_mutant(Numbers, Goals, goal_fingerprint(Mode, Budget), End, Results).
+
+% This is no findall/3, whose answers a budget that runs out inside the project's own findall/3 can lose.
+each_mutant([Number|Numbers], Goals, Run, End, [Fingerprints|Results]) :-
+    statistics(inferences, Now),
+    Now =< End,
+    !,
+    copy_term(Goals, Copies),
+    (   with_mutant(Number, maplist(Run, Copies, Found))
+    ->  Fingerprints = Found
+    ;   same_length(Goals, Fingerprints),
+        maplist(=(stopped), Fingerprints)
+    ),
+    each_mutant(Numbers, Goals, Run, End, Results).
+each_mutant(_, _, _, _, []).
 
 goal_fingerprint(Mode, Budget, Goal, Fingerprint) :-
     (   small_answers(Goal, Mode, Budget, Answers)
@@ -105,8 +133,9 @@ goal_fingerprint(Mode, Budget, Goal, Fingerprint) :-
     ;   Fingerprint = stopped
     ).
 
+% One inference can take any time, as when a mutant asks for the length of a cyclic list.
 small_answers(Goal, Mode, Budget, Answers) :-
-    snapshot(caught_run(Goal, Mode, Budget, Run)),
+    catch(call_with_time_limit(0.5, snapshot(caught_run(Goal, Mode, Budget, Run))), time_limit_exceeded, fail),
     Run = run(Answers, _, _),
     '$term_size'(Answers, 100_000, _),
     acyclic_term(Answers).
@@ -122,7 +151,7 @@ mutant_answers(Number, Text, Mode, Budget, Answers) :-
 
 % A mutant may be no clause at all, as when a goal has become a number.
 with_mutant(Number, Goal) :-
-    mutant(Number, Index, _, Clause),
+    mutant(Number, Index, Clause),
     original(Predicate, Index, _, _),
     setup_call_cleanup(true,
                        ( catch(define(Predicate, Index, Clause), error(_, _), fail), once(Goal) ),

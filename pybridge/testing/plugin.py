@@ -17,6 +17,7 @@ from .summary import SUMMARY, Summary
 
 if TYPE_CHECKING:
     from ..engine.session import Prolog
+    from .goals import Goal
     from .sandboxes import Sandboxes
 
 _ENGINE = Path(__file__).parent.parent / "engine"

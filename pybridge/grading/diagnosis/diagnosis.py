@@ -26,7 +26,6 @@ from .shrinking import Shrinker
 _Result = TypeVar("_Result")
 _MOST_COMPARED = 60  # cases of each predicate, among which the mutants' are chosen
 _CASES_FOR_MUTANTS = 10  # of those that fail, and as many that pass
-_LEAST_SCORE = 0.3  # a clause whose best mutant scores less says nothing against the order of the trace
 
 
 class _Trace(NamedTuple):
@@ -145,9 +144,7 @@ class Diagnosis:
         source, cleared = self._examiner.project.source, self._cleared(test)
         lines = trace.explained.lines_in(self._examiner.project)
         if self._cases.suite.binds(test) and test.advisory is not BACKTRACKING and not test.judging.output:
-            scores = self._repair_scores(tests, test, found[test], set(trace.called) - cleared, lines)
-            likely = [line for line in scores if scores[line] >= _LEAST_SCORE]
-            lines = sorted(likely, key=lambda line: (-scores[line], [*lines, line].index(line))) + lines
+            lines = self._repairs(tests, test, found[test]).ranking(sorted(set(trace.called) - cleared), lines) + lines
         clauses = source.clauses_at(lines)
         names = {name for name, _ in cleared} - {predicate.name}
         return tuple(sorted(clauses, key=lambda clause: clause.name in names))[:MOST_SUSPECTS]
@@ -156,15 +153,13 @@ class Diagnosis:
         """The other predicates of the assignment. None of them is to blame for a failure that is this one's own."""
         return set(self._cases.assignment.predicates) - {test.predicate.indicator}
 
-    def _repair_scores(
-        self, tests: list[Test], test: Test, shown: Finding, called: set[Indicator], first: list[int]
-    ) -> dict[int, float]:
+    def _repairs(self, tests: list[Test], test: Test, shown: Finding) -> Repairs:
         alike = [one for one in tests if one.judging.answers == test.judging.answers and not one.judging.output]
         cases = sorted((case for one in alike for case in self._cases.of(one)), key=lambda case: len(case.text))
         verdicts = list(self._calls.verdicts(cases[:_MOST_COMPARED]))
         failing, passing = ([case for case, fails in verdicts if fails == wanted] for wanted in (True, False))
         some_failing, some_passing = (some[:: len(some) // _CASES_FOR_MUTANTS + 1] for some in (failing, passing))
-        return Repairs(self._examiner, [shown.case, *some_failing], some_passing).scores(sorted(called), first)
+        return Repairs(self._examiner, [shown.case, *some_failing], some_passing)
 
 
 def _or_else(default: _Result, find: Callable[[], _Result]) -> _Result:

@@ -7,6 +7,7 @@ those that mend it on some more, failing and passing. The change itself is not s
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from ...engine.terms import String
 from ...source.outline import Indicator
@@ -17,9 +18,17 @@ from ..suites.assignment.verdicts import verdict
 from ..workspace.sandbox import contained
 
 # Every limit but the last is a count, so that two runs name the same clauses.
-_MOST_MUTANTS, _MOST_MENDERS, _MOST_JUDGED = 6000, 80, 120
-_INFERENCES_PER_ROUND = 6_000_000
+_MOST_MUTANTS, _MOST_MENDERS, _MOST_JUDGED = 8000, 80, 200
+_INFERENCES_PER_ROUND = 10_000_000
 _MOST_SECONDS = 10.0
+_LEAST_SCORE = 0.3  # a mutant that scores less has mended the first case by luck
+
+
+class _Mutant(NamedTuple):
+    number: int
+    line: int  # of its clause
+    oddness: int  # see prolog/checker/edits.pl
+    depth: int  # how many of the predicates that ran can lead to its own
 
 
 class Repairs:
@@ -30,30 +39,36 @@ class Repairs:
         self._failing, self._passing = failing, passing
         self._verdicts: dict[tuple[Case, str], bool] = {}
 
-    def scores(self, called: Collection[Indicator], first: Sequence[int]) -> dict[int, float]:
-        """For each clause's line, the share of the failing cases that its best mutant mends, less those it breaks."""
-        scores: dict[int, float] = {}
+    def ranking(self, called: Collection[Indicator], first: Sequence[int]) -> list[int]:
+        """The lines of the clauses that have a good mutant, the best first. Those in `first` are tried first.
+
+        A mutant's score is the share of the failing cases that it mends, less twice the share of the others that
+        it breaks. Among equals, a plain change goes before an odd one, and a helper before its callers, since a
+        caller can often make up for its helper's fault.
+        """
+        best: dict[int, tuple[float, int, int]] = {}
         with contained():
             self._sandbox.need("repairs")
             with self._sandbox.fresh(), self._sandbox.capture():
                 arguments = list(map(list, called)), list(first), _MOST_MUTANTS
-                lines = self._sandbox.prolog.call("pysolve_repairs:prepare_mutants", *arguments, timeout=_MOST_SECONDS)
-                tried = self._run(range(len(lines)), self._failing[:1])
-                menders = _spread_over_clauses([number for number, [passes] in tried.items() if passes], lines)
-                for number, passes in self._run(menders, [*self._failing, *self._passing]).items():
+                made = self._sandbox.prolog.call("pysolve_repairs:prepare_mutants", *arguments, timeout=_MOST_SECONDS)
+                mutants = [_Mutant(number, *map(int, row)) for number, row in enumerate(made)]
+                menders = [mutant for mutant, [passes] in self._run(mutants, self._failing[:1]).items() if passes]
+                for mutant, passes in self._run(_from_each_clause(menders), [*self._failing, *self._passing]).items():
                     mended, kept = sum(passes[: len(self._failing)]), passes[len(self._failing) :]
                     score = mended / len(self._failing) - (2 * kept.count(False) / len(kept) if kept else 0)
-                    scores[int(lines[number])] = max(score, scores.get(lines[number], score))
-        return scores
+                    merit = score, -mutant.oddness, mutant.depth
+                    best[mutant.line] = max(merit, best.get(mutant.line, merit))
+        return sorted((line for line in best if best[line][0] >= _LEAST_SCORE), key=best.__getitem__, reverse=True)
 
-    def _run(self, mutants: Sequence[int], cases: Sequence[Case]) -> dict[int, list[bool]]:
+    def _run(self, mutants: Sequence[_Mutant], cases: Sequence[Case]) -> dict[_Mutant, list[bool]]:
         """Whether each mutant passes each case."""
         texts, mode = [String(case.text) for case in cases], cases[0].judging.answers
-        arguments = list(mutants), texts, mode, _budget(cases), _INFERENCES_PER_ROUND
+        arguments = [mutant.number for mutant in mutants], texts, mode, _budget(cases), _INFERENCES_PER_ROUND
         results = self._sandbox.prolog.call("pysolve_repairs:run_mutants", *arguments, timeout=_MOST_SECONDS)
         return {
-            number: [self._passes(number, case, fingerprint) for case, fingerprint in zip(cases, fingerprints)]
-            for number, fingerprints in zip(mutants, results)
+            mutant: [self._passes(mutant.number, case, fingerprint) for case, fingerprint in zip(cases, fingerprints)]
+            for mutant, fingerprints in zip(mutants, results)
         }
 
     def _passes(self, mutant: int, case: Case, fingerprint: str) -> bool:
@@ -78,9 +93,9 @@ def _budget(cases: Sequence[Case]) -> int:
     return 3000 + 30 * max(case.model.inferences for case in cases)
 
 
-def _spread_over_clauses(menders: Sequence[int], lines: Sequence[int]) -> list[int]:
+def _from_each_clause(menders: Sequence[_Mutant]) -> list[_Mutant]:
     """The first few, taken from each clause in turn, so that one clause cannot crowd out the others."""
-    places: dict[int, list[int]] = {}
-    for number in menders:
-        places.setdefault(lines[number], []).append(number)
-    return sorted(menders, key=lambda number: places[lines[number]].index(number))[:_MOST_MENDERS]
+    by_line: dict[int, list[_Mutant]] = {}
+    for mutant in sorted(menders, key=lambda mutant: mutant.oddness):
+        by_line.setdefault(mutant.line, []).append(mutant)
+    return sorted(menders, key=lambda mutant: by_line[mutant.line].index(mutant))[:_MOST_MENDERS]
