@@ -51,6 +51,7 @@ prepare_mutants(Called, First, Most, Listed) :-
     foldl(add_mutant, Mutants, Listed, 0, _),
     forall(( original(Module:Name/Arity, _, _, _), functor(Head, Name, Arity) ),
            '$set_predicate_attribute'(Module:Head, dynamic, true)),
+    set_prolog_flag(stack_limit, 16_000_000),   % a mutant may collect ever longer answers in few inferences
     open_null_stream(Nowhere),
     set_output(Nowhere).
 

@@ -58,7 +58,7 @@ as_root(Run, Busy, Action) :-
 
 new_frame(Run, Kind, Depths, Frame) :-
     Frame = frame{run: Run, kind: Kind, depths: Depths, clause: none, steps: [], count: 0, answers: 0,
-                  attempts: [], reached: 0, last: none, log: [], logged: 0, retried: none}.
+                  entered: none, attempts: [], reached: 0, last: none, log: [], logged: 0, retried: none}.
 
 % step(+At, +Goal) calls Goal, with the further arguments that a library gives a closure.
 % At a busy site it notes only an error, or the first failure. After that, the pace is direct.
@@ -219,6 +219,7 @@ run_clauses(Goal, Busy, Frame) :-
 
 run_body(Body, Clause, Busy, Choice, Frame) :-
     b_set_dict(clause, Frame, Clause),
+    nb_set_dict(entered, Frame, Clause),
     nb_set_dict(reached, Frame, 0),
     (   Body == true
     ->  true
@@ -381,7 +382,7 @@ raised(Frame, Parent, at(_, Site, _, _), Goal, Ball, Started) :-
     throw(Ball).
 
 note_raised(Frame, Parent, Site, Goal, Ball, Started) :-
-    frame{run: Run, retried: Retried} :< Frame,
+    frame{run: Run, entered: Entered, retried: Retried} :< Frame,
     note_ball(Run, Ball, Copy),
     (   get_dict(raised, Run, Raised),
         Raised = attempt(_, _, _, [node(raised(Inner, Later, _), _, _, _, _)|_]),
@@ -389,7 +390,7 @@ note_raised(Frame, Parent, Site, Goal, Ball, Started) :-
         Inner =@= Copy
     ->  Attempts = [Raised],
         Kept = Inner
-    ;   Attempts = [],
+    ;   Attempts = [attempt(0, Entered, 1, [])],
         Kept = Copy
     ),
     ended(raised(Kept, Started, Retried), Frame, Site, Goal, Attempts, Parent, Node),

@@ -23,7 +23,9 @@ def as_text(explanation: Explanation, depth: int | None) -> str:
 def brief_text(explanation: Explanation) -> str:
     """For a report that has several: the sentence, one line, and a shorter tree."""
     tree = tree_text(explanation.tree, most_rows=_MOST_ROWS // 2) if explanation.tree.children else ""
-    return "\n".join(filter(None, [explanation.summary, *map(end_text, explanation.ends[:1]), tree]))
+    is_bare_proof = explanation and tree and not explanation.ends
+    summary = "This is how it got its answer:" if is_bare_proof else explanation.summary
+    return "\n".join(filter(None, [summary, *map(end_text, explanation.ends[:1]), tree]))
 
 
 def end_text(end: End) -> str:

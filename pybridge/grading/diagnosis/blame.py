@@ -12,7 +12,8 @@ from ..suites.assignment.examiner import MOST_BACKTRACKED, Examiner
 from ..suites.assignment.suite import BACKTRACKING, advisory_tests
 from .calls import Calls
 
-_MOST_SEARCHED, _MOST_WATCHED = 80, 16  # the cases of a test, and those of them that fail
+_MOST_SEARCHED, _MOST_WATCHED = 40, 8  # the cases of a test, and those of them that fail
+_MOST_CALLS = 30  # of each other predicate
 
 
 class Blame:
@@ -37,7 +38,8 @@ class Blame:
 
     def own_failure(self, test: Test) -> Finding | None:
         """A failing case of the test in which every call of another predicate goes well, if one is found quickly."""
-        if not test.generator or test.judging.output:
+        first = next((other for other in test.predicate.marked_tests if other.generator), None)
+        if test is not first or test.judging.output:
             return None
         verdicts = self._calls.verdicts(self._examiner.cases.of(test)[:_MOST_SEARCHED])
         failing = [case for case, fails in verdicts if fails]
@@ -46,7 +48,7 @@ class Blame:
         for indicator, other in others.items():
             texts = {text for calls in made.values() for text in calls.get(indicator, ())}
             if texts and (own := self.failed_test(other, test)):
-                cases = self._calls.as_cases(sorted(texts), own.judging, own.timeout)
+                cases = self._calls.as_cases(sorted(sorted(texts), key=len)[:_MOST_CALLS], own.judging, own.timeout)
                 right = {case.text for case, fails in self._calls.verdicts(cases) if not fails}
                 made = {case: calls for case, calls in made.items() if right.issuperset(calls.get(indicator, ()))}
         finding = next(filter(None, map(self._calls.attempt, made)), None)

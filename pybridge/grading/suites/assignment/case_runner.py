@@ -152,19 +152,21 @@ class CaseRunner:
     def first_backtracking_failure(self, predicate: Predicate, cases: Sequence[Case]) -> Finding | None:
         """The first case that misbehaves when asked for more; but a wrong answer outranks a repeated one."""
         repeated = None
-        for case in cases:
-            failure, answer = self._backtrack(case, self.budget(case, self.seen[predicate]))
-            if failure and answer:
-                return Finding(case, failure, answer=answer, is_further=True)
-            if failure and repeated is None:
-                repeated = Finding(case, failure, answer=2, is_further=True)
+        # The first case that uses up its budget is the last, so cases that leave nothing behind can share a copy.
+        with self.goals.sandbox.fresh(copy=bool(cases) and not self.goals.keeps_state):
+            for case in cases:
+                failure, answer = self._backtrack(case, self.budget(case, self.seen[predicate]))
+                if failure and answer:
+                    return Finding(case, failure, answer=answer, is_further=True)
+                if failure and repeated is None:
+                    repeated = Finding(case, failure, answer=2, is_further=True)
         return repeated
 
     def _backtrack(self, case: Case, budget: int) -> tuple[Failure | None, int]:
         """How a case fails on backtracking, and at which answer. That is 0 if it only gives its answer again."""
         goal, sandbox = self._reference.goal(case.text), self.goals.sandbox
         asked = f"{case.text}, fail."
-        with sandbox.fresh(copy=self.goals.needs_copies), sandbox.capture() as output:
+        with sandbox.fresh(copy=self.goals.keeps_state), sandbox.capture() as output:
             try:
                 answers = sandbox.prolog.call(
                     "pysolve_cases:further_answers",
@@ -177,7 +179,6 @@ class CaseRunner:
             except PrologError as error:
                 failure = failure_of(error, asked, output)
                 return dataclasses.replace(failure, message=f"on backtracking: {failure.message}"), _LAST_ANSWER
-        self.goals.recover(answers)
         if answers == "exhausted":
             return Failure("timeout", f"on backtracking: {endless(budget)}", asked), _LAST_ANSWER
         if not answers:
