@@ -24,7 +24,8 @@ recursion(Run, Stop, Path0, Path, finding(Phrase, Ends)) :-
     keysort(Pairs, Sorted),
     group_pairs_by_key(Sorted, Groups),
     map_list_to_pairs(rarity, Groups, Ranked),
-    keysort(Ranked, [_-(Predicate-_)|_]),
+    keysort(Ranked, Commonest),
+    member(_-(Predicate-_), Commonest),
     include(calls(Predicate), Path0, Calls),
     Calls = [First, Second, _|_],
     last(Calls, Latest),
@@ -41,6 +42,7 @@ recursion(Run, Stop, Path0, Path, finding(Phrase, Ends)) :-
                [Predicate, FirstText, SecondText, LatestText]),
         format(string(Remark), 'calls ~w, and goes on', [LatestText])
     ),
+    !,
     up_to(Path0, End, Path),
     node_source(End, Place, _, _),
     node_source(First, Entrance, _, _),

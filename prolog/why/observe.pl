@@ -58,7 +58,7 @@ as_root(Run, Busy, Action) :-
 
 new_frame(Run, Kind, Depths, Frame) :-
     Frame = frame{run: Run, kind: Kind, depths: Depths, clause: none, steps: [], count: 0, answers: 0,
-                  entered: none, attempts: [], reached: 0, last: none, log: [], logged: 0, retried: none}.
+                  entered: none, attempts: [], reached: 0, last: none, log: [], logged: 0, raised: none, retried: none}.
 
 % step(+At, +Goal) calls Goal, with the further arguments that a library gives a closure.
 % At a busy site it notes only an error, or the first failure. After that, the pace is direct.
@@ -67,7 +67,7 @@ step(At, Goal) :-
     (   Pace == direct
     ->  call(Goal)
     ;   Pace == unseen
-    ->  (   catch(Goal, Ball, unseen_error(At, Goal, Ball))
+    ->  (   setup_call_catcher_cleanup(true, Goal, exception(Ball), unseen_error(At, Goal, Ball))
         *-> true
         ;   unseen_failure(At, Goal)
         )
@@ -145,7 +145,8 @@ observe(At, Kind0, Goal) :-
     statistics(inferences, Started),
     (   prolog_current_choice(Before),
         b_setval('$pybridge_frame', Frame),
-        catch(run(Kind, Goal, At, Frame), Ball, raised(Frame, Parent, At, Goal, Ball, Started)),
+        setup_call_catcher_cleanup(true, run(Kind, Goal, At, Frame),
+                                   exception(Ball), raised(Frame, Parent, At, Goal, Ball, Started)),
         prolog_current_choice(After),
         b_setval('$pybridge_frame', Parent),
         get_dict(answers, Frame, Answers),
@@ -375,18 +376,12 @@ furthest([attempt(Progress, _, _, _)|Attempts], Most0, Most) :-
     Most1 is max(Most0, Progress),
     furthest(Attempts, Most1, Most).
 
-% The goal is again as it was called. The run has the step inside it that raised, if one did. That is
-% not kept in the frame, because a repeated interrupt can make an exception pass a frame unnoticed.
+% Ball is passing through, and the goal is again as it was called. This is a clean-up handler
+% and no catch/3, so that a repeated interrupt cannot strike in it.
 raised(Frame, Parent, at(_, Site, _, _), Goal, Ball, Started) :-
-    sig_atomic(note_raised(Frame, Parent, Site, Goal, Ball, Started)),
-    throw(Ball).
-
-note_raised(Frame, Parent, Site, Goal, Ball, Started) :-
-    frame{run: Run, entered: Entered, retried: Retried} :< Frame,
+    frame{run: Run, entered: Entered, raised: Raised, retried: Retried} :< Frame,
     note_ball(Run, Ball, Copy),
-    (   get_dict(raised, Run, Raised),
-        Raised = attempt(_, _, _, [node(raised(Inner, Later, _), _, _, _, _)|_]),
-        Later > Started,
+    (   Raised = attempt(_, _, _, [node(raised(Inner, _, _), _, _, _, _)|_]),
         Inner =@= Copy
     ->  Attempts = [Raised],
         Kept = Inner
@@ -395,7 +390,7 @@ note_raised(Frame, Parent, Site, Goal, Ball, Started) :-
     ),
     ended(raised(Kept, Started, Retried), Frame, Site, Goal, Attempts, Parent, Node),
     frame{clause: Clause, steps: Steps} :< Parent,
-    nb_link_dict(raised, Run, attempt(0, Clause, 1, [Node|Steps])).
+    nb_link_dict(raised, Parent, attempt(0, Clause, 1, [Node|Steps])).
 
 ended(Outcome, Frame, Site0, Goal, Attempts, Parent, Node) :-
     frame{run: Run, kind: Kind} :< Frame,

@@ -20,7 +20,7 @@ new_run(Mode, Steps, Run) :-
     trie_new(Counts),
     trie_new(Kinds),
     duplicate_term(run{mode: Mode, budget: Steps, steps: 0, cells: 3_000_000, busy: Busy, counts: Counts,
-                       kinds: Kinds, busiest: none, stop: none, raised: none, last: none, proved: []},
+                       kinds: Kinds, busiest: none, stop: none, last: none, proved: []},
                    Run).
 
 %!  count_step(+Run, +Site, +Goal) is det.

@@ -173,16 +173,16 @@ own_reason(Node, Reason) :-
 
 % A call of the user's is placed at the clause that it used, and any other goal where it is written.
 row(View, Node, IsOnPath, Reason, Children, [Text, Outcome, Reason, IsOnPath, Children|Columns]) :-
-    node_source(Node, Written, Goal, Names),
-    goal_text(Goal, Names, [], Text),
     outcome(View, Node, Outcome),
-    (   \+ is_auxiliary(Node, _),
-        node_clause(Node, Clause)
-    ->  clause_place(Clause, Place)
-    ;   Node = node(false, _, rules, _, []),
-        reason(Node, _, _, [end(Nearest, _)|_])
-    ->  Place = Nearest
-    ;   Place = Written
+    (   Node = node(false, _, _, _, [])
+    ->  reason(Node, Text, _, [end(Place, _)|_])
+    ;   node_source(Node, Written, Goal, Names),
+        goal_text(Goal, Names, [], Text),
+        (   \+ is_auxiliary(Node, _),
+            node_clause(Node, Clause)
+        ->  clause_place(Clause, Place)
+        ;   Place = Written
+        )
     ),
     place_columns(Place, Columns).
 

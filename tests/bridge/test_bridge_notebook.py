@@ -66,3 +66,11 @@ def test_faults_are_messages(run):
 def test_python_shares_the_session(run):
     run("prolog = %prolog\nprolog.register('twice/2', lambda n: 2 * n)")
     assert run("%prolog twice(2, X)")["text/plain"] == "X = 4."
+
+
+def test_why_draws_itself(run):
+    run("%%prolog small\nsmall(X) :- X < 3.")
+    shown = run("%prolog --why small(7)")
+    assert shown["text/plain"].startswith("The goal fails at 7 < 3.\n\nsmall:2: small(X) :- X < 3.")
+    assert "<details open>" in shown["text/html"]
+    assert "7 &lt; 3" in shown["text/html"]

@@ -133,3 +133,24 @@ def test_hypothesis_is_optional(pytester, run):
     pytester.makeconftest("import sys; sys.modules['hypothesis'] = None")
     pytester.makepyfile("def test_plain(prolog): assert prolog.once('true')")
     run().assert_outcomes(passed=1)
+
+
+def test_a_report_explains_the_last_goal(pytester, run):
+    pytester.makefile(".pl", rules="small(X) :- X < 3.\n:- dynamic used/0.\nonly_once :- \\+ used, assertz(used).\n")
+    pytester.makepyfile("""
+        import pytest
+        pytestmark = pytest.mark.prolog("rules.pl")
+
+        def test_explained(prolog):
+            assert prolog.once("small(X)", X=7)
+
+        def test_a_second_run_would_differ(prolog):
+            assert not prolog.once("only_once")
+
+        def test_a_second_run_would_call_python(prolog):
+            prolog.register("noted/0", lambda: print("called") or False, output=False)
+            assert prolog.once("noted")
+    """)
+    shown = run().stdout.str()
+    assert shown.count("Why the last goal did that") == 1
+    assert "The goal fails at 7 < 3.\n\nrules.pl:1: small(X) :- X < 3.\n" in shown

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ...render.terminal import Look
 from ..scoring import Grade
-from .findings import findings, summary, verdict
+from .findings import findings, is_unwritten, summary, verdict
 from .overview import averages
 from .wording import counted, coverage, deduction, figure, total, visible
 
@@ -17,9 +17,13 @@ _PLAIN = Look()
 def full_report(grade: Grade, look: Look = _PLAIN) -> str:
     """The marks, then each fault, penalty and note."""
     rows = []
-    for group in grade.groups:
+    unwritten = [group for group in grade.groups if is_unwritten(group)]
+    for group in (group for group in grade.groups if group not in unwritten or len(unwritten) == 1):
         words = look.paint(verdict(group), "alert" if group.failure else "good")
         rows.append((visible(group.name), f"{figure(group.score)}/{figure(group.marks)}", words))
+    if len(unwritten) > 1:  # they are named below
+        marks = f"0/{figure(sum(group.marks for group in unwritten))}"
+        rows.append((f"{len(unwritten)} others", marks, look.paint("missing", "alert")))
     rows.append(("Total", total(grade), coverage(grade) if grade.tests else look.paint(coverage(grade), "alert")))
     sections = [visible(grade.evidence.file) + "\n" + textwrap.indent(table(rows), "  ")]
     for title, items in findings(grade).items():
