@@ -14,7 +14,7 @@ are no longer observed. A site says where the goal is written: [2, Clause] is th
 second goal of that clause, and [1, 2, Clause] is the first goal inside that one.
 Rank grows along a body, and is the same at the start of both branches of a
 disjunction. Of two failures, the one of higher rank got further. Pace is watched
-at first, and lets a loop by backtracking skip the observer: see step/2 there.
+at first, and lets a loop by backtracking skip the observer: see step/2 in observe.pl.
 */
 
 %!  instrumented(+Body, +Busy, +Site, +Cut, -Observed) is semidet.
@@ -47,7 +47,7 @@ body((A ; B), Module, In, (NewA ; Else), Index0-Rank0, Index-Rank) :-
     (   conditional(A, _, _, _)
     ->  RankElse is Rank0 + 1,
         In = in(Busy, Site, _),
-        Else = (pybridge_why_observe:otherwise(at(Busy, [Index0|Site], Rank0, _)), NewB)
+        Else = (pybridge_why_frames:otherwise(at(Busy, [Index0|Site], Rank0, _)), NewB)
     ;   RankElse = Rank0,
         Else = NewB
     ),
@@ -63,7 +63,7 @@ body(Module:Goal, _, In, Observed, Before, After) :-
     atom(Module),
     !,
     body(Goal, Module, In, Observed, Before, After).
-body(!, _, In, (!, pybridge_why_observe:cut(At, Cut)), Before, After) :-
+body(!, _, In, (!, pybridge_why_frames:cut(At, Cut)), Before, After) :-
     !,
     In = in(_, _, Cut),
     place(In, At, Before, After).

@@ -12,7 +12,7 @@
 :- use_module(library(lists)).
 :- use_module(callees, [constraint_of/2, is_control/1]).
 
-/** <module> Reading the nodes that observe.pl records
+/** <module> Reading the nodes that frames.pl records
 */
 
 %!  node_goal(+Node, -Goal) is det.

@@ -93,9 +93,12 @@ def test_an_exception_names_the_clause_that_raised_it(checked):
     [test] = checked(
         "total([], 0).\ntotal([X|Xs], N) :- add(X, M, N), total(Xs, M).\n\nadd(A, B, C) :-\n  C is A + B.", "'total/2'"
     ).tests
-    assert (test.status, test.goal, test.lines[0]) == ("error", "total([0], Out).", 4)
+    assert (test.status, test.goal, test.why.lines) == ("error", "total([0], Out).", [5])
     assert "add/3 at mine.pl:4" in test.message
-    assert test.clauses[0] == "add(A, B, C) :-\n  C is A + B."
+    assert (test.lines, test.clauses[1]) == (
+        [2, 4],
+        "add(A, B, C) :-\n  C is A + B.",
+    )  # the goals are in the wrong order
 
 
 @pytest.mark.parametrize(

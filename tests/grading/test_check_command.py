@@ -104,7 +104,7 @@ def test_a_class_on_the_terminal(marked_class):
     assert result.returncode == 1
     header, *rows, _, total = result.stdout.splitlines()[-6:]
     assert header.split()[:3] == ["File", "Score", "Penalty"]
-    assert rows[0].split() == ["turma/aluno2/projeto.pl", "0.5/0.5", "-3", "nothing"]
+    assert rows[0].split() == ["turma/aluno2/projeto.pl", "0.5/0.5", "-3", "penalties", "(non_ascii)"]
     assert "line 1: halt is called" in rows[1]
     assert total.startswith("1 of 3 passed")
     assert "\\x1b[31m" in result.stdout

@@ -16,7 +16,7 @@ def test_accents_cost_three_apart_from_the_score(tmp_path, encoding):
     report = quick(tmp_path, source("\n% função\n").replace("\n", "\r\n").encode(encoding))
     [penalty] = report.penalties
     assert (penalty.kind, penalty.marks, penalty.lines) == ("non_ascii", 3, (3,))
-    assert "ç ã" in penalty.message
+    assert "(função)" in penalty.message
     assert report.passed
     assert report.score == report.max_score
 

@@ -105,7 +105,7 @@ def test_helpers_come_from_the_teacher_then_the_student_then_pysolve(checked, tm
     for options in ({"helpers": longer.parent}, {"teacher": {"puzzles.pl": longer.read_text()}}):
         report = checked(project, suite, **options)
         assert report.passed
-        assert "your puzzles.pl differs from the teacher's" in report.notes[0].message
+        assert report.notes == own.notes  # the teacher's may be a longer, secret one
 
 
 def test_a_suites_own_faults_are_not_the_students(checked):

@@ -66,9 +66,9 @@ def test_the_text_shows_clauses_skipped_tests_and_part_marks():
     assert "because of runs/2" in shown
     assert "pack/2: raised" not in shown
     assert (
-        "    look at    9 | runs([X|Xs], R) :-\n"
-        "              10 |     count(X, Xs, R). % <b>\\x1b\n"
-        "               2 | runs([], []).\n"
+        "    look at   p.pl:9: runs([X|Xs], R) :-\n"
+        "                    count(X, Xs, R). % <b>\\x1b\n"
+        "              p.pl:2: runs([], []).\n"
     ) in shown
     assert "  -0.5  line 4: the file loads" in shown
     assert text.class_table([sample()]).splitlines()[1].split()[:3] == ["p.pl", "0.33/3", "-0.5"]
@@ -93,7 +93,7 @@ def test_junit_fails_a_strict_check_for_an_undeclared_penalty(strict):
 def test_the_page_shows_clauses_as_text(browser):
     with browser.new_page(viewport={"width": 360, "height": 640}) as tab:
         tab.set_content(check_page([sample()]))
-        assert "10 |     count(X, Xs, R). % <b>\\x1b\n" in tab.locator("pre").first.inner_text()
+        assert "      count(X, Xs, R). % <b>\\x1b\n" in tab.locator("pre").first.inner_text()
         assert tab.locator("summary").inner_text() == "Total 0.33/3 2 tests skipped"
         assert tab.locator("#summary td").nth(2).inner_text() == "-0.5"
         assert tab.evaluate("document.documentElement.scrollWidth") == 360

@@ -190,7 +190,7 @@ def test_a_plunit_file(tmp_path):
         "mal_preparado": "failed",
     }
     assert (report.score, report.max_score) == (6, 14)
-    assert "Expected: 5" in report.tests[1].failure.message
+    assert (report.tests[1].failure.expected, report.tests[1].failure.actual) == ("5", "4")
     assert "4==3" in report.tests[6].failure.message
     assert "a_testar" in report.tests[6].failure.output
     assert (report.errors, report.penalties, kinds(report.notes)) == ([], [], ["choice_point", "skipped", "order"])

@@ -33,7 +33,10 @@ def assigned(tmp_path):
 
     def run(model, project, *predicates):
         write(tmp_path, model, "teacher/model.pl")
-        lines = ["from pybridge import Assignment, Var", "assignment = Assignment(model='model.pl', size=5, cases=30, backtracking=True)"]
+        lines = [
+            "from pybridge import Assignment, Var",
+            "assignment = Assignment(model='model.pl', size=5, cases=30, backtracking=True)",
+        ]
         lines += [f"@assignment.predicate({predicate})" for predicate in predicates]
         lines += ["def numbers(random, size):\n    return [[random.randint(1, 9) for _ in range(size)], Var()]\n"]
         file = write(tmp_path, "\n".join(lines), "teacher/work.py")

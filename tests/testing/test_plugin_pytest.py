@@ -118,7 +118,7 @@ def test_plunit_files_are_collected_on_request(pytester, run, arguments):
     write(pytester.path, UNITS, "familia.plt")
     result = run(*arguments)
     result.assert_outcomes(passed=1, failed=1, skipped=1)
-    result.stdout.fnmatch_lines(["*Expected: eva*", "FAILED familia.plt::familia:errado*"])
+    result.stdout.fnmatch_lines(["expected  eva", "FAILED familia.plt::familia:errado*"])
 
 
 @pytest.mark.parametrize("options", [[], ["--prolog-file=price.pl"]])

@@ -28,17 +28,16 @@ def examine(project: Project, cases: Cases) -> Evidence:
     diagnosis = Diagnosis(examiner, suite.predicates)
     outcomes: dict[str, Outcome] = {}
     notes: list[Remark] = []
-    for test in filter(suite.binds, tests):
-        failure = diagnosis.failure(test) if test in failing else None
+    noted = [test for test in tests if test in failing and not suite.binds(test) and not examiner.is_missing(test)]
+    for test in (test for test in tests if test in suite.counted(test.predicate)):
+        failure = diagnosis.failure(test) if test in failing and test not in noted else None
         outcomes[title(test)] = Outcome(failure, seconds=examiner.seconds.get(test, 0.0))
         notes += () if failure else slow_note(title(test), examiner.slowest.get(test, 0.0))
-    advised = _advisory_notes(
-        [test for test in tests if test in failing and not suite.binds(test)], examiner, diagnosis
-    )
+    advised = _advisory_notes(noted, diagnosis)
     return Evidence("", outcomes=outcomes, notes=(*unloaded_notes(outcomes), *advised, *notes, *observed))
 
 
-def _advisory_notes(failing: list[Test], examiner: Examiner, diagnosis: Diagnosis) -> Iterator[Remark]:
+def _advisory_notes(failing: list[Test], diagnosis: Diagnosis) -> Iterator[Remark]:
     """One note for each cause. It shows the predicate that has the least code between it and that cause."""
     groups: dict[Hashable, list[Test]] = {}
     for test in failing:

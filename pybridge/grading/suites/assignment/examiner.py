@@ -40,6 +40,9 @@ class Examiner:
         earlier = test.predicate.marked_tests if test.advisory is BACKTRACKING else []
         return next(filter(self.finding, earlier), test)
 
+    def is_missing(self, test: Test) -> bool:
+        return not self.runner.goals.defines(test.predicate.indicator)
+
     def is_sound(self, predicate: Predicate) -> bool:
         """Whether it passes all the tests that always carry marks."""
         return not any(map(self.failure, predicate.marked_tests))
