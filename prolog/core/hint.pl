@@ -5,7 +5,7 @@
 /** <module> The next move from a player's position, or the mistake in it
 
     ?- puzzle_hint(hashi, [[2,0,3],[0,0,1]], [entry([(1,1),(1,3)], 2)], Hint).
-    Hint = hint([...], [step(capacity, "the 3 at (1,3) has just enough room, ...", ...)]).
+    Hint = hint([...], [step(capacity, "the 3 at (1,3) needs 1 more bridge, ...", ...)]).
 */
 
 %!  puzzle_hint(+Kind, +Puzzle, +Entries:list, -Hint) is det.

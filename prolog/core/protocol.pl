@@ -95,6 +95,10 @@ required(steps, contradiction(_Place, _Board, _Because)).
 % Called when Value has been written in, to remove the candidates that it plainly rules out.
 optional(steps, written(_Board, _I, _Value), true).
 
+% Once Change is made, the technique Name may apply at Place, and a player sees that at a glance. Such a
+% sequel is made along with Change, and is a step of its own only in the explanation of a whole solution.
+optional(steps, sequel(_Board, _Change, _Name, _Place), fail).
+
 % Change is something that could be supposed about an unknown with several candidates.
 required(steps, option(_Board, _I, _Change)).
 

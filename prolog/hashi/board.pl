@@ -9,6 +9,7 @@
             watched_island/2,
             watched_link/2,
             bounds/4,
+            spare/3,
             is_built/2,
             is_possible/2,
             is_undecided/2,
@@ -136,6 +137,14 @@ bounds(Board, Link, Low, High) :-
     board_mask(Board, Link, Mask),
     Low is lsb(Mask \/ 0b100),
     High is msb(Mask \/ 0b001).
+
+%!  spare(+Board, +Link:integer, -Spare:integer) is det.
+%
+%   Link has room for so many more bridges.
+
+spare(Board, Link, Spare) :-
+    bounds(Board, Link, Low, High),
+    Spare is High - Low.
 
 %!  is_built(+Board, ?Link:integer) is nondet.
 %

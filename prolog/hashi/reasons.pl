@@ -34,16 +34,18 @@ words(full(Island, Missing, Changes), Board, Text, [At|Far]) :-
     ).
 words(capacity(Island, Slack, Changes), Board, Text, [At|Near]) :-
     island_words(Board, Island, At, Name),
-    findall(Link-High, ( neighbour(Board, Island, Link, _), bounds(Board, Link, _, High), High > 0 ), Open),
+    need_words(Board, Island, Need),
+    findall(Link-Spare, ( neighbour(Board, Island, Link, _), spare(Board, Link, Spare), Spare > 0 ), Open),
     far_ends(Board, Island, Open, Near),
     maplist(bridges_to, Open, Near, Rooms),
-    (   Slack =:= 0
-    ->  sentence('~w has just enough room, for ~w, so it gets all of that', [Name, and(Rooms)], Text)
+    (   Near = [Only]
+    ->  sentence('~w needs ~w, and has room only towards ~w', [Name, Need, Only], Text)
+    ;   Slack =:= 0
+    ->  sentence('~w needs ~w, and has room for just that many: ~w', [Name, Need, and(Rooms)], Text)
     ;   far_ends(Board, Island, Changes, Far),
-        findall(Link-Least, ( member(Link-Mask, Changes), Least is lsb(Mask) ), Gains),
-        maplist(bridges_to, Gains, Far, Bridges),
-        sentence('~w has room for ~w, which is only one to spare, so it gets at least ~w',
-                 [Name, and(Rooms), and(Bridges)], Text)
+        ( Far = [_] -> Each = '' ; Each = 'each of ' ),
+        sentence('~w needs ~w, and has room for ~w. That is only one to spare, so at least one goes to ~w~w',
+                 [Name, Need, and(Rooms), Each, and(Far)], Text)
     ).
 words(isolation(Link, High, Members), Board, Text, Figure) :-
     ends(Board, Link, A, B),
@@ -87,7 +89,7 @@ words(shared_neighbours(Needy, Need, Shared, Supply, Changes), Board, Text, Figu
     maplist(island_position(Board), Shared, SharedAt),
     findall(Claim, ( member(Change, Changes), change_words(Board, Change, Claim) ), Claims),
     Rest is Need - Supply,
-    sentence('~w need ~w more bridges, and their shared neighbours ~w can take only ~w. \c
+    sentence('~w need ~w more bridges, and their shared neighbours ~w need only ~w. \c
               The other ~w must go elsewhere, so there is ~w',
              [and(NeedyAt), Need, and(SharedAt), Supply, Rest, and(Claims)], Text),
     findall(Link, ( member(Island, Needy), neighbour(Board, Island, Link, _), is_undecided(Board, Link) ), Links),
@@ -112,9 +114,6 @@ words(chessboard(Link, Blacks, BlackNeed, Whites, WhiteNeed, Count), Board, Text
     painted(Board, Whites, 2, WhiteMarks),
     ways(Board, [Link], Ways),
     append([BlackMarks, WhiteMarks, Ways], Figure).
-words(torn(Link), Board, Text, [A, B]) :-
-    ends(Board, Link, A, B),
-    sentence('no number of bridges is left between ~w and ~w', [A, B], Text).
 words(crossed(Link, Other), Board, Text, [A, B, C, D]) :-
     ends(Board, Link, A, B),
     ends(Board, Other, C, D),
@@ -125,10 +124,17 @@ words(unreachable(Island), Board, Text, [At]) :-
 words(too_many(Island, Built), Board, Text, [At]) :-
     island_words(Board, Island, At, Name),
     sentence('~w has ~w bridges', [Name, Built], Text).
-words(too_few(Island, Room), Board, Text, [At]) :-
+words(too_few(Island, Built, Room), Board, Text, [At]) :-
     island_words(Board, Island, At, Name),
-    counted(Room, bridge, Bridges),
-    sentence('~w has room for ~w in all', [Name, Bridges], Text).
+    need_words(Board, Island, Need),
+    Spare is Room - Built,
+    (   Spare =:= 0
+    ->  sentence('~w needs ~w, but has no room left', [Name, Need], Text)
+    ;   Built =:= 0
+    ->  counted(Room, bridge, Bridges),
+        sentence('~w has room for ~w in all', [Name, Bridges], Text)
+    ;   sentence('~w needs ~w, but has room for only ~w', [Name, Need, Spare], Text)
+    ).
 words(cut_off(Members), Board, Text, Figure) :-
     group_figure(Board, Members, [], Group, Figure),
     sentence('no bridge can join ~w to the rest', [Group], Text).
@@ -171,9 +177,15 @@ far_ends(Board, Island, Pairs, Positions) :-
             ( member(Link-_, Pairs), neighbour(Board, Island, Link, Other), island_position(Board, Other, At) ),
             Positions).
 
+% As in "3 bridges", or "1 more bridge" if Island has some already.
+need_words(Board, Island, Text) :-
+    totals(Board, Island, N, Built, _),
+    Missing is N - Built,
+    ( Built =:= 0 -> Noun = bridge ; Noun = 'more bridge' ),
+    counted(Missing, Noun, Text).
+
 bridges_to(_-Count, Far, Text) :-
-    counted(Count, bridge, Bridges),
-    sentence('~w to ~w', [Bridges, Far], Text).
+    sentence('~w to ~w', [Count, Far], Text).
 
 ways(Board, Links, Ways) :-
     findall(link(way, A-0, B-0), ( member(Link, Links), ends(Board, Link, A, B) ), Ways).

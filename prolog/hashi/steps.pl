@@ -20,14 +20,12 @@ core/protocol.pl describes the public predicates; those that give sentences are
 imported from reasons.pl.
 */
 
-:- public first_board/2, technique/2, deduction/5, contradiction/3, option/3,
+:- public first_board/2, technique/2, sequel/4, deduction/5, contradiction/3, option/3,
           entry_change/4, is_placement/2, finished/2, cells/3, outcome/4.
 
 first_board(Puzzle, Board) :-
     hashi_board(hashi_steps, Puzzle, Board).
 
-technique(crossing, easy).
-technique(full_island, easy).
 technique(capacity, easy).
 technique(isolation, medium).
 technique(only_way_out, medium).
@@ -38,26 +36,28 @@ technique(blocked_exit, tricky).
 technique(parity, tricky).
 technique(chessboard, tricky).
 
+% A new bridge closes the ways that it crosses, and leaves less room at both its islands.
+sequel(Board, Link-Kept, Name, Place) :-
+    is_placement(Board, Link-Kept),
+    link(Board, Link, One, Other),
+    member(Name-Place, [crossing-Link, full_island-One, full_island-Other]).
+
 % The predicate of each technique has the technique's name.
 deduction(Name, Place, Board, Changes, Because) :-
     call(Name, Place, Board, Changes, Because).
 
 % A bridge blocks the links that it crosses.
 crossing(Link, Board, Changes, crossing(Link, Changes)) :-
-    watched_link(Board, Link),
-    is_built(Board, Link),
     crossed_links(Board, Link, Crossed),
-    Crossed \== [],
-    findall(Other-0b001, ( member(Other, Crossed), is_news(Board, Other-0b001) ), Changes),
+    findall(Other-0b001, ( member(Other, Crossed), is_possible(Board, Other), \+ is_built(Board, Other) ), Changes),
     Changes \== [].
 
 % No link of an island can gain more bridges than the island still needs.
 full_island(Island, Board, Changes, full(Island, Missing, Changes)) :-
-    watched_island(Board, Island),
     totals(Board, Island, N, Built, Room),
     Room > N,
-    Missing is N - Built,
-    between(0, 1, Missing),
+    Missing is max(0, N - Built),
+    Missing =< 1,
     findall(Link-Mask,
             (   neighbour(Board, Island, Link, _),
                 bounds(Board, Link, Low, High),
@@ -85,18 +85,13 @@ capacity(Island, Board, Changes, capacity(Island, Slack, Changes)) :-
             Changes),
     Changes \== [].
 
-contradiction(link(Link), Board, Because) :-
+contradiction(links(Link, Other), Board, crossed(Link, Other)) :-
     watched_link(Board, Link),
     is_built(Board, Link),
-    (   board_mask(Board, Link, 0)
-    ->  Because = torn(Link)
-    ;   crossed_links(Board, Link, Crossed),
-        member(Other, Crossed),
-        Link < Other,
-        is_built(Board, Other),
-        is_possible(Board, Other),
-        Because = crossed(Link, Other)
-    ).
+    crossed_links(Board, Link, Crossed),
+    member(Other, Crossed),
+    Link < Other,
+    is_built(Board, Other).
 contradiction(alone(Island), Board, unreachable(Island)) :-
     watched_island(Board, Island),
     island(Board, Island, _, []).
@@ -107,10 +102,10 @@ contradiction(island(Island), Board, Because) :-
     ->  Because = too_many(Island, Built)
     ;   Room < N,
         \+ island(Board, Island, _, []),
-        Because = too_few(Island, Room)
+        Because = too_few(Island, Built, Room)
     ).
 contradiction(cut_off, Board, cut_off(Group)) :-
-    % A supposition has many rounds, so a quicker test comes first. It notices the same a round later.
+    % A supposition has many rounds, so a quicker test comes first.
     ( focus(Board, _) -> \+ can_be_connected(Board) ; true ),
     groups(Board, may_join, [Group, _|_]),
     \+ island(Board, _, _, []).

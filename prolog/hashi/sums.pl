@@ -56,8 +56,7 @@ other_links(Board, Islands, Excluded, Links) :-
             (   member(Island, Islands),
                 open_neighbour(Board, Island, Link, Other),
                 \+ memberchk(Other, Excluded),
-                bounds(Board, Link, Low, High),
-                Spare is High - Low
+                spare(Board, Link, Spare)
             ),
             Links).
 

@@ -2,6 +2,8 @@
           [ technique_move/3,
             easiest_moves/3,
             move_changes/4,
+            sequels/3,
+            make_changes/2,
             make_move/2,
             make_moves/3,
             contradiction_at/3,
@@ -20,6 +22,10 @@ A move is move(Technique, Place). The Place says where the technique applies,
 in a form that is the technique's own. A move holds no conclusions: they are
 worked out again each time it is made. So a move can be tried on a board that
 knows less, and it fails there if it needed what is missing.
+
+Some moves are so plain that a player takes them for part of the board: a new
+bridge closes the ways that it crosses. These are the sequels of a change, and
+are made along with it. So no later step counts what the player can see is gone.
 
 Two moves belong to no puzzle:
 
@@ -69,7 +75,7 @@ move_changes(Board, move(Name, Place), Changes, Because) :-
         Because = guess(Place)
     ;   Name == contradiction
     ->  Place = refutation(Supposed, Moves, Ending),
-        \+ \+ ( learn(Board, Supposed),
+        \+ \+ ( make_changes(Board, [Supposed]),
                 make_moves(Board, Moves, _),
                 contradiction_at(Board, Ending, _)
               ),
@@ -89,13 +95,30 @@ opposite(Change, I-Others) :-
     change_mask(Change, I, Mask),
     Others is \ Mask.
 
+%!  sequels(+Board, +Changes:list, -Moves:list) is det.
+%
+%   Moves may apply as soon as Changes are made. Board is the one before them.
+
+sequels(Board, Changes, Moves) :-
+    board_steps(Board, Module),
+    findall(move(Name, Place), ( member(Change, Changes), Module:sequel(Board, Change, Name, Place) ), Moves).
+
+%!  make_changes(+Board, +Changes:list) is det.
+%
+%   Make Changes on Board, and then their sequels.
+
+make_changes(Board, Changes) :-
+    sequels(Board, Changes, Sequels),
+    maplist(learn(Board), Changes),
+    make_moves(Board, Sequels, _).
+
 %!  make_move(+Board, +Move) is semidet.
 %
 %   Make Move on Board. Fails if it does not apply there.
 
 make_move(Board, Move) :-
     move_changes(Board, Move, Changes, _),
-    maplist(learn(Board), Changes).
+    make_changes(Board, Changes).
 
 %!  make_moves(+Board, +Moves:list, -Made:list) is det.
 %

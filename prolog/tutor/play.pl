@@ -38,7 +38,7 @@ position_hint(Kind, Puzzle, Entries, Hint) :-
     (   Misfits == [],
         agreeing_solution(Tutor, Changes, Values)
     ->  aim_at(Tutor, Values),
-        maplist(learn(Board), Changes),
+        make_changes(Board, Changes),
         next_steps(Tutor, Values, Hint)
     ;   agreeing_solution(Tutor, [], Values),
         mistakes(Tutor, Values, Changes, Misfits, Mistakes),

@@ -53,7 +53,7 @@ shortest_refutation(Board, Suppositions, move(contradiction, Shortest)) :-
 keep_quickest(Board, Supposed, Bound0-Quickest0, Bound-Quickest) :-
     (   findall(Rounds-refutation(Supposed, Moves, Place),
                 (   focus_on_changes(Board),
-                    learn(Board, Supposed),
+                    make_changes(Board, [Supposed]),
                     rounds(Board, Bound0, Rounds, Moves, Place)
                 ),
                 [Bound-Refutation])
@@ -95,7 +95,7 @@ move_count(refutation(_, Moves, _), Count) :-
     length(Moves, Count).
 
 trim(Board, refutation(Supposed, Moves, Place), refutation(Supposed, Needed, Place)) :-
-    learn(Board, Supposed),
+    make_changes(Board, [Supposed]),
     needed_moves(Board, Moves, contradiction_at(Board, Place, _), Needed).
 
 %!  direct_proof(+Board, -Moves:list, -Place) is semidet.

@@ -41,10 +41,11 @@ steps(Tutor, Waiting, Limit, Steps, Ending) :-
     ->  Steps = [],
         ( is_finished(Board) -> Ending = solved ; Ending = limit )
     ;   Waiting = [Move|Moves]
-    ->  (   move_step(Board, Move, Step)
+    ->  (   move_step(Board, Move, Step, Sequels)
         ->  Steps = [Step|Later],
             ( Limit == inf -> Left = inf ; Left is Limit - 1 ),
-            steps(Tutor, Moves, Left, Later, Ending)
+            append(Sequels, Moves, Next),
+            steps(Tutor, Next, Left, Later, Ending)
         ;   steps(Tutor, Moves, Limit, Steps, Ending)
         )
     ;   next_moves(Tutor, guess, Moves)

@@ -1,5 +1,6 @@
 :- module(tutor_tell,
           [ move_step/3,
+            move_step/4,
             impossible_step/3,
             search_step/1,
             step_reason/2,
@@ -61,15 +62,31 @@ short_step(Step, step(Rule, Reason, Cells, Facts)) :-
 
 %!  move_step(+Board, +Move, -Step) is semidet.
 %
-%   Make Move on Board, and tell it as Step. Fails if it does not apply.
+%   Make Move on Board, with its sequels, and tell it as Step. Fails if it does not apply.
 
 move_step(Board, Move, Step) :-
+    move_fields(Board, Move, Changes, Fields),
+    changes_step(Board, Changes, make_changes, Fields, Step).
+
+%!  move_step(+Board, +Move, -Step, -Sequels:list) is semidet.
+%
+%   The same, but the Sequels are left to be told as steps of their own.
+
+move_step(Board, Move, Step, Sequels) :-
+    move_fields(Board, Move, Changes, Fields),
+    sequels(Board, Changes, Sequels),
+    changes_step(Board, Changes, learn_each, Fields, Step).
+
+learn_each(Board, Changes) :-
+    maplist(learn(Board), Changes).
+
+move_fields(Board, Move, Changes, [rule(Name)|Fields]) :-
     move_changes(Board, Move, Changes, Because),
     Move = move(Name, _),
-    reason_fields(Because, Board, Fields),
-    changes_step(Board, Changes, [rule(Name)|Fields], Step).
+    reason_fields(Because, Board, Fields).
 
-changes_step(Board, Changes, Fields, Step) :-
+% Step has these Fields, and tells what call(Make, Board, Changes) does to the board.
+changes_step(Board, Changes, Make, Fields, Step) :-
     board_steps(Board, Module),
     (   member(Change, Changes),
         Module:is_placement(Board, Change)
@@ -77,7 +94,7 @@ changes_step(Board, Changes, Fields, Step) :-
     ;   Places = false
     ),
     forget_changes(Board),
-    maplist(learn(Board), Changes),
+    call(Make, Board, Changes),
     maplist(change_fact(Board), Changes, Facts),
     changes_since(Board, Olds),
     convlist(removed_fact(Board), Olds, Removed),
@@ -120,7 +137,7 @@ is_position((_, _)).
 chain(Board, Supposed, Moves, Place, [First|Steps]) :-
     change_claim(Board, Supposed, Claim, Where),
     sentence('suppose ~w', [Claim], Reason),
-    changes_step(Board, [Supposed], [rule(supposition), reason(Reason), cells(Where)], First),
+    changes_step(Board, [Supposed], make_changes, [rule(supposition), reason(Reason), cells(Where)], First),
     convlist(move_step(Board), Moves, Links),
     impossible_step(Board, Place, Last),
     append(Links, [Last], Steps).

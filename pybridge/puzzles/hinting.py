@@ -64,7 +64,11 @@ class Hint(NamedTuple):
         written = [Fact(where, (value,)) for where, value in self.entries.values.items()]
         opening = "your position" if self.steps else self.headline()
         wrong = [at for mistake in self.mistakes for at in mistake.where]
-        return step_page(self.puzzle, opening, self.candidates, self.steps, written=written, conflict=wrong)
+        return step_page(self.puzzle, opening, self.open_candidates(), self.steps, written=written, conflict=wrong)
+
+    def open_candidates(self) -> list[Fact]:
+        """The `candidates`, without those that say only what the position shows: an entry, or no bridge."""
+        return [fact for fact in self.candidates if fact.values != (self.entries.values.get(fact.where, 0),)]
 
     def explanation(self) -> Explanation:
         return Explanation(self.puzzle, self.status, list(self.steps), None, list(self.conflict), [])

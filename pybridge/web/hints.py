@@ -57,9 +57,7 @@ def _pictures(hint: Hint) -> Json:
         # One plain step is clearer without candidates all over the board, which would give away other moves too.
         frames = [frames[0]._replace(drawn={where: frames[0].drawn[where] for where, _ in last.changes})]
     else:
-        for fact in hint.candidates:
-            if fact.values != (hint.entries.values.get(fact.where),):  # otherwise it is drawn already, as an entry
-                drawn[fact.where] = fact_shapes(puzzle, scene, fact, is_written=False)
+        drawn |= {fact.where: fact_shapes(puzzle, scene, fact, is_written=False) for fact in hint.open_candidates()}
     return {
         "front": shapes_view(scene.front),
         "drawn": _drawn_view(drawn),
