@@ -45,7 +45,7 @@ given_at(Position, Cell, Clues0, Clues) :-
 given_label(given(Position, Value), position(Position), Text) :-
     (   is_list(Value)
     ->  sentence('the candidates at ~w', [Position], Text)
-    ;   sentence('the ~w at ~w', [Value, Position], Text)
+    ;   sentence('the ~w at ~w', [value(Value), Position], Text)
     ).
 
 %!  blank_rows(+Size:integer, -Rows) is det.

@@ -136,21 +136,21 @@ latin_answer(Givens, Rows, Values, Faults) :-
 latin_complaint(cell(Position), Value in 1..Size, Text) :-
     (   Value =:= 0
     ->  sentence('~w is blank', [Position], Text)
-    ;   sentence('~w holds ~w, which is not from 1 to ~w', [Position, Value, Size], Text)
+    ;   sentence('~w holds ~w, which is not from ~w to ~w', [Position, Value, value(1), value(Size)], Text)
     ).
 latin_complaint(given(Position), Value #= Given, Text) :-
-    sentence('~w holds ~w, but the puzzle gives ~w', [Position, Value, Given], Text).
+    sentence('~w holds ~w, but the puzzle gives ~w', [Position, value(Value), value(Given)], Text).
 latin_complaint(candidates(Position), Value in_set _, Text) :-
     (   Value =:= 0
     ->  sentence('~w is blank', [Position], Text)
-    ;   sentence('~w holds ~w, which is not among its candidates', [Position, Value], Text)
+    ;   sentence('~w holds ~w, which is not among its candidates', [Position, value(Value)], Text)
     ).
 latin_complaint(Unit, all_distinct(Values), Text) :-
     length(Values, Size),
     unit_positions(Size, Unit, Positions),
     repeated_value(Values, Positions, Value, Where),
     unit_name(Unit, Name),
-    sentence('~w repeats ~w, at ~w', [Name, Value, and(Where)], Text).
+    sentence('~w repeats ~w, at ~w', [Name, value(Value), and(Where)], Text).
 
 %!  repeated_value(+Values:list(integer), +Positions:list, -Value:integer, -Where:list) is nondet.
 %

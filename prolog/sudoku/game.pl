@@ -43,7 +43,7 @@ objection(Rows, _, (Row, Column), _, Reason) :-
     nth1(Row, Rows, Cells),
     nth1(Column, Cells, Held),
     Held > 0,
-    sentence('~w already holds ~w, and cannot be changed', [(Row, Column), Held], Reason).
+    sentence('~w already holds ~w, and cannot be changed', [(Row, Column), value(Held)], Reason).
 objection(Rows, Box, Position, Value, Reason) :-
     make_move(given(Position, Value), Rows, NewRows),
     failed_rule(sudoku_rules:rules(sudoku(NewRows, Box), NewRows), Unit, all_distinct(Values)),
@@ -52,7 +52,7 @@ objection(Rows, Box, Position, Value, Reason) :-
     repeated_value(Values, Positions, Value, Where),
     selectchk(Position, Where, [Other|_]),
     unit_name(Unit, Name),
-    sentence('~w already has ~w, at ~w', [Name, Value, Other], Reason).
+    sentence('~w already has ~w, at ~w', [Name, value(Value), Other], Reason).
 
 make_move(given((Row, Column), Value), Rows, NewRows) :-
     nth1(Row, Rows, Cells, OtherRows),

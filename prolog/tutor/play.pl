@@ -60,7 +60,7 @@ read_entry(Board, Unknowns, entry(Where, Value), Reading) :-
         Module:entry_change(Board, I, Value, Change)
     ->  (   written_value(Board, I, Given),
             Given =\= Value
-        ->  sentence('~w holds ~w, but the puzzle gives ~w', [and(Where), Value, Given], Reason),
+        ->  sentence('~w holds ~w, but the puzzle gives ~w', [and(Where), value(Value), value(Given)], Reason),
             Reading = mistake(Where, Reason)
         ;   Reading = change(Change)
         )

@@ -89,14 +89,15 @@ def explain(
 
 def _as_text(kind: Kind, found: Explanation) -> str:
     look = look_for(sys.stdout)
-    parts = [steps_text(found.puzzle, found.steps, look)]
+    parts = [steps_text(found.steps, look)]
     if found.status != "solved":
         parts.insert(0, conflict_text(found.headline(), found.conflict, look))
     if found.solution is not None:
         parts.append(kind.show(found.puzzle, found.solution, look))
     if found.solution is not None and found.differences:
+        symbol = found.puzzle.details.symbol
         lines = [
-            f"  {' to '.join(f'({row},{column})' for row, column in where)}: {values[0]} or {values[1]}"
+            f"  {' to '.join(f'({row},{column})' for row, column in where)}: {' or '.join(map(symbol, values))}"
             for where, values in found.differences[:_DIFFERENCES_SHOWN]
         ]
         if more := len(found.differences) - len(lines):

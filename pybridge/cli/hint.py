@@ -92,7 +92,7 @@ def _as_text(found: Hint) -> str:
         return found.headline()
     if found.status == "mistake":
         return "\n".join(f"{look.paint('mistake', 'alert')}: {mistake.reason}" for mistake in found.mistakes)
-    steps = steps_text(found.puzzle, found.steps, look)
+    steps = steps_text(found.steps, look)
     if found.status == "unsolvable":
         return f"{conflict_text(found.headline(), found.conflict, look)}\n\n{steps}"
     return steps

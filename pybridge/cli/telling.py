@@ -8,17 +8,13 @@ from collections.abc import Sequence
 from ..puzzles.explaining import Clue
 from ..puzzles.figures import rule_name
 from ..puzzles.steps import Step
-from ..puzzles.values import Puzzle
 from ..render.terminal import Look
 
 
-def steps_text(puzzle: Puzzle, steps: Sequence[Step], look: Look) -> str:
+def steps_text(steps: Sequence[Step], look: Look) -> str:
     """One numbered line for each step. The links of a chain stand below their step."""
     width = len(str(len(steps)))
     lines = []
-    if steps and (symbols := puzzle.details.symbols):
-        renamed = [f"{value} is {symbol}" for value, symbol in enumerate(symbols, 1) if symbol != str(value)]
-        lines.append(f"The steps give values as numbers: {', '.join(renamed)}.")
     for number, step in enumerate(steps, 1):
         lines.append(f"{number:>{width}}. {look.paint(rule_name(step.rule), 'found')}: {step.reason}")
         lines += [f"{'':>{width}}    - {link.reason}" for link in step.chain]

@@ -6,6 +6,8 @@ import functools
 from typing import Any
 
 from ..engine import pool
+from ..engine.session import Prolog
+from ..engine.terms import Term
 from ..paths import PROLOG
 from .kind import kind_named
 from .values import Puzzle
@@ -19,7 +21,16 @@ def ask(predicate: str, puzzle: Puzzle, *arguments: Any, needs: tuple[str, ...],
     """
     with pool.borrow(*(file.format(puzzle.kind) for file in needs)) as prolog:
         term = kind_named(puzzle.kind).to_term(puzzle)
-        return prolog.call(predicate, puzzle.kind, term, *arguments, timeout=timeout)
+        return call_in_symbols(prolog, puzzle, predicate, puzzle.kind, term, *arguments, timeout=timeout)
+
+
+def call_in_symbols(prolog: Prolog, puzzle: Puzzle, predicate: str, *inputs: Any, timeout: float | None = None) -> Any:
+    """Call "module:name". If the puzzle is written in letters, so are the values in the sentences that it gives."""
+    if not puzzle.details.symbols:
+        return prolog.call(predicate, *inputs, timeout=timeout)
+    module, _, name = predicate.partition(":")
+    goal = Term(":", module, Term(name, *inputs))
+    return prolog.call("core_words:with_symbols", list(puzzle.details.symbols), goal, timeout=timeout)
 
 
 @functools.cache

@@ -25,8 +25,6 @@ def step_page(
     conflict: Sequence[Position] = (),
 ) -> str:
     """A page whose first frame says `opening`, and shows the `written` values and the `candidates`."""
-    # The sentences give values as numbers, so the picture does too, even if the puzzle came in letters.
-    puzzle = Puzzle(puzzle.kind, puzzle, puzzle.details._replace(symbols=""))
     kind = kind_named(puzzle.kind)
     scene = kind.scene(puzzle)
     drawn = {fact.where: fact_shapes(puzzle, scene, fact, is_written=True) for fact in written}
@@ -48,7 +46,7 @@ def step_frames(
             drawn[where] = fact_shapes(puzzle, scene, Fact(where, known[where]), is_written=False)
         for fact in step.changes:
             drawn[fact.where] = fact_shapes(puzzle, scene, fact, is_written=step.places)
-        under, over = figure(scene, step)
+        under, over = figure(puzzle, scene, step)
         frames.append(Frame(rule_name(step.rule), step.reason, step.cells, drawn, under, over, chain))
     return frames
 
@@ -64,11 +62,11 @@ def rule_name(rule: str) -> str:
 def fact_shapes(puzzle: Puzzle, scene: Scene, fact: Fact, *, is_written: bool) -> Sequence[Shape]:
     """A cell's last candidate stays a small pencil mark until a step writes it in."""
     if scene.values and len(fact.values) == 1 and not is_written:
-        return [_mark(scene, fact.where[0], fact.values[0], "pencil")]
+        return [_mark(puzzle, scene, fact.where[0], fact.values[0], "pencil")]
     return kind_named(puzzle.kind).marks(puzzle, fact)
 
 
-def figure(scene: Scene, step: Step) -> tuple[list[Shape], list[Shape]]:
+def figure(puzzle: Puzzle, scene: Scene, step: Step) -> tuple[list[Shape], list[Shape]]:
     """The shapes of a step's pattern: those that go under the values and bridges, and those that go over them."""
     under: list[Shape] = [_link_line(scene, link) for link in step.links]
     for at, value, colour in step.candidates:
@@ -76,15 +74,15 @@ def figure(scene: Scene, step: Step) -> tuple[list[Shape], list[Shape]]:
         width = 1.15 * mark_size(scene.values) if value else 0.98
         centre = _point(scene, at, value)
         under.append(Disc(centre, width / 2, "colour 1") if colour == 1 else Tile(centre, "colour 2", 0.9 * width))
-    return under, [*_struck_out(scene, step), *_chain_numbers(step)]
+    return under, [*_struck_out(puzzle, scene, step), *_chain_numbers(step)]
 
 
 def _point(scene: Scene, at: Position, value: int) -> Point:
     return mark_place(at, value, scene.values) if value else at
 
 
-def _mark(scene: Scene, at: Position, value: int, style: str) -> Label:
-    return Label(mark_place(at, value, scene.values), str(value), style, mark_size(scene.values))
+def _mark(puzzle: Puzzle, scene: Scene, at: Position, value: int, style: str) -> Label:
+    return Label(mark_place(at, value, scene.values), puzzle.details.symbol(value), style, mark_size(scene.values))
 
 
 def _link_line(scene: Scene, link: Link) -> Line:
@@ -95,14 +93,14 @@ def _link_line(scene: Scene, link: Link) -> Line:
     return Line((start[0] + down, start[1] + across), (end[0] - down, end[1] - across), link.kind)
 
 
-def _struck_out(scene: Scene, step: Step) -> Iterator[Shape]:
+def _struck_out(puzzle: Puzzle, scene: Scene, step: Step) -> Iterator[Shape]:
     """The pencil marks that a step removes, shown one last time."""
     if not scene.values or step.places:
         return
     reach = 0.45 * mark_size(scene.values)
     for where, values in step.removed:
         for value in values:
-            label = _mark(scene, where[0], value, "struck")
+            label = _mark(puzzle, scene, where[0], value, "struck")
             row, column = label.at
             yield label
             yield Line((row + reach, column - reach), (row - reach, column + reach), "strike")

@@ -14,7 +14,7 @@ from ..engine.terms import Term
 from ..formats.blocks import Options
 from ..formats.errors import PuzzleError
 from ..render.terminal import Look
-from .calls import solver_files
+from .calls import call_in_symbols, solver_files
 from .constraints import Constraints
 from .kind import Kind, kind_named
 from .reading import Entry, entries, one_answer, one_puzzle, puzzles_or_errors
@@ -125,9 +125,9 @@ class KindSolver:
         return self.kind.show(solution.puzzle, solution, look)
 
     def _call(self, predicate: str, puzzle: Puzzle, *arguments: Any) -> Any:
-        term = self.kind.to_term(puzzle)
+        inputs = (self.name, self.kind.to_term(puzzle), *arguments, self._prolog_options())
         with self._session() as prolog:
-            return prolog.call(predicate, self.name, term, *arguments, self._prolog_options(), timeout=self.timeout)
+            return call_in_symbols(prolog, puzzle, predicate, *inputs, timeout=self.timeout)
 
     def _prolog_options(self) -> list[Term]:
         options = [Term("model", self.model)]

@@ -10,7 +10,6 @@ from ..puzzles.hinting import Hint
 from ..puzzles.kind import Where, kind_named
 from ..puzzles.solving import solve
 from ..puzzles.steps import records
-from ..puzzles.values import Puzzle
 from ..render.page import Frame
 from ..render.shapes import Shape
 from .requests import Json
@@ -46,8 +45,7 @@ def _why_unsolvable(hint: Hint) -> str:
 
 def _pictures(hint: Hint) -> Json:
     """What is "drawn" before the first step, a frame for each step with what that changes, and what is "placed"."""
-    # The sentences give values as numbers, so the pictures do too, even if the puzzle came in letters.
-    puzzle = Puzzle(hint.puzzle.kind, hint.puzzle, hint.puzzle.details._replace(symbols=""))
+    puzzle = hint.puzzle
     scene = kind_named(puzzle.kind).scene(puzzle)
     drawn = written_shapes(puzzle, scene, hint.entries.values)
     frames = step_frames(puzzle, scene, dict(hint.candidates), hint.steps)
