@@ -9,8 +9,8 @@
 :- use_module('../latin/words').
 :- use_module('../tutor/board').
 :- use_module(lines).
+:- use_module(orders).
 :- use_module(reasons).
-:- use_module(solver).
 :- set_prolog_flag(optimise, true).
 
 /** <module> The techniques of Skyscrapers: edge clues, what a line's clues allow, and those of any Latin square
@@ -120,53 +120,6 @@ clued_line(Board, Line, Clued) :-
     ->  member(Clued, Lines),
         ord_intersect(Cells, Changed)
     ;   member(Clued, Lines)
-    ).
-
-% Key holds those candidates of the line that its clues allow. table.pl describes the bits of a key.
-% Most lines are as they were when last asked about, so each remembers its result, even on backtracking.
-supported(Board, line(Line, Front, Back, Cells), Key) :-
-    grid_size(Board, Size),
-    board_masks(Board, Masks),
-    Stride is Size + 1,
-    line_key(Cells, Masks, Stride, 0, 0, Candidates),
-    grid_extra(Board, city(_, _, Recent)),
-    line_number(Line, Size, Number),
-    (   arg(Number, Recent, Candidates-Known)
-    ->  Key = Known
-    ;   line_filter(Size, Front, Back, Filter),
-        line_supports(Filter, Candidates, Key),
-        nb_setarg(Number, Recent, Candidates-Key)
-    ).
-
-line_number(row(Row), _, Row).
-line_number(column(Column), Size, Number) :-
-    Number is Size + Column.
-
-line_key([], _, _, _, Key, Key).
-line_key([Cell|Cells], Masks, Stride, Place, Key0, Key) :-
-    arg(Cell, Masks, Mask),
-    spread(Mask, Stride, 0, Bits),
-    Key1 is Key0 \/ (Bits << Place),
-    Next is Place + 1,
-    line_key(Cells, Masks, Stride, Next, Key1, Key).
-
-% Bits has a bit for each height of Mask, at a distance of Stride from each other.
-spread(Mask, Stride, Bits0, Bits) :-
-    (   Mask =:= 0
-    ->  Bits = Bits0
-    ;   Bits1 is Bits0 \/ (1 << ((lsb(Mask) - 1) * Stride)),
-        Others is Mask /\ (Mask - 1),
-        spread(Others, Stride, Bits1, Bits)
-    ).
-
-% Kept has the heights that Key allows at Place, of those in Mask.
-kept_heights(Size, Key, Place, Mask, Kept) :-
-    (   Mask =:= 0
-    ->  Kept = 0
-    ;   Height is lsb(Mask),
-        Others is Mask /\ (Mask - 1),
-        kept_heights(Size, Key, Place, Others, Taller),
-        Kept is Taller \/ (getbit(Key, (Height - 1) * (Size + 1) + Place) << Height)
     ).
 
 contradiction(Place, Board, Because) :-
