@@ -16,7 +16,11 @@ from .progress import Progress
 
 @click.command(short_help="Make new puzzles.")
 @inputs.kind_argument
-@click.option("--size", required=True, metavar="N", help="Make the grid N x N. Hashi and towers take ROWSxCOLUMNS too.")
+@click.option(
+    "--size",
+    metavar="N",
+    help="Make the grid N x N; Hashi and towers take ROWSxCOLUMNS too. Each kind has a usual size, as 9 for Sudoku.",
+)
 @click.option("--seed", type=int, metavar="S", help="The same seed gives the same puzzles.")
 @click.option("--number", type=click.IntRange(1, 10**9), default=1, metavar="K", help="Make K different puzzles.")
 @click.option("--difficulty", type=click.Choice(DIFFICULTIES), help="The level of the hardest step needed.")
@@ -26,7 +30,7 @@ from .progress import Progress
 @options.timeout
 def generate(
     kind: Kind,
-    size: str,
+    size: str | None,
     seed: int | None,
     number: int,
     difficulty: str | None,
@@ -39,7 +43,7 @@ def generate(
 
     \b
     Example:
-      pysolve generate sudoku --size 9 --difficulty medium --seed 1
+      pysolve generate sudoku --difficulty medium --seed 1
     """
     pictures.check_output(output)
     made = []

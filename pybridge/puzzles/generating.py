@@ -31,7 +31,7 @@ class NewPuzzle(NamedTuple):
 
 def generate(
     kind: str,
-    size: Size,
+    size: Size | None = None,
     *,
     difficulty: str | None = None,
     symmetry: str | None = None,
@@ -41,13 +41,14 @@ def generate(
     """A puzzle with exactly one solution, the same for the same `seed`.
 
     `difficulty` is easy, medium, tricky or hard: the level of the hardest step that `explain` needs. For Hashi and
-    towers, `size` may be (rows, columns). A Sudoku's `symmetry` is "rotational" unless it is "none".
+    towers, `size` may be (rows, columns); without it, the puzzle has its kind's usual size. A Sudoku's `symmetry`
+    is "rotational" unless it is "none".
     """
     return next(new_puzzles(kind, size, difficulty, symmetry, seed, timeout)).puzzle
 
 
 def new_puzzles(
-    kind: str, size: Size, difficulty: str | None, symmetry: str | None, seed: int | None, timeout: float | None
+    kind: str, size: Size | None, difficulty: str | None, symmetry: str | None, seed: int | None, timeout: float | None
 ) -> Iterator[NewPuzzle]:
     """Different puzzles, for as long as there are any."""
     record = kind_with_steps(kind)
@@ -87,7 +88,8 @@ def booklet(puzzles: Sequence[NewPuzzle]) -> str:
 
     kind = kind_named(puzzles[0].puzzle.kind)
     leaves = [Leaf(new.difficulty, new.puzzle.picture(), new.solution.picture()) for new in puzzles]
-    return to_booklet(kind.title.capitalize(), kind.summary, leaves)
+    rules = kind.summary.replace("1 to N", f"1 to {leaves[0].puzzle.scene.values}")
+    return to_booklet(kind.title.capitalize(), rules, leaves)
 
 
 def _seeds(first: int | None) -> Iterator[int]:
@@ -100,7 +102,9 @@ def _seeds(first: int | None) -> Iterator[int]:
         yield later.getrandbits(32)
 
 
-def _rows_and_columns(kind: Kind, size: Size) -> tuple[int, int]:
+def _rows_and_columns(kind: Kind, size: Size | None) -> tuple[int, int]:
+    if size is None:
+        size = kind.usual_size or kind.sizes[0]
     sides = size if isinstance(size, tuple | list) else (size, size)
     if isinstance(size, str) and (found := re.fullmatch(r"\s*(\d{1,9})\s*(?:[xX×]\s*(\d{1,9})\s*)?", size)):
         sides = (int(found[1]), int(found[2] or found[1]))

@@ -97,6 +97,8 @@ class Kind(NamedTuple):
     # What only some puzzles have
     sample: str | None = None  # the file in puzzles_publicos/ that is solved when there is no input
     sizes: Sequence[int] = ()  # those that `generate` takes
+    usual_size: int | None = None  # for `generate` with no size; the default is the smallest
+    clue_demand: str = "be right"  # what the clues of a conflict "cannot all" do
     playing: Playing | None = None  # for hints and games
     oblong: bool = False  # whether `generate` can make a grid that is not square
     symmetric: bool = False  # whether `generate` can lay its clues out symmetrically

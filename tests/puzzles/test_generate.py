@@ -75,6 +75,12 @@ def test_oblong_grids_and_hashi_that_touch_all_four_edges(rows, columns):
         assert only_solution("hashi", sea) and only_solution("towers", field)
 
 
+@pytest.mark.parametrize("kind, size", [("sudoku", 9), ("hashi", 7), ("skyscrapers", 5), ("towers", 8)])
+def test_each_kind_has_a_usual_size(kind, size):
+    (made,) = json_lines(pysolve("generate", kind, "--seed", 1, "--json"))
+    assert made["puzzle"] == generate(kind, size, seed=1) == generate(kind, seed=1)
+
+
 def test_json_has_the_solution_the_level_and_a_seed_that_repeats_the_puzzle():
     first, second = json_lines(pysolve("generate", "hashi", "--size", "5x8", "--number", 2, "--json"))
     assert list(first) == ["puzzle", "solution", "difficulty", "seed"]

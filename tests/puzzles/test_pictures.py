@@ -121,24 +121,45 @@ def test_a_link_of_a_chain_shows_the_board_at_that_point(page):
         assert page.evaluate(READ_THE_PAGE)[0][f"{row},{column}"] == expected
 
 
-@pytest.mark.parametrize("kind, size", [("sudoku", "9"), ("hashi", "30x6")])
-def test_a_booklet_prints_with_no_grid_cut_and_numbered_solutions(page, tmp_path, kind, size):
+def printed_sheets(page, path, **paper):
     if not shutil.which("pdftotext"):
         pytest.skip("no pdftotext on PATH")
+    page.pdf(path=path, **paper)
+    text = subprocess.run(["pdftotext", "-raw", path, "-"], capture_output=True, text=True, check=True).stdout
+    return text.split("\f")[:-1]
+
+
+@pytest.mark.parametrize("kind, size, number", [("sudoku", "9", 7), ("sudoku", "16", 2), ("hashi", "30x6", 7)])
+def test_a_booklet_prints_with_no_grid_cut_and_no_empty_sheet(page, tmp_path, kind, size, number):
     booklet = tmp_path / "booklet.html"
-    made = pysolve("generate", kind, "--size", size, "--number", 7, "--difficulty", "easy", "--json", "-o", booklet)
+    options = ["--size", size, "--number", number, "--difficulty", "easy", "--seed", 1]
+    made = pysolve("generate", kind, *options, "--json", "-o", booklet)
     page.goto(booklet.as_uri())
-    assert page.locator("svg").count() == 14 and len(json_lines(made)) == 7
+    assert page.locator("svg").count() == 2 * number and len(json_lines(made)) == number
     digits = {
-        figure.locator("b").text_content(): len(figure.locator("text").all()) for figure in page.locator("figure").all()
+        figure.locator("b").text_content(): len("".join(figure.locator("text").all_text_contents()))
+        for figure in page.locator("figure").all()
     }
-    assert list(digits) == [f"{word} {number}" for word in ("Puzzle", "Solution") for number in range(1, 8)]
-    page.pdf(path=tmp_path / "booklet.pdf", format="A4")
-    command = ["pdftotext", "-raw", tmp_path / "booklet.pdf", "-"]
-    sheets = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split("\f")[:-1]
-    # A sheet that has a caption must have all the digits of that grid, and no others.
-    for sheet in sheets:
-        captions = re.findall(r"(?:Puzzle|Solution) \d", sheet)
-        grids = re.sub(r"(?:Puzzle|Solution) \d|holds 1 to", "", sheet)
-        assert captions and len(re.findall(r"\d", grids)) == sum(digits[caption] for caption in captions)
-    assert len(sheets) > 2
+    assert list(digits) == [f"{word} {index + 1}" for word in ("Puzzle", "Solution") for index in range(number)]
+    for paper, landscape in itertools.product(("A4", "Letter", "A5"), (False, True)):
+        sheets = printed_sheets(page, tmp_path / "booklet.pdf", format=paper, landscape=landscape)
+        # Each sheet has a caption, and all the digits of the grids that it names, and no others.
+        for sheet in sheets:
+            captions = re.findall(r"(?:Puzzle|Solution) \d", sheet)
+            grids = re.sub(r"(?:Puzzle|Solution) \d|holds\s1\sto\s\d+", "", sheet)
+            assert captions, (paper, landscape)
+            assert len(re.findall(r"\d", grids)) == sum(digits[caption] for caption in captions), (paper, landscape)
+        assert len(sheets) > 1
+
+
+@pytest.mark.parametrize("kind, size", [("sudoku", 9), ("sudoku", 6), ("skyscrapers", 5)])
+def test_a_booklet_states_its_rule_with_the_real_numbers(tmp_path, kind, size):
+    pysolve("generate", kind, "--size", size, "--difficulty", "easy", "-o", tmp_path / "booklet.html")
+    assert f" 1 to {size} once" in (tmp_path / "booklet.html").read_text()
+
+
+def test_two_large_sudoku_and_their_solutions_take_three_sheets_of_landscape_paper(page, tmp_path):
+    pysolve("generate", "sudoku", "--size", 16, "--number", 2, "--difficulty", "easy", "-o", tmp_path / "booklet.html")
+    page.goto((tmp_path / "booklet.html").as_uri())
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper, landscape=True))) == 3

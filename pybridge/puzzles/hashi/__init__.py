@@ -11,6 +11,7 @@ KIND = Kind(
     sample="hashi.txt",
     public="puzzles_publicos.pl",
     sizes=range(3, 51),
+    usual_size=7,
     layout=formats.LAYOUT,
     from_grid=formats.from_grid,
     from_code=formats.from_code,

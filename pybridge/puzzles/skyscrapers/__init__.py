@@ -11,6 +11,7 @@ KIND = Kind(
     example="4 3 2 1 1 2 2 2 4 3 2 1 1 2 2 2",
     sample="skyscrapers.txt",
     sizes=range(2, 10),
+    usual_size=5,
     layout=formats.LAYOUT,
     from_grid=formats.from_grid,
     from_code=formats.from_code,

@@ -11,6 +11,7 @@ KIND = Kind(
     example="..3.4......1.2..",
     sample="sudoku.txt",
     sizes=formats.SIZES,
+    usual_size=9,
     layout=formats.LAYOUT,
     from_grid=formats.from_grid,
     from_code=formats.from_code,
