@@ -3,6 +3,7 @@
 :- use_module(library(solution_sequences)).
 :- use_module('../search/conflict').
 :- use_module('../search/search').
+:- use_module('../tutor/clash').
 :- use_module('../tutor/steps').
 :- use_module('../tutor/tell').
 :- use_module(parts).
@@ -53,7 +54,8 @@ full_explanation(Kind, Puzzle, Limit, Explanation) :-
 %   Explanation is unsolvable(Conflict, Steps) for Puzzle, which has no solution.
 
 unsolvable_explanation(Kind, Puzzle, unsolvable(Conflict, Steps)) :-
-    minimal_conflict(Kind, Puzzle, Clues, Lesser),
+    suspect_clues(Kind, Puzzle, Suspects),
+    minimal_conflict(Kind, Puzzle, Suspects, Clues, Lesser),
     clue_labels(Kind, Puzzle, Clues, Conflict),
     disproof(Kind, Lesser, Steps).
 

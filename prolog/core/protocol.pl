@@ -89,8 +89,12 @@ required(steps, technique(_Name, _Level)).
 % It finds each Place on backtracking, or looks only at the one that is given.
 required(steps, deduction(_Name, _Place, _Board, _Changes, _Because)).
 
-% Board is impossible at Place, for the reason Because. Place is as above.
+% Board is impossible at Place, for the reason Because. Place is as above,
+% and means the same when clues are lifted.
 required(steps, contradiction(_Place, _Board, _Because)).
+
+% A player sees the contradiction at Place at a glance, with no argument about the whole puzzle.
+optional(steps, is_plain(_Place), true).
 
 % Called when Value has been written in, to remove the candidates that it plainly rules out.
 optional(steps, written(_Board, _I, _Value), true).
@@ -116,6 +120,12 @@ required(steps, words(_Because, _Board, _Text, _Figure)).
 
 % Text states Change, such as "(1,2) is 5".
 required(steps, claim(_Change, _Board, _Text)).
+
+% Text names a player's entry, such as "your 5 at (1,2)".
+optional(steps, entry_name(Change, Board, Text),
+         (   claim(Change, Board, Claim),
+             string_concat("your entry that ", Claim, Text)
+         )).
 
 % Text says why Value cannot be entered at the positions Where.
 required(steps, misfit(_Board, _Where, _Value, _Text)).

@@ -17,6 +17,7 @@
             missing/3,
             can_be_connected/1,
             groups/3,
+            names_group/2,
             segments/2,
             cut_link/4
           ]).
@@ -233,6 +234,16 @@ groups(Board, Joins, Groups) :-
     board_scene(Board, Graph),
     findall(Link, call(Joins, Board, Link), Links),
     island_groups(Graph, Links, Groups).
+
+%!  names_group(?Island:integer, +Members:list(integer)) is semidet.
+%
+%   A group is named by its first island, but any of its islands finds it again.
+
+names_group(Island, Members) :-
+    (   var(Island)
+    ->  Members = [Island|_]
+    ;   memberchk(Island, Members)
+    ).
 
 %!  segments(+Board, -Segments:list(pair)) is det.
 %

@@ -36,13 +36,6 @@ only_way_out(Island, Board, [Link-0b110], only_way_out(Link, Members)) :-
     member(Members-[Link], Segments),
     names_group(Island, Members).
 
-% A group is named by its first island, but any of its islands finds it again.
-names_group(Island, Members) :-
-    (   var(Island)
-    ->  Members = [Island|_]
-    ;   memberchk(Island, Members)
-    ).
-
 %!  closed_segment(?Link, +Board, -Changes:list, -Because) is nondet.
 %
 %   With no further bridge on Link, the island at one end of it, or those at

@@ -1,4 +1,4 @@
-:- module(hashi_reasons, [words/4, claim/3, misfit/4]).
+:- module(hashi_reasons, [words/4, claim/3, entry_name/3, misfit/4]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
@@ -35,9 +35,7 @@ words(full(Island, Missing, Changes), Board, Text, [At|Far]) :-
 words(capacity(Island, Slack, Changes), Board, Text, [At|Near]) :-
     island_words(Board, Island, At, Name),
     need_words(Board, Island, Need),
-    findall(Link-Spare, ( neighbour(Board, Island, Link, _), spare(Board, Link, Spare), Spare > 0 ), Open),
-    far_ends(Board, Island, Open, Near),
-    maplist(bridges_to, Open, Near, Rooms),
+    room_words(Board, Island, Near, Rooms),
     (   Near = [Only]
     ->  sentence('~w needs ~w, and has room only towards ~w', [Name, Need, Only], Text)
     ;   Slack =:= 0
@@ -127,13 +125,13 @@ words(too_many(Island, Built), Board, Text, [At]) :-
 words(too_few(Island, Built, Room), Board, Text, [At]) :-
     island_words(Board, Island, At, Name),
     need_words(Board, Island, Need),
-    Spare is Room - Built,
-    (   Spare =:= 0
+    room_words(Board, Island, _, Rooms),
+    (   Rooms == []
     ->  sentence('~w needs ~w, but has no room left', [Name, Need], Text)
     ;   Built =:= 0
     ->  counted(Room, bridge, Bridges),
-        sentence('~w has room for ~w in all', [Name, Bridges], Text)
-    ;   sentence('~w needs ~w, but has room for only ~w', [Name, Need, Spare], Text)
+        sentence('~w has room for ~w in all: ~w', [Name, Bridges, and(Rooms)], Text)
+    ;   sentence('~w needs ~w, but has room only for ~w', [Name, Need, and(Rooms)], Text)
     ).
 words(cut_off(Members), Board, Text, Figure) :-
     group_figure(Board, Members, [], Group, Figure),
@@ -184,6 +182,12 @@ need_words(Board, Island, Text) :-
     ( Built =:= 0 -> Noun = bridge ; Noun = 'more bridge' ),
     counted(Missing, Noun, Text).
 
+% Island has room for more bridges to the neighbours at Near. Each of Rooms is such as "2 to (1,3)".
+room_words(Board, Island, Near, Rooms) :-
+    findall(Link-Spare, ( neighbour(Board, Island, Link, _), spare(Board, Link, Spare), Spare > 0 ), Open),
+    far_ends(Board, Island, Open, Near),
+    maplist(bridges_to, Open, Near, Rooms).
+
 bridges_to(_-Count, Far, Text) :-
     sentence('~w to ~w', [Count, Far], Text).
 
@@ -218,9 +222,7 @@ claim(Change, Board, Text) :-
 change_words(Board, Link-Kept, Text) :-
     ends(Board, Link, A, B),
     board_mask(Board, Link, Before),
-    Left is Before /\ Kept,
-    % A player's entry may leave no candidate at all. It is then named as it was made.
-    ( Left =:= 0 -> Mask = Kept ; Mask = Left ),
+    Mask is Before /\ Kept,
     amount(Mask, Amount),
     sentence('~w between ~w and ~w', [Amount, A, B], Text).
 
@@ -237,6 +239,15 @@ amount(0b010, 'a single bridge').
 amount(0b100, 'a double bridge').
 amount(0b011, 'at most one bridge').
 amount(0b110, 'at least one bridge').
+
+%!  entry_name(+Change, +Board, -Text:string) is det.
+%
+%   Text names the bridges that a player has drawn on a link.
+
+entry_name(Link-Mask, Board, Text) :-
+    ends(Board, Link, A, B),
+    ( Mask =:= 0b100 -> Bridge = 'double bridge' ; Bridge = bridge ),
+    sentence('your ~w between ~w and ~w', [Bridge, A, B], Text).
 
 %!  misfit(+Board, +Where:list, +Bridges:integer, -Text:string) is det.
 %

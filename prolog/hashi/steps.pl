@@ -20,8 +20,8 @@ core/protocol.pl describes the public predicates; those that give sentences are
 imported from reasons.pl.
 */
 
-:- public first_board/2, technique/2, sequel/4, deduction/5, contradiction/3, option/3,
-          entry_change/4, is_placement/2, finished/2, cells/3, outcome/4.
+:- public first_board/2, technique/2, sequel/4, deduction/5, contradiction/3, is_plain/1,
+          option/3, entry_change/4, is_placement/2, finished/2, cells/3, outcome/4.
 
 first_board(Puzzle, Board) :-
     hashi_board(hashi_steps, Puzzle, Board).
@@ -104,16 +104,22 @@ contradiction(island(Island), Board, Because) :-
         \+ island(Board, Island, _, []),
         Because = too_few(Island, Built, Room)
     ).
-contradiction(cut_off, Board, cut_off(Group)) :-
+contradiction(cut_off(Island), Board, cut_off(Group)) :-
     % A supposition has many rounds, so a quicker test comes first.
     ( focus(Board, _) -> \+ can_be_connected(Board) ; true ),
-    groups(Board, may_join, [Group, _|_]),
-    \+ island(Board, _, _, []).
+    \+ island(Board, _, _, []),
+    groups(Board, may_join, Groups),
+    append(Smaller, [_Largest], Groups),
+    member(Group, Smaller),
+    names_group(Island, Group).
 contradiction(counting, Board, Because) :-
     % These arguments use only the islands' numbers, so no supposition can bring one about.
     \+ focus(Board, _),
     board_scene(Board, Graph),
     counting_fault(Graph, Because).
+
+is_plain(Place) :-
+    Place \== counting.
 
 % Link has a bridge, or it may get one and the islands at both its ends still need one.
 may_join(Board, Link) :-

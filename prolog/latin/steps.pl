@@ -87,7 +87,7 @@ locked(lock(Unit, Value, Second), Board, Changes, locked(Unit, Value, Second, Pl
 %
 %   A unit repeats a value or has no place for one, or a cell has no value left.
 
-latin_contradiction(repeat(Unit), Board, repeated(Unit, Value, Where)) :-
+latin_contradiction(repeat(Unit, Value), Board, repeated(Unit, Value, Where)) :-
     % Only givens and a player's entries can repeat a value. What is supposed or deduced never does.
     \+ focus(Board, _),
     grid_unit(Board, Unit, _, Cells),

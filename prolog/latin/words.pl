@@ -1,4 +1,4 @@
-:- module(latin_words, [latin_words/4, claim/3, misfit/4]).
+:- module(latin_words, [latin_words/4, claim/3, entry_name/3, misfit/4]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
@@ -217,6 +217,18 @@ claim(Change, Board, Text) :-
     ;   Gone is \ Mask,
         mask_values(Gone, Values),
         sentence('~w is not ~w', [At, values(or, Values)], Text)
+    ).
+
+%!  entry_name(+Change, +Board, -Text:string) is det.
+%
+%   Text names what a player has written in a cell.
+
+entry_name(Change, Board, Text) :-
+    change_mask(Change, Cell, _),
+    at(Board, Cell, At),
+    (   Change = (_=Value)
+    ->  sentence('your ~w at ~w', [value(Value), At], Text)
+    ;   sentence('your pencil marks at ~w', [At], Text)
     ).
 
 %!  misfit(+Board, +Where:list, +Value:integer, -Text:string) is det.

@@ -1,4 +1,4 @@
-:- module(skyscrapers_lines, [clued_lines/3, clue_place/4, line_positions/4]).
+:- module(skyscrapers_lines, [clued_lines/3, clue_place/4, clue_position/4, line_positions/4]).
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
@@ -48,6 +48,14 @@ clue_place(Size, Index, Side, Line) :-
     Number is (Index - 1) mod Size + 1,
     nth0(Quarter, [top-column(Number), bottom-column(Number), left-row(Number), right-row(Number)],
          Side-Line).
+
+%!  clue_position(+Size:integer, +Side:atom, +Line, -Position) is det.
+%
+%   The clue that looks from Side along Line stands at Position, just outside the grid.
+
+clue_position(Size, Side, Line, Position) :-
+    ( memberchk(Side, [top, left]) -> K = 0 ; K is Size + 1 ),
+    on_line(Line, K, Position).
 
 %!  line_positions(+Size:integer, +Side:atom, +Line, -Positions:list) is det.
 %

@@ -1,4 +1,5 @@
-:- module(skyscrapers_orders, [supported/3, kept_heights/5]).
+:- module(skyscrapers_orders, [supported/3, has_order/3, kept_heights/5]).
+:- use_module(library(lists)).
 :- use_module('../latin/board').
 :- use_module('../tutor/board').
 :- use_module(solver).
@@ -27,6 +28,19 @@ supported(Board, line(Line, Front, Back, Cells), Key) :-
         line_supports(Filter, Candidates, Key),
         nb_setarg(Number, Recent, Candidates-Key)
     ).
+
+%!  has_order(+Front:integer, +Back:integer, +Masks:list(integer)) is semidet.
+%
+%   A line whose cells have the candidates Masks can show these clues.
+
+has_order(Front, Back, Masks) :-
+    length(Masks, Size),
+    numlist(1, Size, Cells),
+    compound_name_arguments(ByCell, masks, Masks),
+    Stride is Size + 1,
+    line_key(Cells, ByCell, Stride, 0, 0, Candidates),
+    line_filter(Size, Front, Back, Filter),
+    line_supports(Filter, Candidates, _).
 
 line_number(row(Row), _, Row).
 line_number(column(Column), Size, Number) :-

@@ -2,18 +2,23 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
+:- use_module('../core/masks').
 :- use_module('../core/words').
 :- use_module('../latin/board').
 :- use_module('../latin/square').
 :- use_module('../latin/words').
+:- use_module('../search/shrink').
 :- use_module('../tutor/board').
+:- use_module(lines).
+:- use_module(orders).
 
 /** <module> The sentences of the techniques that use the clues round the grid
 */
 
 %!  clue_words(+Because, +Board, -Text:string, -Positions:list) is semidet.
 %
-%   Text gives the reason Because, which rests on the line at Positions.
+%   Text gives the reason Because, which rests on Positions: a line, or the clues that cannot be met
+%   and the cells that stand in their way.
 
 clue_words(edge(view(Side, Line, Clue, Cells), Changes), Board, Text, Positions) :-
     grid_size(Board, Size),
@@ -40,25 +45,58 @@ clue_words(line(Clued, Changes), Board, Text, Positions) :-
                      'with the candidates that remain, the orders of ~w that show ~w leave fewer heights for ~w'-
                      [Name, Clues, some(and, Losers)]
                    ], Text).
-clue_words(no_order(Clued), Board, Text, Positions) :-
-    line_words(Board, Clued, Name, Clues, Positions),
-    Clued = line(_, Front, Back, Cells),
-    grid_size(Board, Size),
-    findall(Claim,
-            (   member(Cell, Cells),
-                board_mask(Board, Cell, Mask),
-                Mask > 0,
-                popcount(Mask) < Size,
-                claim(Cell-Mask, Board, Claim)
-            ),
-            Known),
-    (   Front + Back > Size + 1
-    ->  sentence('~w cannot show ~w, as only its tallest building is seen from both ends', [Name, Clues], Text)
-    ;   Front =:= 1, Back =:= 1
-    ->  sentence('~w cannot show ~w, as its tallest building cannot stand at both ends', [Name, Clues], Text)
-    ;   short_sentence([ 'no order of ~w shows ~w when ~w'-[Name, Clues, and(Known)],
-                         'with the candidates that remain, no order of ~w shows ~w'-[Name, Clues]
+clue_words(miscounted(View, Count), Board, Text, [At]) :-
+    View = view(Side, Line, Clue, _),
+    view_words(Board, View, _, At),
+    unit_name(Line, Name),
+    sentence('~w shows ~w from the ~w, but its clue is ~w', [Name, Count, Side, Clue], Text).
+clue_words(no_order(Views), Board, Text, Positions) :-
+    maplist(view_words(Board), Views, Clues, CluesAt),
+    Views = [view(_, Line, Front, Cells)|Opposite],
+    ( Opposite = [view(_, _, Back, _)] -> true ; Back = 0 ),
+    unit_name(Line, Name),
+    blocking_cells(Board, Front, Back, Cells, Blocking),
+    findall(Claim, ( member(Cell, Blocking), cell_words(Board, Cell, Claim) ), Claims),
+    (   Blocking \== []
+    ->  short_sentence([ '~w cannot show ~w when ~w'-[Name, and(Clues), and(Claims)],
+                         'with the candidates that remain, ~w cannot show ~w'-[Name, and(Clues)]
                        ], Text)
+    ;   Front =:= 1, Back =:= 1
+    ->  sentence('~w cannot show ~w, as its tallest building cannot stand at both ends', [Name, and(Clues)], Text)
+    ;   sentence('~w cannot show ~w, as only its tallest building is seen from both ends', [Name, and(Clues)], Text)
+    ),
+    cell_positions(Board, Blocking, BlockingAt),
+    append(CluesAt, BlockingAt, Positions).
+
+view_words(Board, view(Side, Line, Clue, _), Text, At) :-
+    grid_size(Board, Size),
+    clue_position(Size, Side, Line, At),
+    sentence('~w from the ~w', [Clue, Side], Text).
+
+% The candidates of Blocking, as few of Cells as will do, leave no order that shows these clues. A height that
+% is written in is easier to see than an open cell's candidates, so the open cells are dropped first.
+blocking_cells(Board, Front, Back, Cells, Blocking) :-
+    partition(is_open(Board), Cells, Open, Written),
+    append(Open, Written, All),
+    shrink(leave_no_order(Board, Front, Back, Cells), All, Needed),
+    sort(Needed, Blocking).
+
+leave_no_order(Board, Front, Back, Cells, Known) :-
+    grid_size(Board, Size),
+    findall(Mask,
+            (   member(Cell, Cells),
+                ( memberchk(Cell, Known) -> board_mask(Board, Cell, Mask) ; range_mask(1, Size, Mask) )
+            ),
+            Masks),
+    \+ has_order(Front, Back, Masks).
+
+cell_words(Board, Cell, Text) :-
+    board_mask(Board, Cell, Mask),
+    (   is_open(Board, Cell)
+    ->  cell_positions(Board, [Cell], [At]),
+        mask_values(Mask, Heights),
+        sentence('~w can only be ~w', [At, or(Heights)], Text)
+    ;   claim(Cell-Mask, Board, Text)
     ).
 
 height_words(Board, Change, Text) :-

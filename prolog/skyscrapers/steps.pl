@@ -124,9 +124,56 @@ clued_line(Board, Line, Clued) :-
 
 contradiction(Place, Board, Because) :-
     latin_contradiction(Place, Board, Because).
-contradiction(line(Line), Board, no_order(Clued)) :-
+contradiction(clues(Line, Sides), Board, Because) :-
     clued_line(Board, Line, Clued),
-    \+ supported(Board, Clued, _).
+    \+ supported(Board, Clued, _),
+    broken_clues(Board, Clued, Sides, Because).
+
+% The line has no order that fits its clues, and those at Sides are to blame: one alone if it can be, or else both.
+broken_clues(Board, Clued, Sides, Because) :-
+    Clued = line(Line, _, _, _),
+    grid_extra(Board, city(Views, _, _)),
+    findall(view(Side, Line, Clue, Cells), member(view(Side, Line, Clue, Cells), Views), Both),
+    (   convlist(broken_view(Board), Both, Broken),
+        Broken \== []
+    ->  member(Side-Because, Broken),
+        Sides = [Side]
+    ;   Both = [view(Front, _, _, Cells), view(Back, _, _, _)],
+        \+ is_spoilt(Board, Cells),
+        Sides = [Front, Back],
+        Because = no_order(Both)
+    ).
+
+broken_view(Board, View, Side-Because) :-
+    View = view(Side, _, Clue, Cells),
+    (   buildings_seen(Board, Cells, 0, Count)
+    ->  Count =\= Clue,
+        Because = miscounted(View, Count)
+    ;   \+ is_spoilt(Board, Cells),
+        maplist(board_mask(Board), Cells, Masks),
+        \+ has_order(Clue, 0, Masks),
+        Because = no_order([View])
+    ).
+
+% Count of Cells are taller than Tallest and than all before them. Fails if that depends on a cell that is still open.
+buildings_seen(Board, Cells, Tallest, Count) :-
+    (   ( Cells == [] ; grid_size(Board, Tallest) )
+    ->  Count = 0
+    ;   Cells = [Cell|Behind],
+        written_value(Board, Cell, Height),
+        Taller is max(Tallest, Height),
+        buildings_seen(Board, Behind, Taller, Later),
+        Count is Later + sign(Taller - Tallest)
+    ).
+
+% Cells repeat a height, or one has none left. That breaks a rule of its own, for which no clue is to blame.
+is_spoilt(Board, Cells) :-
+    (   member(Cell, Cells),
+        board_mask(Board, Cell, 0)
+    ->  true
+    ;   convlist(written_value(Board), Cells, Heights),
+        \+ is_set(Heights)
+    ).
 
 words(Because, Board, Text, Figure) :-
     clue_words(Because, Board, Text, Figure).

@@ -15,7 +15,7 @@ the public predicates.
 */
 
 :- public first_board/2, technique/2, deduction/5, contradiction/3, option/3, entry_change/4,
-          is_placement/2, words/4, claim/3, misfit/4, cells/3, outcome/4.
+          is_placement/2, words/4, claim/3, entry_name/3, misfit/4, cells/3, outcome/4.
 
 first_board(Map, Board) :-
     survey(Map, TowerList, AttackerList),
@@ -60,8 +60,8 @@ contradiction(tower(Tower), Board, Because) :-
         \+ may_fire(Board, Tower-Other),
         Because = friendly_fire(Tower, Target)
     ).
-contradiction(attacker(Attacker), Board, out_of_reach(At, Shooters)) :-
-    shooters(Board, Attacker, At, Shooters),
+contradiction(attacker(At), Board, out_of_reach(At, Shooters)) :-
+    shooters(Board, _, At, Shooters),
     \+ ( member(Shooter, Shooters), may_fire(Board, Shooter) ).
 contradiction(aim(Tower), Board, torn(Tower)) :-
     board_mask(Board, Tower, 0).
@@ -158,7 +158,7 @@ aim_words(Board, Tower, Side, Text) :-
 
 turned_words(Board, Tower-Side, At, Text) :-
     position(Board, Tower, At),
-    sentence('the tower at ~w cannot fire ~w', [At, Side], Text).
+    sentence('the tower at ~w does not fire ~w', [At, Side], Text).
 
 claim(Tower-Kept, Board, Text) :-
     position(Board, Tower, At),
@@ -170,6 +170,11 @@ claim(Tower-Kept, Board, Text) :-
     ;   Digit is lsb(Mask),
         sentence('the tower at ~w is a ~w, and fires ~w', [At, Digit, and(Sides)], Text)
     ).
+
+entry_name(Tower-Mask, Board, Text) :-
+    position(Board, Tower, At),
+    findall(Side, ( cannon(Side, Firing), Mask /\ Firing =\= 0 ), Sides),
+    sentence('your aim for the tower at ~w (~w)', [At, and(Sides)], Text).
 
 misfit(Board, Where, Digit, Text) :-
     (   cells(Board, _, Where)

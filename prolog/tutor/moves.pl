@@ -31,8 +31,9 @@ Two moves belong to no puzzle:
 
     move(contradiction, refutation(Supposed, Moves, Place))
         After the change Supposed, Moves lead to a contradiction at Place.
-    move(guess, Change)
-        Change is made without a reason.
+    move(guess, guess(Change, Why))
+        Change is made without a proof. Why is `several` if the board has
+        solutions both with it and without, and otherwise `stuck`.
 */
 
 :- meta_predicate needed_moves(+, +, 0, -).
@@ -71,8 +72,9 @@ easiest_moves(Board, Levels, Moves) :-
 
 move_changes(Board, move(Name, Place), Changes, Because) :-
     (   Name == guess
-    ->  Changes = [Place],
-        Because = guess(Place)
+    ->  Place = guess(Change, _),
+        Changes = [Change],
+        Because = Place
     ;   Name == contradiction
     ->  Place = refutation(Supposed, Moves, Ending),
         \+ \+ ( make_changes(Board, [Supposed]),

@@ -2,12 +2,11 @@
 :- use_module(library(apply)).
 :- use_module(library(assoc)).
 :- use_module(library(lists)).
-:- use_module(library(solution_sequences)).
 :- use_module('../core/masks').
 :- use_module('../core/parts').
 :- use_module('../core/words').
-:- use_module('../search/shrink').
 :- use_module(board).
+:- use_module(mistakes).
 :- use_module(moves).
 :- use_module(tell).
 :- use_module(tutor).
@@ -122,61 +121,6 @@ is_placing(Board, Move) :-
     Module:is_placement(Board, Change),
     !.
 
-% Values are those of some solution. An entry that agrees with it needs no search of its own.
-mistakes(Tutor, Values, Changes, Misfits, Mistakes) :-
-    tutor_board(Tutor, Board),
-    compound_name_arguments(Solution, values, Values),
-    partition(holds_in(Solution), Changes, Right, Doubtful),
-    include(is_in_no_solution(Tutor), Doubtful, Wrong),
-    (   Wrong == [],
-        Misfits == []
-    ->  shrink(cannot_stand_together(Tutor), Changes, Clashing),
-        joint_mistakes(Board, Clashing, Mistakes)
-    ;   maplist(learn(Board), Right),
-        maplist(lone_mistake(Board), Wrong, Found),
-        append(Misfits, Found, Unsorted),
-        msort(Unsorted, Mistakes)
-    ).
-
-holds_in(Solution, Change) :-
-    change_mask(Change, I, Mask),
-    arg(I, Solution, Value),
-    mask_value(Mask, Value).
-
-is_in_no_solution(Tutor, Change) :-
-    cannot_stand_together(Tutor, [Change]).
-
-cannot_stand_together(Tutor, Changes) :-
-    \+ agreeing_solution(Tutor, Changes, _).
-
-lone_mistake(Board, Change, mistake(Where, Reason)) :-
-    change_claim(Board, Change, Claim, Where),
-    Plain = 'the position says that ~w, but no solution has that'-[Claim],
-    (   broken_rule(Board, [Change], Why)
-    ->  short_sentence(['the position says that ~w, but then ~w'-[Claim, Why], Plain], Reason)
-    ;   short_sentence([Plain], Reason)
-    ).
-
-joint_mistakes(Board, Changes, Mistakes) :-
-    length(Changes, Count),
-    (   broken_rule(Board, Changes, Why)
-    ->  true
-    ;   Why = "no solution is left"
-    ),
-    maplist(joint_mistake(Board, Count, Why), Changes, Mistakes).
-
-joint_mistake(Board, Count, Why, Change, mistake(Where, Reason)) :-
-    change_claim(Board, Change, Claim, Where),
-    short_sentence([ 'the position says that ~w. That could be, but with all of these ~w entries, ~w'-
-                     [Claim, Count, Why],
-                     'the position says that ~w. That could be, but not with all of these ~w entries'-[Claim, Count]
-                   ], Reason).
-
-% Why names a rule that is plainly broken once Changes are made. Board is left as it was.
-broken_rule(Board, Changes, Why) :-
-    findall(Step, once(( maplist(overwrite(Board), Changes), impossible_step(Board, _, Step) )), [Broken]),
-    step_reason(Broken, Why).
-
 %!  position_verdict(+Kind, +Puzzle, +Entries:list, -Verdict) is det.
 %
 %   Verdict is what can be seen in a position without any search. It is
@@ -189,8 +133,8 @@ position_verdict(Kind, Puzzle, Entries, Verdict) :-
     Module:first_board(Puzzle, Board),
     read_entries(Board, Entries, Changes, Misfits),
     (   Misfits == []
-    ->  maplist(overwrite(Board), Changes),
-        findall(Step, limit(20, impossible_step(Board, _, Step)), Steps),
+    ->  broken_rules(Board, Changes, Steps),
+        maplist(overwrite(Board), Changes),
         findall(Position, Module:finished(Board, Position), Finished),
         Verdict = seen(Steps, Finished)
     ;   Verdict = misfits(Misfits)

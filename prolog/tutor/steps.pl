@@ -121,7 +121,7 @@ disproof(Kind, Puzzle, Steps) :-
 disproof_within(Suppositions, Board, Steps) :-
     (   direct_proof(Board, Moves, Place)
     ->  convlist(move_step(Board), Moves, Made),
-        impossible_step(Board, Place, Last),
+        once(impossible_step(Board, Place, Last)),
         append(Made, [Last], Steps)
     ;   Suppositions > 0,
         all_deductions(Board, Deduced),

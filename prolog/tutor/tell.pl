@@ -6,7 +6,6 @@
             step_reason/2,
             step_facts/2,
             short_step/2,
-            change_claim/4,
             open_facts/2
           ]).
 :- use_module(library(apply)).
@@ -100,10 +99,13 @@ changes_step(Board, Changes, Make, Fields, Step) :-
     convlist(removed_fact(Board), Olds, Removed),
     make_step([facts(Facts), places(Places), removed(Removed)|Fields], Step).
 
-reason_fields(guess(Change), Board, [reason(Reason), cells(Where)]) :-
+reason_fields(guess(Change, Why), Board, [reason(Reason), cells(Where)]) :-
     !,
     change_claim(Board, Change, Claim, Where),
-    sentence('no short argument settles the rest, so guess that ~w', [Claim], Reason).
+    (   Why == several
+    ->  sentence('the puzzle has several solutions, and they differ here, so guess that ~w', [Claim], Reason)
+    ;   sentence('no short argument settles the rest, so guess that ~w', [Claim], Reason)
+    ).
 reason_fields(refutation(Supposed, Moves, Place), Board, [reason(Reason), cells(Cells), chain(Chain)]) :-
     !,
     findall(Steps, chain(Board, Supposed, Moves, Place, Steps), [Chain]),
@@ -139,7 +141,7 @@ chain(Board, Supposed, Moves, Place, [First|Steps]) :-
     sentence('suppose ~w', [Claim], Reason),
     changes_step(Board, [Supposed], make_changes, [rule(supposition), reason(Reason), cells(Where)], First),
     convlist(move_step(Board), Moves, Links),
-    impossible_step(Board, Place, Last),
+    once(impossible_step(Board, Place, Last)),
     append(Links, [Last], Steps).
 
 chain_cell(Chain, Cell) :-
@@ -152,10 +154,7 @@ chain_cell(Chain, Cell) :-
     step_cells(Last, Cells),
     member(Cell, Cells).
 
-%!  change_claim(+Board, +Change, -Text:string, -Where:list) is det.
-%
-%   Text states Change, which is about the unknown at Where.
-
+% Text states Change, which is about the unknown at Where.
 change_claim(Board, Change, Text, Where) :-
     board_steps(Board, Module),
     Module:claim(Change, Board, Text),
@@ -164,14 +163,11 @@ change_claim(Board, Change, Text, Where) :-
 
 %!  impossible_step(+Board, ?Place, -Step) is nondet.
 %
-%   Step tells the contradiction that Board has at Place.
+%   Step tells a contradiction that Board has at Place.
 
 impossible_step(Board, Place, Step) :-
     board_steps(Board, Module),
-    (   var(Place)
-    ->  Module:contradiction(Place, Board, Because)
-    ;   contradiction_at(Board, Place, Because)
-    ),
+    Module:contradiction(Place, Board, Because),
     reason_fields(Because, Board, Fields),
     make_step([rule(impossible)|Fields], Step).
 

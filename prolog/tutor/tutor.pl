@@ -14,7 +14,8 @@
 
 The puzzle's techniques come first, the easiest first. When none applies,
 something is supposed and shown to fail. When nothing fails that simply, a
-value is guessed, and the later moves rest on that guess.
+value is guessed, and the later moves rest on that guess. If several solutions
+are left, the guess is a choice between two of them.
 
 The tutor knows a solution, so that its guesses are right. It also keeps the
 puzzle's solver at hand, which tells quickly which suppositions fail.
@@ -80,8 +81,8 @@ next_moves(Tutor, Hardest, Moves) :-
         refutation(Tutor, Move)
     ->  Moves = [Move]
     ;   Hardest == guess,
-        once(guess(Tutor, Change)),
-        Moves = [move(guess, Change)]
+        guess(Tutor, Guess),
+        Moves = [move(guess, Guess)]
     ).
 
 %!  hurry(+Tutor) is det.
@@ -127,8 +128,35 @@ solution_value(Tutor, I, Value) :-
     tutor_solution(Tutor, Solution),
     arg(I, Solution, Value).
 
-% A guess is always something that a player could write down.
-guess(Tutor, Change) :-
+guess(Tutor, Guess) :-
+    tutor_board(Tutor, Board),
+    \+ \+ undecided(Board, _),
+    (   other_solution(Tutor, Other),
+        right_entry(Tutor, Change),
+        change_mask(Change, I, Mask),
+        arg(I, Other, Value),
+        \+ mask_value(Mask, Value)
+    ->  Guess = guess(Change, several)
+    ;   once(right_entry(Tutor, Change)),
+        Guess = guess(Change, stuck)
+    ).
+
+% Other agrees with the board, but is not the solution that Tutor aims at.
+other_solution(Tutor, Other) :-
+    tutor_solver(Tutor, Solver),
+    tutor_state(Tutor, State),
+    tutor_solution(Tutor, Solution),
+    update_solver(Tutor),
+    findall(Found,
+            once(( search(Solver, State),
+                   state_values(Solver, State, Values),
+                   compound_name_arguments(Found, values, Values),
+                   Found \== Solution
+                 )),
+            [Other]).
+
+% Change is true of Tutor's solution, and is something that a player could write down.
+right_entry(Tutor, Change) :-
     tutor_board(Tutor, Board),
     board_steps(Board, Module),
     undecided(Board, I),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Sequence
 
-from ..puzzles.explaining import Clue
+from ..puzzles.explaining import IGNORED, Clue
 from ..puzzles.figures import rule_name
 from ..puzzles.steps import Step
 from ..render.terminal import Look
@@ -22,8 +22,8 @@ def steps_text(steps: Sequence[Step], look: Look) -> str:
 
 
 def conflict_text(headline: str, conflict: Sequence[Clue], look: Look) -> str:
-    """The headline, and all the clues if they were too many for it."""
-    if all(clue.text in headline for clue in conflict):
-        return look.paint(headline, "alert")
-    clues = textwrap.fill("All the clues: " + ", ".join(clue.text for clue in conflict), width=100)
-    return f"{look.paint(headline, 'alert')}\n{clues}"
+    """The headline, all its clues if they were too many for it, and a word about the others."""
+    lines = [look.paint(headline, "alert")]
+    if not all(clue.text in headline for clue in conflict):
+        lines.append(textwrap.fill("All the clues: " + ", ".join(clue.text for clue in conflict), width=100))
+    return "\n".join([*lines, IGNORED])

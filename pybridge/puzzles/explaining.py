@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..engine.terms import Term
 from ..formats.errors import PuzzleError
-from ..render.shapes import Position
+from ..render.shapes import Position, Scene, with_clues_faded
 from ..render.svg import Picture, to_svg
 from .calls import ask, has_part
 from .figures import step_page
@@ -18,6 +18,9 @@ from .values import Puzzle, Solution
 
 _NEEDS = ("core/explain", "{}/solver", "{}/steps")
 _CLUES_NAMED = 12  # in a headline
+# What a proof needs said before it, in text and beside a picture.
+IGNORED = "Any other clues are ignored in the proof."
+FADED = "Any other clues are faded, and are ignored in the proof."
 
 
 class Clue(NamedTuple):
@@ -57,9 +60,11 @@ class Explanation(NamedTuple):
         names = [clue.text for clue in self.conflict]
         if len(names) > _CLUES_NAMED:
             names[_CLUES_NAMED - 2 :] = [f"{len(names) - _CLUES_NAMED + 2} more clues"]
+        demand = kind_named(self.puzzle.kind).clue_demand
         if len(names) == 1:
-            return f"no solution: {names[0]} cannot hold"
-        return f"no solution: {', '.join(names[:-1])} and {names[-1]} cannot hold together"
+            return f"no solution: {names[0]} cannot {demand}"
+        each = "both" if len(names) == 2 else "all"
+        return f"no solution: {', '.join(names[:-1])} and {names[-1]} cannot {each} {demand}"
 
     def as_json(self) -> dict[str, Any]:
         """What `pysolve explain --json` prints."""
@@ -68,7 +73,7 @@ class Explanation(NamedTuple):
             differences = records(self.differences)
             return {"status": self.status, "steps": steps, "solution": self.solution, "differences": differences}
         conflict = [{key: value for key, value in clue.items() if value} for clue in records(self.conflict)]
-        return {"status": self.status, "conflict": conflict, "reason": self.headline(), "proof": steps}
+        return {"status": self.status, "conflict": conflict, "reason": self.headline(), "proof": steps, "note": IGNORED}
 
     def svg(self) -> str:
         """The solution, or the puzzle with its conflict highlighted."""
@@ -84,7 +89,8 @@ class Explanation(NamedTuple):
         differing = [at for difference in self.differences for at in difference.where]
         return step_page(
             self.puzzle,
-            self.headline(),
+            self.scene(),
+            self.headline() if self.status == "solved" else f"{self.headline()}. {FADED}",
             first_candidates(self.puzzle, clues),
             self.steps,
             cells=differing,
@@ -97,11 +103,19 @@ class Explanation(NamedTuple):
     def picture(self) -> Picture:
         if self.solution is not None:
             return self.solution.picture()
-        return self.puzzle.picture()._replace(conflict=self.conflict_cells())
+        return Picture(self.scene(), conflict=self.conflict_cells())
+
+    def scene(self) -> Scene:
+        """The puzzle as the steps take it. A proof ignores the clues outside its conflict, so those are faded."""
+        scene = self.puzzle.picture().scene
+        return scene if self.status == "solved" else with_clues_faded(scene, self._clue_cells())
 
     def conflict_cells(self) -> Sequence[Position]:
         if self.status != "solved" and not self.conflict:
             return self.steps[-1].cells
+        return self._clue_cells()
+
+    def _clue_cells(self) -> list[Position]:
         locate = kind_named(self.puzzle.kind).clue_position
         numbered = [locate(self.puzzle, clue.clue) for clue in self.conflict if locate and clue.clue]
         return [*numbered, *(clue.position for clue in self.conflict if clue.position)]

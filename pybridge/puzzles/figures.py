@@ -16,6 +16,7 @@ Point = tuple[float, float]
 
 def step_page(
     puzzle: Puzzle,
+    scene: Scene,
     opening: str,
     candidates: Sequence[Fact],
     steps: Sequence[Step],
@@ -26,7 +27,10 @@ def step_page(
 ) -> str:
     """A page whose first frame says `opening`, and shows the `written` values and the `candidates`."""
     kind = kind_named(puzzle.kind)
-    scene = kind.scene(puzzle)
+    if scene.values:  # a cell whose clue is ignored counts as empty, so its marks go over the clue
+        ignored = [shape for shape in scene.front if shape.style == "ignored"]
+        front = [shape for shape in scene.front if shape.style != "ignored"]
+        scene = scene._replace(back=[*scene.back, *ignored], front=front)
     drawn = {fact.where: fact_shapes(puzzle, scene, fact, is_written=True) for fact in written}
     drawn |= {fact.where: fact_shapes(puzzle, scene, fact, is_written=False) for fact in candidates}
     frames = [Frame("", opening, cells, drawn), *step_frames(puzzle, scene, dict(candidates), steps)]

@@ -64,7 +64,8 @@ class Hint(NamedTuple):
         written = [Fact(where, (value,)) for where, value in self.entries.values.items()]
         opening = "your position" if self.steps else self.headline()
         wrong = [at for mistake in self.mistakes for at in mistake.where]
-        return step_page(self.puzzle, opening, self.open_candidates(), self.steps, written=written, conflict=wrong)
+        scene, candidates = self.puzzle.picture().scene, self.open_candidates()
+        return step_page(self.puzzle, scene, opening, candidates, self.steps, written=written, conflict=wrong)
 
     def open_candidates(self) -> list[Fact]:
         """The `candidates`, without those that say only what the position shows: an entry, or no bridge."""

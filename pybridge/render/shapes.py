@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 Position = tuple[int, int]
@@ -48,6 +48,16 @@ class Scene(NamedTuple):
     front: Sequence[Shape]
     margin: int = 0  # cells round the grid
     values: int = 0  # how many different pencil marks a cell can have
+
+
+def with_clues_faded(scene: Scene, kept: Collection[Position]) -> Scene:
+    """The clues in front, which are givens and dots, are faded unless they stand at a position that is `kept`."""
+
+    def shown(shape: Shape) -> Shape:
+        is_ignored = not isinstance(shape, Line) and shape.style in ("given", "dot") and shape.at not in kept
+        return shape._replace(style="ignored") if is_ignored else shape
+
+    return scene._replace(front=list(map(shown, scene.front)))
 
 
 def ruling(rows: int, columns: int, style: str, every: tuple[int, int] = (1, 1)) -> list[Shape]:

@@ -25,6 +25,7 @@ _STYLES = {
     "conflict": 'fill="#ffb3ad"',
     "highlight": 'fill="#fdf0b0"',
     "given": f'fill="{_INK}" font-weight="bold"',
+    "ignored": 'fill="#ccc"',
     "found": f'fill="{_BLUE}"',
     "pencil": 'fill="#444"',
     "ruler": 'fill="#666" font-style="italic"',

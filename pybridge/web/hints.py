@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from ..game.state import Game
+from ..puzzles.explaining import FADED
 from ..puzzles.figures import fact_shapes, step_frames
 from ..puzzles.hinting import Hint
 from ..puzzles.kind import Where, kind_named
@@ -29,6 +30,8 @@ def hint_view(game: Game, hint: Hint) -> Json:
         view["after"] = position_view(Game.at(game.puzzle, game.entries._replace(values=kept)))
     elif hint.status == "unsolvable":
         view["reason"] = _why_unsolvable(hint)
+        view["front"] = shapes_view(hint.explanation().scene().front)
+        view["note"] = FADED
         view["cells"] = hint.explanation().conflict_cells()
         view["proof"] = [step.reason for step in hint.steps]
     return view
@@ -49,6 +52,9 @@ def _pictures(hint: Hint) -> Json:
     scene = kind_named(puzzle.kind).scene(puzzle)
     drawn = written_shapes(puzzle, scene, hint.entries.values)
     frames = step_frames(puzzle, scene, dict(hint.candidates), hint.steps)
+    # The page reads out the first step's cells by row and column, which a clue beside the grid does not have.
+    inside = [(row, column) for row, column in frames[0].cells if 0 < row <= scene.rows and 0 < column <= scene.columns]
+    frames[0] = frames[0]._replace(cells=inside)
     last = hint.steps[-1]
     is_plain = len(hint.steps) == 1 and not last.chain
     if is_plain:

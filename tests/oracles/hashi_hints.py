@@ -180,7 +180,9 @@ def _blocked_exit(sea, step, count, ends, name, amount):
     return {pair: AMOUNTS[amount]}
 
 
-@reads(r"the only ways out for <GROUP> are <TEXT>\. With <N> bridges? between <PAIR>, none is open, so there is <AMOUNT>")
+@reads(
+    r"the only ways out for <GROUP> are <TEXT>\. With <N> bridges? between <PAIR>, none is open, so there is <AMOUNT>"
+)
 def _named_exits(sea, step, name, exits, count, ends, amount):
     assert set(map(pair_in, re.findall(f"{_AT} to {_AT}", exits))) == sea.ways_out(_group(name, step))
     return _blocked_exit(sea, step, count, ends, name, amount)
@@ -230,16 +232,17 @@ def _chessboard(sea, step, start, ends, circles, squares, amount):
     return {pair: AMOUNTS[amount]}
 
 
-@reads("<ISLAND> needs <NEED>, but has (?:no room left|room for only <N>)")
-def _too_little_room(sea, step, name, need, room):
-    at = sea.island(name, need)
-    assert sum(sea.rooms(at).values()) == int(room or 0) < sea.missing[at] and step.cells == (at,)
+@reads("<ISLAND> needs <NEED>, but has (?:no room left|room only for <TEXT>)")
+def _too_little_room(sea, step, name, need, text):
+    at, rooms = sea.island(name, need), _rooms(text or "")
+    assert rooms == sea.rooms(at) and sum(rooms.values()) < sea.missing[at] and step.cells == (at,)
     return {}
 
 
-@reads("<ISLAND> has room for <N> bridges? in all")
-def _too_little_in_all(sea, step, name, room):
-    return _too_little_room(sea, step, name, name.split()[1], room)
+@reads("<ISLAND> has room for <N> bridges? in all: <TEXT>")
+def _too_little_in_all(sea, step, name, room, text):
+    assert int(room) == sum(_rooms(text).values())
+    return _too_little_room(sea, step, name, name.split()[1], text)
 
 
 @reads("no bridge can join <GROUP> to the rest")
