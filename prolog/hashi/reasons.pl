@@ -247,7 +247,7 @@ amount(0b110, 'at least one bridge').
 entry_name(Link-Mask, Board, Text) :-
     ends(Board, Link, A, B),
     ( Mask =:= 0b100 -> Bridge = 'double bridge' ; Bridge = bridge ),
-    sentence('your ~w between ~w and ~w', [Bridge, A, B], Text).
+    sentence('a ~w between ~w and ~w', [Bridge, A, B], Text).
 
 %!  misfit(+Board, +Where:list, +Bridges:integer, -Text:string) is det.
 %

@@ -56,7 +56,7 @@ clue_words(no_order(Views), Board, Text, Positions) :-
     ( Opposite = [view(_, _, Back, _)] -> true ; Back = 0 ),
     unit_name(Line, Name),
     blocking_cells(Board, Front, Back, Cells, Blocking),
-    findall(Claim, ( member(Cell, Blocking), cell_words(Board, Cell, Claim) ), Claims),
+    maplist(cell_words(Board), Blocking, Claims),
     (   Blocking \== []
     ->  short_sentence([ '~w cannot show ~w when ~w'-[Name, and(Clues), and(Claims)],
                          'with the candidates that remain, ~w cannot show ~w'-[Name, and(Clues)]
@@ -67,6 +67,14 @@ clue_words(no_order(Views), Board, Text, Positions) :-
     ),
     cell_positions(Board, Blocking, BlockingAt),
     append(CluesAt, BlockingAt, Positions).
+clue_words(crowded(Line, Cells), Board, Text, Positions) :-
+    unit_name(Line, Name),
+    blocking_cells(Board, 0, 0, Cells, Blocking),
+    maplist(cell_words(Board), Blocking, Claims),
+    short_sentence([ '~w cannot hold each height once when ~w'-[Name, and(Claims)],
+                     'with the candidates that remain, ~w cannot hold each height once'-[Name]
+                   ], Text),
+    cell_positions(Board, Blocking, Positions).
 
 view_words(Board, view(Side, Line, Clue, _), Text, At) :-
     grid_size(Board, Size),

@@ -129,31 +129,36 @@ contradiction(clues(Line, Sides), Board, Because) :-
     \+ supported(Board, Clued, _),
     broken_clues(Board, Clued, Sides, Because).
 
-% The line has no order that fits its clues, and those at Sides are to blame: one alone if it can be, or else both.
-broken_clues(Board, Clued, Sides, Because) :-
-    Clued = line(Line, _, _, _),
+% The line has no order that fits its clues. Those at Sides are to blame, and they are as few as can be.
+broken_clues(Board, line(Line, _, _, Cells), Sides, Because) :-
     grid_extra(Board, city(Views, _, _)),
-    findall(view(Side, Line, Clue, Cells), member(view(Side, Line, Clue, Cells), Views), Both),
-    (   convlist(broken_view(Board), Both, Broken),
+    findall(View, ( View = view(_, Line, _, _), member(View, Views) ), Own),
+    (   convlist(broken_view(Board), Own, Broken),
         Broken \== []
-    ->  member(Side-Because, Broken),
-        Sides = [Side]
-    ;   Both = [view(Front, _, _, Cells), view(Back, _, _, _)],
-        \+ is_spoilt(Board, Cells),
-        Sides = [Front, Back],
-        Because = no_order(Both)
+    ->  member(Sides-Because, Broken)
+    ;   can_show(Board, 0, Cells)
+    ->  maplist(arg(1), Own, Sides),
+        Because = no_order(Own)
+    ;   \+ breaks_plainly(Board, Cells),
+        Sides = [],
+        Because = crowded(Line, Cells)
     ).
 
-broken_view(Board, View, Side-Because) :-
+broken_view(Board, View, [Side]-Because) :-
     View = view(Side, _, Clue, Cells),
     (   buildings_seen(Board, Cells, 0, Count)
     ->  Count =\= Clue,
         Because = miscounted(View, Count)
-    ;   \+ is_spoilt(Board, Cells),
-        maplist(board_mask(Board), Cells, Masks),
-        \+ has_order(Clue, 0, Masks),
+    ;   can_show(Board, 0, Cells),
+        \+ can_show(Board, Clue, Cells),
         Because = no_order([View])
     ).
+
+% Cells can hold each height once, and show Clue from their first end. A Clue of 0 asks for nothing.
+can_show(Board, Clue, Cells) :-
+    \+ breaks_plainly(Board, Cells),
+    maplist(board_mask(Board), Cells, Masks),
+    has_order(Clue, 0, Masks).
 
 % Count of Cells are taller than Tallest and than all before them. Fails if that depends on a cell that is still open.
 buildings_seen(Board, Cells, Tallest, Count) :-
@@ -166,14 +171,16 @@ buildings_seen(Board, Cells, Tallest, Count) :-
         Count is Later + sign(Taller - Tallest)
     ).
 
-% Cells repeat a height, or one has none left. That breaks a rule of its own, for which no clue is to blame.
-is_spoilt(Board, Cells) :-
-    (   member(Cell, Cells),
-        board_mask(Board, Cell, 0)
-    ->  true
-    ;   convlist(written_value(Board), Cells, Heights),
+% Cells repeat a height or have no place for one, or one has no height left. latin_contradiction/3 tells those.
+breaks_plainly(Board, Cells) :-
+    (   convlist(written_value(Board), Cells, Heights),
         \+ is_set(Heights)
-    ).
+    ;   tally(Board, Cells, Written, Possible, _),
+        \+ ( length(Cells, Size), popcount(Written \/ Possible) =:= Size )
+    ;   member(Cell, Cells),
+        board_mask(Board, Cell, 0)
+    ),
+    !.
 
 words(Because, Board, Text, Figure) :-
     clue_words(Because, Board, Text, Figure).

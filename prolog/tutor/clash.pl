@@ -27,7 +27,8 @@ suspect_clues(Kind, Puzzle, Suspects) :-
         findall(Place, limit(5, clash(Kind, Puzzle, Rounds, All, Place)), Places),
         Places \== []
     ->  maplist(clues_behind(Kind, Puzzle, Rounds, All), Places, Clashes),
-        map_list_to_pairs(length, Clashes, Sized),
+        sort(0, @>, Clashes, LatestFirst),          % Among equals the later clues stay, as in shrink/3.
+        map_list_to_pairs(length, LatestFirst, Sized),
         keysort(Sized, [_-Suspects|_])
     ;   Suspects = All
     ).

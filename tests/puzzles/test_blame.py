@@ -124,6 +124,13 @@ def test_a_repeated_height_is_not_blamed_on_a_clue():
     assert [fault.reason for fault in row_game(3, 0, [1, 1, 0, 0, 0]).faults] == ["row 1 repeats 1, at (1,1) and (1,2)"]
 
 
+def test_two_cells_that_need_the_same_height_are_not_blamed_on_a_clue():
+    givens = [[0] * 5, [1, 2, 0, 0, 0], [2, 3, 0, 0, 0], [3, 4, 0, 0, 0], [4, 1, 0, 0, 0]]
+    faults = Game.open("skyscrapers", skyscrapers.bordered([0] * 15 + [2, 0, 0, 0, 0], givens)).faults
+    reason = "row 1 cannot hold each height once when (1,1) can only be 5 and (1,2) can only be 5"
+    assert [(fault.reason, fault.cells) for fault in faults] == [(reason, ((1, 1), (1, 2)))]
+
+
 def test_the_clues_that_are_marked_are_just_those_that_a_row_cannot_meet():
     def can_show(left, right):
         return any(skyscrapers.fits([left, *heights, right], order) for order in itertools.permutations(range(1, 6)))
@@ -151,7 +158,7 @@ def test_the_clues_that_are_marked_are_just_those_that_a_row_cannot_meet():
             "hashi",
             "203\n000\n001",
             [[[1, 3], [3, 3], 2]],
-            "your double bridge between (1,3) and (3,3) cannot be right: the 1 at (3,3) has 2 bridges",
+            "a double bridge between (1,3) and (3,3) cannot be right: the 1 at (3,3) has 2 bridges",
         ),
     ],
 )

@@ -88,4 +88,4 @@ def test_a_mistake_is_told_in_a_players_words(player):
     player.write(3, 3, "Shift+ArrowUp", "Shift+ArrowUp")
     player.press("Check")
     player.sees("One entry is wrong")
-    assert "Your double bridge between (1,3) and (3,3) cannot be right" in player.message.inner_text()
+    assert "A double bridge between (1,3) and (3,3) cannot be right" in player.message.inner_text()
