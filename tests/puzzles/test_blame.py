@@ -66,7 +66,8 @@ def test_an_island_with_too_few_neighbours_is_the_conflict():
         puzzle = generate("hashi", 9, difficulty="easy", seed=seed)
         column = next(column for column, number in enumerate(puzzle[0]) if number)
         found = explain("hashi", with_cells(puzzle, {(0, column): 5}))
-        assert [clue.position for clue in found.conflict] == [(1, column + 1)] and len(found.steps) == 1
+        assert [clue.position for clue in found.conflict] == [(1, column + 1)]
+        assert found.steps[0].reason.startswith(f"the 5 at (1,{column + 1}) has room for")
 
 
 def test_an_attacker_out_of_reach_is_the_conflict():
