@@ -3,7 +3,6 @@
 :- use_module(library(solution_sequences)).
 :- use_module('../search/conflict').
 :- use_module('../search/search').
-:- use_module('../tutor/clash').
 :- use_module('../tutor/steps').
 :- use_module('../tutor/tell').
 :- use_module(parts).
@@ -54,8 +53,7 @@ full_explanation(Kind, Puzzle, Limit, Explanation) :-
 %   Explanation is unsolvable(Conflict, Steps) for Puzzle, which has no solution.
 
 unsolvable_explanation(Kind, Puzzle, unsolvable(Conflict, Steps)) :-
-    suspect_clues(Kind, Puzzle, Suspects),
-    minimal_conflict(Kind, Puzzle, Suspects, Clues, Lesser),
+    minimal_conflict(Kind, Puzzle, Clues, Lesser),
     clue_labels(Kind, Puzzle, Clues, Conflict),
     disproof(Kind, Lesser, Steps).
 

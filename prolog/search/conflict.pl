@@ -1,9 +1,10 @@
-:- module(search_conflict, [minimal_conflict/5, clue_labels/4]).
+:- module(search_conflict, [minimal_conflict/4, clue_labels/4]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(nb_set)).
 :- use_module(library(ordsets)).
 :- use_module('../core/parts').
+:- use_module('../tutor/clash').
 :- use_module(search).
 :- use_module(shrink).
 
@@ -13,19 +14,21 @@ To lift a clue is to leave it out of the puzzle. core/protocol.pl describes the
 predicates of a puzzle's clues.pl, which say how.
 */
 
-%!  minimal_conflict(+Kind, +Puzzle, +Clues:list, -Conflict:list, -Lesser) is det.
+%!  minimal_conflict(+Kind, +Puzzle, -Conflict:list, -Lesser) is det.
 %
-%   Clues of Puzzle cannot hold together. Conflict are some of them that still
-%   cannot, but can when any one is lifted. It is [] when the layout alone is to
-%   blame. Lesser is the puzzle with those clues alone.
+%   Conflict are clues of the impossible Puzzle that cannot hold together, but
+%   can when any one is lifted. It is [] when the layout alone is to blame.
+%   Lesser is the puzzle with those clues alone.
 %
-%   A first pass drops a clue only if a short search shows that the rest is still
-%   impossible. That keeps the conflict easy to prove. A second pass, with no
-%   limit, goes over the clues that stayed only because a search gave up.
+%   It starts from the clues that a player would suspect. A first pass drops one
+%   only if a short search shows that the rest is still impossible. That keeps the
+%   conflict easy to prove. A second pass, with no limit, goes over the clues that
+%   stayed only because a search gave up.
 
-minimal_conflict(Kind, Puzzle, Clues, Conflict, Lesser) :-
+minimal_conflict(Kind, Puzzle, Conflict, Lesser) :-
     puzzle_part(Kind, clues, Module),
     puzzle_part(Kind, solver, Solver),
+    suspect_clues(Kind, Puzzle, Clues),
     empty_nb_set(GaveUp),
     shrink(impossible(Module, Solver, Puzzle, 20, GaveUp, []), Clues, Kept),
     sort(Kept, Fewer),
