@@ -9,6 +9,7 @@
             watched_island/2,
             watched_link/2,
             bounds/4,
+            spare/3,
             is_built/2,
             is_possible/2,
             is_undecided/2,
@@ -16,6 +17,7 @@
             missing/3,
             can_be_connected/1,
             groups/3,
+            names_group/2,
             segments/2,
             cut_link/4
           ]).
@@ -137,6 +139,14 @@ bounds(Board, Link, Low, High) :-
     Low is lsb(Mask \/ 0b100),
     High is msb(Mask \/ 0b001).
 
+%!  spare(+Board, +Link:integer, -Spare:integer) is det.
+%
+%   Link has room for so many more bridges.
+
+spare(Board, Link, Spare) :-
+    bounds(Board, Link, Low, High),
+    Spare is High - Low.
+
 %!  is_built(+Board, ?Link:integer) is nondet.
 %
 %   Link has at least one bridge.
@@ -224,6 +234,16 @@ groups(Board, Joins, Groups) :-
     board_scene(Board, Graph),
     findall(Link, call(Joins, Board, Link), Links),
     island_groups(Graph, Links, Groups).
+
+%!  names_group(?Island:integer, +Members:list(integer)) is semidet.
+%
+%   A group is named by its first island, but any of its islands finds it again.
+
+names_group(Island, Members) :-
+    (   var(Island)
+    ->  Members = [Island|_]
+    ;   memberchk(Island, Members)
+    ).
 
 %!  segments(+Board, -Segments:list(pair)) is det.
 %

@@ -4,6 +4,7 @@
 :- use_module(library(nb_set)).
 :- use_module(library(ordsets)).
 :- use_module('../core/parts').
+:- use_module('../tutor/clash').
 :- use_module(search).
 :- use_module(shrink).
 
@@ -19,14 +20,15 @@ predicates of a puzzle's clues.pl, which say how.
 %   can when any one is lifted. It is [] when the layout alone is to blame.
 %   Lesser is the puzzle with those clues alone.
 %
-%   A first pass drops a clue only if a short search shows that the rest is still
-%   impossible. That keeps the conflict easy to prove. A second pass, with no
-%   limit, goes over the clues that stayed only because a search gave up.
+%   It starts from the clues that a player would suspect. A first pass drops one
+%   only if a short search shows that the rest is still impossible. That keeps the
+%   conflict easy to prove. A second pass, with no limit, goes over the clues that
+%   stayed only because a search gave up.
 
 minimal_conflict(Kind, Puzzle, Conflict, Lesser) :-
     puzzle_part(Kind, clues, Module),
     puzzle_part(Kind, solver, Solver),
-    Module:clues(Puzzle, Clues),
+    suspect_clues(Kind, Puzzle, Clues),
     empty_nb_set(GaveUp),
     shrink(impossible(Module, Solver, Puzzle, 20, GaveUp, []), Clues, Kept),
     sort(Kept, Fewer),

@@ -9,8 +9,8 @@
 :- use_module('../latin/words').
 :- use_module('../tutor/board').
 :- use_module(lines).
+:- use_module(orders).
 :- use_module(reasons).
-:- use_module(solver).
 :- set_prolog_flag(optimise, true).
 
 /** <module> The techniques of Skyscrapers: edge clues, what a line's clues allow, and those of any Latin square
@@ -122,58 +122,65 @@ clued_line(Board, Line, Clued) :-
     ;   member(Clued, Lines)
     ).
 
-% Key holds those candidates of the line that its clues allow. table.pl describes the bits of a key.
-% Most lines are as they were when last asked about, so each remembers its result, even on backtracking.
-supported(Board, line(Line, Front, Back, Cells), Key) :-
-    grid_size(Board, Size),
-    board_masks(Board, Masks),
-    Stride is Size + 1,
-    line_key(Cells, Masks, Stride, 0, 0, Candidates),
-    grid_extra(Board, city(_, _, Recent)),
-    line_number(Line, Size, Number),
-    (   arg(Number, Recent, Candidates-Known)
-    ->  Key = Known
-    ;   line_filter(Size, Front, Back, Filter),
-        line_supports(Filter, Candidates, Key),
-        nb_setarg(Number, Recent, Candidates-Key)
-    ).
-
-line_number(row(Row), _, Row).
-line_number(column(Column), Size, Number) :-
-    Number is Size + Column.
-
-line_key([], _, _, _, Key, Key).
-line_key([Cell|Cells], Masks, Stride, Place, Key0, Key) :-
-    arg(Cell, Masks, Mask),
-    spread(Mask, Stride, 0, Bits),
-    Key1 is Key0 \/ (Bits << Place),
-    Next is Place + 1,
-    line_key(Cells, Masks, Stride, Next, Key1, Key).
-
-% Bits has a bit for each height of Mask, at a distance of Stride from each other.
-spread(Mask, Stride, Bits0, Bits) :-
-    (   Mask =:= 0
-    ->  Bits = Bits0
-    ;   Bits1 is Bits0 \/ (1 << ((lsb(Mask) - 1) * Stride)),
-        Others is Mask /\ (Mask - 1),
-        spread(Others, Stride, Bits1, Bits)
-    ).
-
-% Kept has the heights that Key allows at Place, of those in Mask.
-kept_heights(Size, Key, Place, Mask, Kept) :-
-    (   Mask =:= 0
-    ->  Kept = 0
-    ;   Height is lsb(Mask),
-        Others is Mask /\ (Mask - 1),
-        kept_heights(Size, Key, Place, Others, Taller),
-        Kept is Taller \/ (getbit(Key, (Height - 1) * (Size + 1) + Place) << Height)
-    ).
-
 contradiction(Place, Board, Because) :-
     latin_contradiction(Place, Board, Because).
-contradiction(line(Line), Board, no_order(Clued)) :-
+contradiction(clues(Line, Sides), Board, Because) :-
     clued_line(Board, Line, Clued),
-    \+ supported(Board, Clued, _).
+    \+ supported(Board, Clued, _),
+    broken_clues(Board, Clued, Sides, Because).
+
+% The line has no order that fits its clues. Those at Sides are to blame, and they are as few as can be.
+broken_clues(Board, line(Line, _, _, Cells), Sides, Because) :-
+    grid_extra(Board, city(Views, _, _)),
+    findall(View, ( View = view(_, Line, _, _), member(View, Views) ), Own),
+    (   convlist(broken_view(Board), Own, Broken),
+        Broken \== []
+    ->  member(Sides-Because, Broken)
+    ;   can_show(Board, 0, Cells)
+    ->  maplist(arg(1), Own, Sides),
+        Because = no_order(Own)
+    ;   \+ breaks_plainly(Board, Cells),
+        Sides = [],
+        Because = crowded(Line, Cells)
+    ).
+
+broken_view(Board, View, [Side]-Because) :-
+    View = view(Side, _, Clue, Cells),
+    (   buildings_seen(Board, Cells, 0, Count)
+    ->  Count =\= Clue,
+        Because = miscounted(View, Count)
+    ;   can_show(Board, 0, Cells),
+        \+ can_show(Board, Clue, Cells),
+        Because = no_order([View])
+    ).
+
+% Cells can hold each height once, and show Clue from their first end. A Clue of 0 asks for nothing.
+can_show(Board, Clue, Cells) :-
+    \+ breaks_plainly(Board, Cells),
+    maplist(board_mask(Board), Cells, Masks),
+    has_order(Clue, 0, Masks).
+
+% Count of Cells are taller than Tallest and than all before them. Fails if that depends on a cell that is still open.
+buildings_seen(Board, Cells, Tallest, Count) :-
+    (   ( Cells == [] ; grid_size(Board, Tallest) )
+    ->  Count = 0
+    ;   Cells = [Cell|Behind],
+        written_value(Board, Cell, Height),
+        Taller is max(Tallest, Height),
+        buildings_seen(Board, Behind, Taller, Later),
+        Count is Later + sign(Taller - Tallest)
+    ).
+
+% Cells repeat a height or have no place for one, or one has no height left. latin_contradiction/3 tells those.
+breaks_plainly(Board, Cells) :-
+    (   convlist(written_value(Board), Cells, Heights),
+        \+ is_set(Heights)
+    ;   tally(Board, Cells, Written, Possible, _),
+        \+ ( length(Cells, Size), popcount(Written \/ Possible) =:= Size )
+    ;   member(Cell, Cells),
+        board_mask(Board, Cell, 0)
+    ),
+    !.
 
 words(Because, Board, Text, Figure) :-
     clue_words(Because, Board, Text, Figure).

@@ -2,6 +2,8 @@
           [ technique_move/3,
             easiest_moves/3,
             move_changes/4,
+            sequels/3,
+            make_changes/2,
             make_move/2,
             make_moves/3,
             contradiction_at/3,
@@ -21,12 +23,17 @@ in a form that is the technique's own. A move holds no conclusions: they are
 worked out again each time it is made. So a move can be tried on a board that
 knows less, and it fails there if it needed what is missing.
 
+Some moves are so plain that a player takes them for part of the board: a new
+bridge closes the ways that it crosses. These are the sequels of a change, and
+are made along with it. So no later step counts what the player can see is gone.
+
 Two moves belong to no puzzle:
 
     move(contradiction, refutation(Supposed, Moves, Place))
         After the change Supposed, Moves lead to a contradiction at Place.
-    move(guess, Change)
-        Change is made without a reason.
+    move(guess, guess(Change, Why))
+        Change is made without a proof. Why is `several` if the board has
+        solutions both with it and without, and otherwise `stuck`.
 */
 
 :- meta_predicate needed_moves(+, +, 0, -).
@@ -65,11 +72,12 @@ easiest_moves(Board, Levels, Moves) :-
 
 move_changes(Board, move(Name, Place), Changes, Because) :-
     (   Name == guess
-    ->  Changes = [Place],
-        Because = guess(Place)
+    ->  Place = guess(Change, _),
+        Changes = [Change],
+        Because = Place
     ;   Name == contradiction
     ->  Place = refutation(Supposed, Moves, Ending),
-        \+ \+ ( learn(Board, Supposed),
+        \+ \+ ( make_changes(Board, [Supposed]),
                 make_moves(Board, Moves, _),
                 contradiction_at(Board, Ending, _)
               ),
@@ -89,13 +97,30 @@ opposite(Change, I-Others) :-
     change_mask(Change, I, Mask),
     Others is \ Mask.
 
+%!  sequels(+Board, +Changes:list, -Moves:list) is det.
+%
+%   Moves may apply as soon as Changes are made. Board is the one before them.
+
+sequels(Board, Changes, Moves) :-
+    board_steps(Board, Module),
+    findall(move(Name, Place), ( member(Change, Changes), Module:sequel(Board, Change, Name, Place) ), Moves).
+
+%!  make_changes(+Board, +Changes:list) is det.
+%
+%   Make Changes on Board, and then their sequels.
+
+make_changes(Board, Changes) :-
+    sequels(Board, Changes, Sequels),
+    maplist(learn(Board), Changes),
+    make_moves(Board, Sequels, _).
+
 %!  make_move(+Board, +Move) is semidet.
 %
 %   Make Move on Board. Fails if it does not apply there.
 
 make_move(Board, Move) :-
     move_changes(Board, Move, Changes, _),
-    maplist(learn(Board), Changes).
+    make_changes(Board, Changes).
 
 %!  make_moves(+Board, +Moves:list, -Made:list) is det.
 %

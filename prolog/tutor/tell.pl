@@ -1,11 +1,11 @@
 :- module(tutor_tell,
           [ move_step/3,
+            move_step/4,
             impossible_step/3,
             search_step/1,
             step_reason/2,
             step_facts/2,
             short_step/2,
-            change_claim/4,
             open_facts/2
           ]).
 :- use_module(library(apply)).
@@ -61,15 +61,31 @@ short_step(Step, step(Rule, Reason, Cells, Facts)) :-
 
 %!  move_step(+Board, +Move, -Step) is semidet.
 %
-%   Make Move on Board, and tell it as Step. Fails if it does not apply.
+%   Make Move on Board, with its sequels, and tell it as Step. Fails if it does not apply.
 
 move_step(Board, Move, Step) :-
+    move_fields(Board, Move, Changes, Fields),
+    changes_step(Board, Changes, make_changes, Fields, Step).
+
+%!  move_step(+Board, +Move, -Step, -Sequels:list) is semidet.
+%
+%   The same, but the Sequels are left to be told as steps of their own.
+
+move_step(Board, Move, Step, Sequels) :-
+    move_fields(Board, Move, Changes, Fields),
+    sequels(Board, Changes, Sequels),
+    changes_step(Board, Changes, learn_each, Fields, Step).
+
+learn_each(Board, Changes) :-
+    maplist(learn(Board), Changes).
+
+move_fields(Board, Move, Changes, [rule(Name)|Fields]) :-
     move_changes(Board, Move, Changes, Because),
     Move = move(Name, _),
-    reason_fields(Because, Board, Fields),
-    changes_step(Board, Changes, [rule(Name)|Fields], Step).
+    reason_fields(Because, Board, Fields).
 
-changes_step(Board, Changes, Fields, Step) :-
+% Step has these Fields, and tells what call(Make, Board, Changes) does to the board.
+changes_step(Board, Changes, Make, Fields, Step) :-
     board_steps(Board, Module),
     (   member(Change, Changes),
         Module:is_placement(Board, Change)
@@ -77,16 +93,19 @@ changes_step(Board, Changes, Fields, Step) :-
     ;   Places = false
     ),
     forget_changes(Board),
-    maplist(learn(Board), Changes),
+    call(Make, Board, Changes),
     maplist(change_fact(Board), Changes, Facts),
     changes_since(Board, Olds),
     convlist(removed_fact(Board), Olds, Removed),
     make_step([facts(Facts), places(Places), removed(Removed)|Fields], Step).
 
-reason_fields(guess(Change), Board, [reason(Reason), cells(Where)]) :-
+reason_fields(guess(Change, Why), Board, [reason(Reason), cells(Where)]) :-
     !,
     change_claim(Board, Change, Claim, Where),
-    sentence('no short argument settles the rest, so guess that ~w', [Claim], Reason).
+    (   Why == several
+    ->  sentence('the puzzle has several solutions, and they differ here, so guess that ~w', [Claim], Reason)
+    ;   sentence('no short argument settles the rest, so guess that ~w', [Claim], Reason)
+    ).
 reason_fields(refutation(Supposed, Moves, Place), Board, [reason(Reason), cells(Cells), chain(Chain)]) :-
     !,
     findall(Steps, chain(Board, Supposed, Moves, Place, Steps), [Chain]),
@@ -120,9 +139,9 @@ is_position((_, _)).
 chain(Board, Supposed, Moves, Place, [First|Steps]) :-
     change_claim(Board, Supposed, Claim, Where),
     sentence('suppose ~w', [Claim], Reason),
-    changes_step(Board, [Supposed], [rule(supposition), reason(Reason), cells(Where)], First),
+    changes_step(Board, [Supposed], make_changes, [rule(supposition), reason(Reason), cells(Where)], First),
     convlist(move_step(Board), Moves, Links),
-    impossible_step(Board, Place, Last),
+    once(impossible_step(Board, Place, Last)),
     append(Links, [Last], Steps).
 
 chain_cell(Chain, Cell) :-
@@ -135,10 +154,7 @@ chain_cell(Chain, Cell) :-
     step_cells(Last, Cells),
     member(Cell, Cells).
 
-%!  change_claim(+Board, +Change, -Text:string, -Where:list) is det.
-%
-%   Text states Change, which is about the unknown at Where.
-
+% Text states Change, which is about the unknown at Where.
 change_claim(Board, Change, Text, Where) :-
     board_steps(Board, Module),
     Module:claim(Change, Board, Text),
@@ -147,14 +163,11 @@ change_claim(Board, Change, Text, Where) :-
 
 %!  impossible_step(+Board, ?Place, -Step) is nondet.
 %
-%   Step tells the contradiction that Board has at Place.
+%   Step tells a contradiction that Board has at Place.
 
 impossible_step(Board, Place, Step) :-
     board_steps(Board, Module),
-    (   var(Place)
-    ->  Module:contradiction(Place, Board, Because)
-    ;   contradiction_at(Board, Place, Because)
-    ),
+    Module:contradiction(Place, Board, Because),
     reason_fields(Because, Board, Fields),
     make_step([rule(impossible)|Fields], Step).
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from ..game.state import Game
+from ..puzzles.explaining import FADED
 from ..puzzles.figures import fact_shapes, step_frames
 from ..puzzles.hinting import Hint
 from ..puzzles.kind import Where, kind_named
 from ..puzzles.solving import solve
 from ..puzzles.steps import records
-from ..puzzles.values import Puzzle
 from ..render.page import Frame
 from ..render.shapes import Shape
 from .requests import Json
@@ -30,6 +30,8 @@ def hint_view(game: Game, hint: Hint) -> Json:
         view["after"] = position_view(Game.at(game.puzzle, game.entries._replace(values=kept)))
     elif hint.status == "unsolvable":
         view["reason"] = _why_unsolvable(hint)
+        view["front"] = shapes_view(hint.explanation().scene().front)
+        view["note"] = FADED
         view["cells"] = hint.explanation().conflict_cells()
         view["proof"] = [step.reason for step in hint.steps]
     return view
@@ -46,20 +48,20 @@ def _why_unsolvable(hint: Hint) -> str:
 
 def _pictures(hint: Hint) -> Json:
     """What is "drawn" before the first step, a frame for each step with what that changes, and what is "placed"."""
-    # The sentences give values as numbers, so the pictures do too, even if the puzzle came in letters.
-    puzzle = Puzzle(hint.puzzle.kind, hint.puzzle, hint.puzzle.details._replace(symbols=""))
+    puzzle = hint.puzzle
     scene = kind_named(puzzle.kind).scene(puzzle)
     drawn = written_shapes(puzzle, scene, hint.entries.values)
     frames = step_frames(puzzle, scene, dict(hint.candidates), hint.steps)
+    # The page reads out the first step's cells by row and column, which a clue beside the grid does not have.
+    inside = [(row, column) for row, column in frames[0].cells if 0 < row <= scene.rows and 0 < column <= scene.columns]
+    frames[0] = frames[0]._replace(cells=inside)
     last = hint.steps[-1]
     is_plain = len(hint.steps) == 1 and not last.chain
     if is_plain:
         # One plain step is clearer without candidates all over the board, which would give away other moves too.
         frames = [frames[0]._replace(drawn={where: frames[0].drawn[where] for where, _ in last.changes})]
     else:
-        for fact in hint.candidates:
-            if fact.values != (hint.entries.values.get(fact.where),):  # otherwise it is drawn already, as an entry
-                drawn[fact.where] = fact_shapes(puzzle, scene, fact, is_written=False)
+        drawn |= {fact.where: fact_shapes(puzzle, scene, fact, is_written=False) for fact in hint.open_candidates()}
     return {
         "front": shapes_view(scene.front),
         "drawn": _drawn_view(drawn),
