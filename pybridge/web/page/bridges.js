@@ -2,7 +2,8 @@
 
 import { pointOf } from "./board.js";
 import { byId } from "./dom.js";
-import { cycle, game, valueAt } from "./game.js";
+import { game, valueAt } from "./game.js";
+import { cycle } from "./moves.js";
 import { draw } from "./shapes.js";
 import { ARROWS, cursor, moveCursor, spotOf } from "./spots.js";
 

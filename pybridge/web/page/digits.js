@@ -1,7 +1,8 @@
 // Controls for puzzles whose cells take digits and pencil marks.
 
 import { element } from "./dom.js";
-import { enter, erase, game, marksAt, toggleMark, valueAt } from "./game.js";
+import { game, marksAt, valueAt } from "./game.js";
+import { enter, erase, toggleMark } from "./moves.js";
 import { ARROWS, cursor, moveCursor } from "./spots.js";
 
 const SECOND_DIGIT_MILLISECONDS = 800;

@@ -1,10 +1,8 @@
 // The game in hand, and its history. The server makes each new position; this module only remembers them.
 
-import { applied, changeBetween, reverted } from "./changes.js";
+import { changeBetween } from "./changes.js";
 import { ask } from "./server.js";
 import * as storage from "./storage.js";
-
-const EMPTY = { values: [], marks: [] };
 
 export const game = {
   puzzle: null, // the clues, which go with each request
@@ -82,7 +80,7 @@ export function record(view) {
   show(view);
 }
 
-function show(view) {
+export function show(view) {
   game.view = view;
   values = new Map(view.position.values.map(({ where, value }) => [String(where), value]));
   marks = new Map(view.position.marks.map((noted) => [String(noted.cell), noted.values]));
@@ -102,58 +100,4 @@ export function valueAt(place) {
 
 export function marksAt(place) {
   return marks.get(String(place.where)) ?? [];
-}
-
-async function play(place, value) {
-  record(await askAboutGame("play", { move: { where: place.where, value } }));
-}
-
-async function pencil(place, noted) {
-  record(await askAboutGame("play", { pencil: { cell: place.where[0], values: noted } }));
-}
-
-/** A move is dropped if another puzzle has been opened while it waited for its turn. */
-function moveAt(place, task) {
-  inTurn(() => game.board.places.includes(place) && task());
-}
-
-export function enter(place, value) {
-  moveAt(place, () => play(place, value));
-}
-
-/** Go to the place's next value, and from the highest back to none. */
-export function cycle(place) {
-  moveAt(place, () => play(place, (valueAt(place) + 1) % (game.board.highest + 1)));
-}
-
-export function toggleMark(place, value) {
-  moveAt(place, () => {
-    const noted = marksAt(place);
-    return pencil(place, noted.includes(value) ? noted.filter((mark) => mark !== value) : [...noted, value]);
-  });
-}
-
-/** Erase the place's value, or its pencil marks if it has no value. */
-export function erase(place) {
-  moveAt(place, () => (marksAt(place).length && !valueAt(place) ? pencil(place, []) : play(place, 0)));
-}
-
-export function restart() {
-  inTurn(async () => record(await askAboutGame("play", { position: EMPTY })));
-}
-
-export function undo() {
-  inTurn(() => travel(game.done, game.undone, reverted));
-}
-
-export function redo() {
-  inTurn(() => travel(game.undone, game.done, applied));
-}
-
-/** Move the last change of one list to the other, and go to the position that `follow` makes of it. */
-async function travel(from, to, follow) {
-  if (!from.length) return;
-  const view = await askAboutGame("play", { position: follow(game.view.position, from.at(-1)) });
-  to.push(from.pop());
-  show(view);
 }

@@ -3,8 +3,9 @@
 import { changeZoom } from "./board.js";
 import { openChooser } from "./chooser.js";
 import { byId } from "./dom.js";
-import { game, redo, restart, undo } from "./game.js";
+import { game } from "./game.js";
 import { check, hint, solve } from "./help.js";
+import { redo, restart, undo } from "./moves.js";
 import { handlingOf } from "./puzzles.js";
 import { spotOf } from "./spots.js";
 

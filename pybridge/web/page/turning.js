@@ -2,7 +2,8 @@
 
 import { ERASING_KEYS, eraseAtCursor } from "./digits.js";
 import { element, svgElement } from "./dom.js";
-import { cycle, enter, valueAt } from "./game.js";
+import { valueAt } from "./game.js";
+import { cycle, enter } from "./moves.js";
 import { ARROWS, cursor, moveCursor, spotOf } from "./spots.js";
 
 /** `piece` is what one is called. `aims` has the `name` and the `icon`, an SVG path, of each digit from 1. */
