@@ -18,6 +18,7 @@ from ..puzzles.values import Puzzle
 from ..render.shapes import Position
 
 _NEEDS = ("tutor/play", "{}/steps")
+_FINISH_NEEDS = ("tutor/finish", "{}/solver", "{}/steps")
 
 
 class Refused(Exception):
@@ -98,6 +99,15 @@ class Game(NamedTuple):
         for fact in step.changes if step.places else ():
             after = after.play(Move(fact.where, min(fact.values)))
         return after._replace(before=self)
+
+    def finish(self) -> Game:
+        """A whole solution, as one move to undo. An entry stays if it can stand with the earlier ones that stay."""
+        written = Entries(self.entries.values).terms()
+        found = ask("tutor_finish:finished_position", self.puzzle, written, needs=_FINISH_NEEDS, timeout=None)
+        if found is None:
+            raise Refused("this puzzle has no solution")
+        values = {tuple(entry.args[0]): entry.args[1] for entry in found}
+        return self._with(self.entries._replace(values=values))._replace(before=self)
 
     def _with(self, entries: Entries) -> Game:
         written = Entries(entries.values).terms()
