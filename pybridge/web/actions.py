@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import itertools
+import functools
 import secrets
 from typing import NamedTuple
 
+from ..engine import pool
 from ..formats.errors import PuzzleError
 from ..game.state import Game
 from ..puzzles import kind_names
 from ..puzzles.calls import has_part
 from ..puzzles.generating import DIFFICULTIES, new_puzzles
-from ..puzzles.kind import kind_named
-from ..puzzles.positions import Entries, playing_of
-from ..puzzles.reading import check_options, entries
+from ..puzzles.kind import Kind, kind_named
+from ..puzzles.reading import check_options
 from ..puzzles.solving import solve
 from ..puzzles.values import Puzzle
-from . import requests, views
+from . import pasted, requests, views
 from .hints import hint_view
 from .requests import Json, field
-
-_READING_SECONDS = 5.0
 
 
 class Opening(NamedTuple):
@@ -35,10 +33,8 @@ class Opening(NamedTuple):
 
 
 def start(opening: Opening | None) -> Json:
-    playable = [kind for kind in map(kind_named, kind_names()) if kind.playing and has_part(kind.name, "steps")]
     return {
-        "kinds": [views.kind_view(kind) for kind in playable],
-        "levels": DIFFICULTIES,
+        "kinds": [views.kind_view(kind) | {"levels": _levels(kind.name)} for kind in _playable()],
         "opening": opening and views.whole_game(opening.game) | {"run": opening.run},
     }
 
@@ -50,14 +46,9 @@ def read(request: Json) -> Json:
     number = field(request, "number", int, 1)
     if not 1 <= number <= requests.MAX_PUZZLES:
         raise PuzzleError(f"the puzzle's number must be from 1 to {requests.MAX_PUZZLES:,}")
-    every = entries(kind, requests.text_of(request), options, timeout=_READING_SECONDS)
-    found = list(itertools.islice(every, number + 1))
-    if len(found) < number:
-        raise PuzzleError(f"there is no puzzle {number}: the last one is number {len(found)}")
-    entry = found[number - 1]
-    if isinstance(entry.puzzle, PuzzleError):
-        raise entry.puzzle
-    return views.whole_game(_open(entry.puzzle)) | {"note": entry.note, "several": len(found) > 1}
+    found = pasted.find(kind, _playable(), requests.text_of(request), options, number)
+    remarks = {"note": found.note, "several": found.is_one_of_several, "refusal": found.refusal}
+    return views.whole_game(_open(found.puzzle)) | remarks
 
 
 def generate(request: Json) -> Json:
@@ -67,7 +58,7 @@ def generate(request: Json) -> Json:
 
 
 def resume(request: Json) -> Json:
-    """A game that the browser has kept."""
+    """A game that the browser has kept, or is about to keep."""
     return views.whole_game(requests.game_of(request))
 
 
@@ -88,14 +79,26 @@ def hint(request: Json) -> Json:
     return hint_view(game, game.hint())
 
 
+def examine(request: Json) -> Json:
+    """Why the puzzle has no solution, as `hint` says it. If it has one, no time is spent on finding a hint."""
+    puzzle, _ = requests.puzzle_and_entries(request)
+    return hint(request) if solve(puzzle.kind, puzzle) is None else {"status": "solvable"}
+
+
 def finish(request: Json) -> Json:
     """The position of a whole solution."""
-    puzzle, _ = requests.puzzle_and_entries(request)
-    solution = solve(puzzle.kind, puzzle)
-    if solution is None:
-        raise PuzzleError("this puzzle has no solution")
-    values = dict(playing_of(kind_named(puzzle.kind)).entries(puzzle, solution))
-    return views.position_view(Game.at(puzzle, Entries(values)))
+    return views.position_view(requests.game_of(request).finish())
+
+
+def _playable() -> list[Kind]:
+    return [kind for kind in map(kind_named, kind_names()) if kind.playing and has_part(kind.name, "steps")]
+
+
+@functools.cache
+def _levels(kind: str) -> list[str]:
+    """Those at which this kind of puzzle can be generated."""
+    with pool.borrow("core/generate", f"{kind}/steps") as prolog:
+        return [level for level in DIFFICULTIES if prolog.once("generate:has_level(K, L)", K=kind, L=level)]
 
 
 def _open(puzzle: Puzzle) -> Game:

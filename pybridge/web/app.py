@@ -44,6 +44,7 @@ def make_app(port: int, opening: actions.Opening | None, is_stopping: Callable[[
             route("resume", actions.resume, limits.QUICK_SECONDS),
             route("play", actions.play, limits.QUICK_SECONDS),
             route("hint", actions.hint, limits.SEARCH_SECONDS),
+            route("examine", actions.examine, limits.SEARCH_SECONDS),
             route("finish", actions.finish, limits.SEARCH_SECONDS),
             route("generate", actions.generate, limits.GENERATE_SECONDS),
             Mount("/", StaticFiles(directory=_PAGE, html=True)),

@@ -13,7 +13,7 @@ from ..puzzles.details import Details
 from ..puzzles.explaining import kind_with_steps
 from ..puzzles.kind import Kind, kind_named
 from ..puzzles.positions import Entries
-from ..puzzles.reading import one_puzzle, rows_between_slashes
+from ..puzzles.reading import one_puzzle
 from ..puzzles.values import Puzzle
 from ..render.shapes import Position
 
@@ -41,7 +41,7 @@ def kind_of(data: Json) -> Kind:
 def text_of(request: Json) -> str:
     """What the player has pasted, or the text of the file that they have opened."""
     if "file" not in request:
-        return rows_between_slashes(kind_of(request), field(request, "text", str).rstrip("\n"))
+        return field(request, "text", str)
     try:
         content = base64.b64decode(field(request, "file", str), validate=True)
     except ValueError:

@@ -69,11 +69,14 @@ class Player:
     def finds(self, row, column, text):
         expect(self.spot(row, column)).to_have_attribute("aria-label", f"Row {row}, column {column}: {text}")
 
+    def names(self):
+        """What a screen reader says of each thing on the board."""
+        self.wait()
+        return self.page.locator(".spot").evaluate_all("spots => spots.map(spot => spot.ariaLabel)")
+
     def grid(self, size):
         """The numbers that the cells say they hold, with 0 for an empty one."""
-        self.wait()
-        names = self.page.locator(".spot").evaluate_all("spots => spots.map(spot => spot.ariaLabel)")
-        found = [re.match(r"Row \d+, column \d+: (?:given )?(\d*)", name) for name in names]
+        found = [re.match(r"Row \d+, column \d+: (?:given )?(\d*)", name) for name in self.names()]
         values = [int(cell[1] or 0) for cell in found if cell]
         return [values[start : start + size] for start in range(0, size * size, size)]
 

@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from pybridge import generate
@@ -110,10 +111,45 @@ def test_solve_can_be_stopped_or_skipped(player):
     assert sudoku.is_solution(empty, player.grid(9))
 
 
+@pytest.mark.parametrize(
+    ("kind", "text", "moves"),
+    [
+        ("sudoku", "1...............", [(1, 2, "4"), (4, 4, "3")]),
+        ("skyscrapers", "4 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0", [(1, 2, "4"), (4, 4, "3")]),
+        ("hashi", "[[3,0,3],[0,0,0],[3,0,3]]", [(1, 1, "Escape", "Shift+ArrowDown", "Shift+ArrowDown")]),
+        ("hashi", "[[3,0,3],[0,0,0],[3,0,3]]", [(1, 1, "Escape", "Shift+ArrowRight", "Shift+ArrowRight")]),
+        ("towers", "T..../..T../....T/.T.../...T.", [(1, 1, "3"), (2, 3, "2")]),
+    ],
+)
+def test_skipping_to_the_end_keeps_the_entries_that_are_in_a_solution(player, kind, text, moves):
+    player.paste(kind, text)
+    for move in moves:
+        player.write(*move)
+    entries = player.entries(kind)
+    player.press("Solve", "Skip to the end")
+    player.sees("Solved!")
+    assert len(entries) == len(moves) and [entry for entry in entries if entry not in player.entries(kind)] == []
+
+
+def test_an_impossible_puzzle_stays_so_after_a_move(player):
+    player.paste("sudoku", "531.7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79")
+    player.sees("This puzzle is impossible")
+    player.write(5, 5, "5")
+    player.finds(5, 5, "5")
+    player.sees("No solution")
+    held = []
+    player.page.route("**/api/examine", lambda route: held.append(route), times=1)
+    player.reload()
+    player.write(5, 5, "Delete")  # before Prolog has looked at the puzzle
+    player.sees("Your move")
+    held[0].continue_()
+    player.sees("No solution")
+
+
 def test_an_impossible_puzzle_shows_its_conflict(player):
     player.paste("sudoku", "1...........1...")
     player.sees("This puzzle is impossible")
-    player.sees("cannot hold together")
+    player.sees("No solution")
     expect(player.page.locator("#alarms text")).to_have_count(2)
 
 

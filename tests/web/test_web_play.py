@@ -162,11 +162,8 @@ def test_large_values_as_numbers_and_as_letters(player):
 
 def test_generating(player):
     player.press("New puzzle")
-    for menu, choice in (("#kind", "towers"), ("#size", "5"), ("#columns", "7"), ("#level", "tricky")):
+    for menu, choice in (("#kind", "towers"), ("#size", "5"), ("#columns", "7"), ("#level", "easy")):
         player.page.locator(menu).select_option(choice)
-    player.press("Generate")
-    expect(player.page.locator("#chooser-status")).to_contain_text("has no tricky techniques")
-    player.page.locator("#level").select_option("easy")
     player.press("Generate")
     expect(player.page.locator("#caption")).to_have_text("Tower defence · 5 × 7 · easy")
     assert len(list(towers.all_solutions(player.stored("game.towers")["puzzle"]["rows"]))) == 1

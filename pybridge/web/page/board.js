@@ -7,6 +7,7 @@ import { CELL, draw, redraw } from "./shapes.js";
 const ZOOMS = [1, 1.5, 2, 3, 4, 6];
 const SMALL_BOARD = 11; // up to this many cells across, a phone needs no zoom
 const FEW_CELLS = 3;
+const RULER = 0.46; // the breadth, in cells, of the strips that hold the row and column numbers
 
 let zoom = 0;
 
@@ -18,16 +19,26 @@ export function frame() {
 
 export function setUpBoard() {
   const { top, left, down, across } = frame();
-  byId("picture").setAttribute("viewBox", [left, top, across, down].map((length) => length * CELL).join(" "));
+  const { rulers } = game.board;
+  setViewBox(byId("picture"), [left, top, across, down]);
+  setViewBox(byId("row-numbers"), [left, top, RULER, down]);
+  setViewBox(byId("column-numbers"), [left, top, across, RULER]);
+  redraw(byId("row-numbers"), rulers.filter(({ at: [row] }) => row >= 1));
+  redraw(byId("column-numbers"), rulers.filter(({ at: [row] }) => row < 1));
   const board = byId("board");
   board.style.setProperty("--across", across);
   board.style.setProperty("--down", down);
+  board.style.setProperty("--ruler", RULER);
   board.dataset.kind = game.puzzle.kind;
   board.hidden = false;
   redraw(byId("back"), game.board.back);
   redraw(byId("front"), game.board.front);
   byId("zoom").hidden = Math.max(game.board.rows, game.board.columns) <= SMALL_BOARD;
   changeZoom(-zoom);
+}
+
+function setViewBox(svg, lengths) {
+  svg.setAttribute("viewBox", lengths.map((length) => length * CELL).join(" "));
 }
 
 export function changeZoom(steps) {
@@ -95,10 +106,32 @@ export function pointOf(event) {
   ];
 }
 
-/** On a zoomed board, scroll until the first highlighted cell is in sight. */
+/** Bring all that help has marked into sight. If it does not fit on a zoomed board, zoom out until it does. */
 export function scrollToHighlight() {
-  const [mark, viewport] = [byId("highlights").firstChild, byId("viewport")];
-  if (!mark) return;
-  const [inner, outer] = [mark.getBoundingClientRect(), viewport.getBoundingClientRect()];
-  viewport.scrollBy(inner.left - outer.left - outer.width / 2, inner.top - outer.top - outer.height / 2);
+  const layers = ["highlights", "under", "proposed", "over"].map(byId).filter((layer) => layer.firstChild);
+  if (!layers.length) return;
+  byId("viewport").scrollIntoView({ block: "nearest" });
+  const marked = () => boxAround(layers.map((layer) => layer.getBoundingClientRect()));
+  const fits = (inner, outer) => inner.width <= outer.width && inner.height <= outer.height;
+  while (zoom > 0 && !fits(marked(), boxInSight())) changeZoom(-1);
+  const [inner, outer] = [marked(), boxInSight()];
+  const shift = (start, end, length) =>
+    inner[start] >= outer[start] && inner[end] <= outer[end]
+      ? 0
+      : inner[start] - outer[start] - (outer[length] - inner[length]) / 2;
+  byId("viewport").scrollBy(shift("left", "right", "width"), shift("top", "bottom", "height"));
+}
+
+function boxAround(boxes) {
+  const [left, top] = ["left", "top"].map((side) => Math.min(...boxes.map((box) => box[side])));
+  const [right, bottom] = ["right", "bottom"].map((side) => Math.max(...boxes.map((box) => box[side])));
+  return new DOMRect(left, top, right - left, bottom - top);
+}
+
+/** The part of the screen in which the board shows, clear of its row and column numbers. */
+function boxInSight() {
+  const viewport = byId("viewport");
+  const { left, top } = viewport.getBoundingClientRect();
+  const ruler = byId("row-numbers").getBoundingClientRect().width;
+  return new DOMRect(left + ruler, top + ruler, viewport.clientWidth - ruler, viewport.clientHeight - ruler);
 }

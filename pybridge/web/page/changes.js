@@ -28,3 +28,26 @@ export function applied(position, { removed, added }) {
 export function reverted(position, { removed, added }) {
   return applied(position, { removed: added, added: removed });
 }
+
+/** The position at which a saved game began. */
+export function startOf({ position, done }) {
+  return done.reduceRight(reverted, position);
+}
+
+export function same(one, other) {
+  return JSON.stringify(one) === JSON.stringify(other);
+}
+
+/** Whether some stored data has the form of a position. */
+export function isPosition(data) {
+  const isListOf = (list, isItem) => Array.isArray(list) && list.every(isItem);
+  const isCell = (cell) => isListOf(cell, Number.isInteger);
+  return (
+    isListOf(data?.values, (entry) => isListOf(entry?.where, isCell) && Number.isInteger(entry.value)) &&
+    isListOf(data?.marks, (entry) => isCell(entry?.cell) && isListOf(entry.values, Number.isInteger))
+  );
+}
+
+export function isChange(data) {
+  return isPosition(data?.removed) && isPosition(data?.added);
+}

@@ -17,16 +17,19 @@ const READING_OPTIONS = [
 const dialog = byId("chooser");
 let kinds = [];
 let onChosen = null;
+let areColumnsChosen = false; // until then, they follow the rows
 let running = new AbortController();
 
-/** `chosen` is called with each new game, and with a note about it. */
-export function setUpChooser(start, chosen) {
-  kinds = start.kinds;
+/** `chosen` is called with each new game, and with notes about it. */
+export function setUpChooser(allKinds, chosen) {
+  kinds = allKinds;
   onChosen = chosen;
   byId("kind").replaceChildren(...kinds.map((kind) => new Option(kind.title, kind.name)));
-  byId("level").replaceChildren(...start.levels.map((level) => new Option(capitalised(level), level)));
   byId("kind").onchange = fillIn;
-  byId("size").onchange = () => (byId("columns").value = byId("size").value);
+  byId("size").onchange = () => {
+    if (!areColumnsChosen) byId("columns").value = byId("size").value;
+  };
+  byId("columns").onchange = () => (areColumnsChosen = true);
   byId("generate").onsubmit = generate;
   byId("read").onsubmit = readText;
   byId("browse").onclick = () => byId("file").click();
@@ -60,6 +63,10 @@ function fillIn() {
     byId(id).replaceChildren(...kind.sizes.map((size) => new Option(size)));
     byId(id).value = handlingOf(kind.name).size ?? kind.sizes[0];
   }
+  areColumnsChosen = false;
+  const level = byId("level").value;
+  byId("level").replaceChildren(...kind.levels.map((name) => new Option(capitalised(name), name)));
+  if (kind.levels.includes(level)) byId("level").value = level;
   byId("size-name").textContent = kind.oblong ? "Rows" : "Size";
   byId("columns").parentElement.hidden = !kind.oblong;
   byId("text").placeholder = `For example: ${kind.example}`;
@@ -104,6 +111,11 @@ function readFile() {
 }
 
 function read(source) {
+  if (!byId("number").validity.valid) {
+    byId("reading").open = true;
+    byId("number").focus();
+    return report("Which puzzle must be a whole number: 1 for the first, 2 for the second, and so on", "bad");
+  }
   const menus = [...byId("options").querySelectorAll("select")];
   const options = Object.fromEntries(menus.map((menu) => [menu.name, JSON.parse(menu.value)]));
   request("read", { ...source, options, number: Number(byId("number").value) || 1 }, "Reading…");
@@ -115,12 +127,17 @@ async function request(action, details, meanwhile) {
   const { signal } = running;
   report(meanwhile);
   try {
-    const whole = await ask(action, { kind: byId("kind").value, ...details }, signal);
-    const notes = whole.note ? [`The reader notes: ${whole.note}.`] : [];
-    if (whole.several) notes.push(`This is puzzle ${details.number} of several; Reading options can pick another.`);
+    const asked = chosenKind();
+    const found = await ask(action, { kind: asked.name, ...details }, signal);
+    const notes = found.note ? [`The reader notes: ${found.note}.`] : [];
+    if (found.refusal) {
+      const { title } = kinds.find(({ name }) => name === found.puzzle.kind);
+      notes.push(`This has been opened as ${title}, because it does not read as ${asked.title}: ${found.refusal}.`);
+    }
+    if (found.several) notes.push(`This is puzzle ${details.number} of several; Reading options can pick another.`);
     byId("number").value = 1;
     dialog.close();
-    onChosen(whole, notes);
+    onChosen(found, notes);
   } catch (error) {
     if (!signal.aborted) report(capitalised(error.message), "bad");
   }

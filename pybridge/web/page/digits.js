@@ -21,7 +21,7 @@ function isPencilOn() {
 }
 
 function write(place, value, asMark) {
-  if (!place) return;
+  if (!game.board.places.includes(place)) return; // a given, or a cell of a puzzle that has just been replaced
   if (asMark) toggleMark(place, value);
   else enter(place, value);
 }
@@ -40,7 +40,8 @@ function completions(text) {
   return game.board.symbols.filter((symbol) => symbol.toUpperCase().startsWith(text));
 }
 
-function writePending() {
+/** Whatever the player does next, other than typing on, comes after the value that they have begun. */
+export function writePending() {
   if (!pending) return;
   const { text, place, asMark, timer } = pending;
   clearTimeout(timer);
@@ -76,7 +77,7 @@ export const digits = {
   },
 
   /** Returns whether the key was used. */
-  onKey(event, isOnBoard) {
+  onKey(event) {
     // Some keyboards need Shift for every digit, so Shift means a pencil mark only where it gives another character.
     const isShiftedDigit = event.shiftKey && /^Digit\d$/.test(event.code) && !/^\d$/.test(event.key);
     const key = isShiftedDigit ? event.code.at(-1) : event.key;
@@ -84,7 +85,7 @@ export const digits = {
     if (key !== "Shift") writePending();
     if (ERASING_KEYS.includes(key)) eraseAtCursor();
     else if (key in ARROWS) moveCursor(ARROWS[key]);
-    else if (key === " " && isOnBoard) togglePencil();
+    else if (key === " ") togglePencil();
     else return false;
     return true;
   },

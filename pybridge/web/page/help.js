@@ -2,15 +2,18 @@
 
 import { drawBoard, scrollToHighlight } from "./board.js";
 import { sentence } from "./dom.js";
-import { askAboutGame, events, game, record, settled } from "./game.js";
+import { askAboutGame, events, game, settled } from "./game.js";
 import { showHint, stepCards } from "./hint.js";
-import { say, sayFailure, showVerdict } from "./message.js";
+import { say, sayFailure, showConflict, showVerdict } from "./message.js";
+import { adopt } from "./moves.js";
+import { connection } from "./server.js";
 
 const STEP_MILLISECONDS = 700;
 // An answer that comes sooner than this needs no word about waiting.
 const THINKING_MILLISECONDS = 400;
 
 let running = new AbortController();
+let examining = new AbortController();
 let isHelping = false; // whether the screen may show something other than the plain position
 let nextStage = null; // goes on with the hint that is being shown
 
@@ -28,8 +31,10 @@ function stopAndShowPosition() {
 }
 
 // Help is about one position, so it ends when the player does something else.
-events.addEventListener("busy", stopAndShowPosition);
+events.addEventListener("interrupt", stopAndShowPosition);
 events.addEventListener("change", () => (nextStage = null));
+events.addEventListener("open", examinePuzzle);
+connection.addEventListener("back", examinePuzzle);
 
 /** Run `task` in place of any other help. It gets the signal that tells it to give up. */
 async function help(task) {
@@ -65,12 +70,11 @@ function showOutcome(answer) {
       tone: "bad",
       title: isOne ? "One entry is wrong" : `${answer.mistakes.length} entries are wrong`,
       items: answer.mistakes.map((mistake) => sentence(mistake.reason)),
-      actions: { [isOne ? "Erase it" : "Erase them"]: () => record(answer.after) },
+      actions: { [isOne ? "Erase it" : "Erase them"]: () => adopt(answer.after) },
     });
   } else if (answer.status === "unsolvable") {
-    drawBoard({ wrong: answer.cells.map((at) => [at]) });
-    const items = answer.proof.map(sentence);
-    say({ tone: "bad", title: "This puzzle is impossible", text: sentence(answer.reason), items });
+    game.conflict = answer;
+    showConflict();
   } else {
     showVerdict();
   }
@@ -86,12 +90,16 @@ export function check() {
   });
 }
 
-/** Say so if the puzzle has no solution, and otherwise say nothing. */
-export function checkPuzzle() {
-  help(async (signal) => {
-    const answer = await askAboutGame("hint", {}, signal);
-    if (answer.status === "unsolvable") showOutcome(answer);
-  });
+/** A puzzle that Prolog did not make may be impossible, which the player should hear even after starting on it. */
+async function examinePuzzle() {
+  examining.abort();
+  examining = new AbortController();
+  if (!game.view || game.level || game.conflict || game.view.solved) return;
+  // If this fails or takes too long, the player has not asked for it, and Check will say what went wrong.
+  const answer = await askAboutGame("examine", {}, examining.signal).catch(() => null);
+  if (answer?.status !== "unsolvable") return;
+  game.conflict = answer;
+  if (!isHelping) showVerdict();
 }
 
 export function hint() {
@@ -109,7 +117,8 @@ export function solve() {
   help(async (signal) => {
     let answer = await think("hint", signal, actions);
     while (answer.after) {
-      record(answer.after);
+      await adopt(answer.after, { interrupts: false });
+      signal.throwIfAborted();
       if (answer.status === "hint") {
         const { picture, text } = stepCards(answer).at(-1);
         drawBoard(picture);
@@ -127,5 +136,5 @@ export function solve() {
 }
 
 function finish() {
-  help(async (signal) => record(await think("finish", signal)));
+  help(async (signal) => adopt(await think("finish", signal)));
 }

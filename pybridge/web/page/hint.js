@@ -2,8 +2,9 @@
 
 import { drawBoard, scrollToHighlight } from "./board.js";
 import { capitalised, sentence } from "./dom.js";
-import { game, record } from "./game.js";
+import { game } from "./game.js";
 import { say } from "./message.js";
+import { adopt } from "./moves.js";
 import { handlingOf } from "./puzzles.js";
 import { TECHNIQUES } from "./techniques.js";
 
@@ -71,7 +72,7 @@ export function showHint(hint) {
 
   function turn(steps) {
     index += steps;
-    if (index === all.length) return record(hint.after);
+    if (index === all.length) return adopt(hint.after);
     const { picture, onward, ...words } = all[index];
     const actions = { [onward]: () => turn(1) };
     if (index > 0) actions.Back = () => turn(-1);

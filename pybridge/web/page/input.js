@@ -2,12 +2,13 @@
 
 import { changeZoom } from "./board.js";
 import { openChooser } from "./chooser.js";
+import { writePending } from "./digits.js";
 import { byId } from "./dom.js";
 import { game } from "./game.js";
 import { check, hint, solve } from "./help.js";
-import { redo, restart, undo } from "./moves.js";
+import { keepUnanswered, redo, restart, undo } from "./moves.js";
 import { handlingOf } from "./puzzles.js";
-import { spotOf } from "./spots.js";
+import { cursor, focusCursor, spotOf } from "./spots.js";
 
 const BUTTONS = {
   undo,
@@ -37,30 +38,58 @@ export function listen() {
     spotOf(event)?.button.focus({ preventScroll: true }); // Safari does not focus a button that is clicked
     controls().onClick?.(event);
   };
-  // A click on the keypad leaves the focus on the board, so that the keyboard goes on working there.
-  byId("keypad").onmousedown = (event) => event.preventDefault();
-
+  document.addEventListener("click", beforeClick, { capture: true });
   document.onkeydown = (event) => {
-    if (game.view && !byId("chooser").open && useKey(event)) event.preventDefault();
+    if (game.view && !isDialogOpen() && useKey(event)) event.preventDefault();
   };
   document.onpaste = (event) => {
-    if (!byId("chooser").open) openChooser(event.clipboardData.getData("text"));
+    if (!isDialogOpen()) openChooser(event.clipboardData.getData("text"));
   };
+  addEventListener("pagehide", () => {
+    writePending();
+    keepUnanswered();
+  });
+}
+
+function isDialogOpen() {
+  return document.querySelector("dialog[open]") !== null;
+}
+
+/** Whether the keyboard can press this element, other than as a part of the board. */
+function isButton(target) {
+  return target.closest("button:not(.spot), summary") !== null;
+}
+
+function beforeClick({ target, detail }) {
+  writePending();
+  // A click on a button leaves the focus on the board, so that the keyboard goes on working there.
+  // One that comes from Enter or Space has a `detail` of 0.
+  if (detail > 0 && isButton(target) && !isDialogOpen()) focusCursor();
 }
 
 /** Returns whether the key was used. */
 function useKey(event) {
   const key = event.key.toLowerCase();
-  if (event.altKey) return false;
+  const presses = key === " " || key === "enter";
+  if (event.altKey || (presses && isButton(event.target))) return false;
   if (event.ctrlKey || event.metaKey) {
     if (key !== "z" && key !== "y") return false;
+    writePending();
     if (key === "y" || event.shiftKey) redo();
     else undo();
     return true;
   }
   if (key === "?") {
+    writePending();
     hint();
     return true;
   }
-  return controls().onKey(event, byId("board").contains(event.target));
+  if (controls().onKey(event)) {
+    if (key !== "escape") focusCursor();
+    return true;
+  }
+  // While no button has the focus, as after a reload, Enter and Space press the board's cursor.
+  if (!presses || spotOf(event)) return false;
+  cursor?.button.click();
+  return true;
 }

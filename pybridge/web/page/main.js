@@ -1,77 +1,85 @@
-// Starting the page, and choosing which game is in hand. The browser keeps one game of each kind.
+// Starting the page, and choosing which game is in hand.
 
-import { isEmpty } from "./changes.js";
+import { changeBetween, isEmpty, same, startOf } from "./changes.js";
 import { setUpChooser } from "./chooser.js";
-import { events, game, inTurn, open, resume, same } from "./game.js";
-import { checkPuzzle } from "./help.js";
+import { getBack, setUpEarlier } from "./earlier.js";
+import { announce, begin, events, follow, game, inTurn, resume } from "./game.js";
 import { listen } from "./input.js";
 import { say, sayFailure } from "./message.js";
+import { makeUnanswered } from "./moves.js";
 import { handlingOf } from "./puzzles.js";
-import { addNotes, setUpScreen } from "./screen.js";
-import { ask, connection, Unreachable } from "./server.js";
+import { currentName, gamesToGoOnWith } from "./saved.js";
+import { setUpScreen } from "./screen.js";
+import { ask, connection } from "./server.js";
 import { focusCursor } from "./spots.js";
-import * as storage from "./storage.js";
+import { shared, thisTab } from "./storage.js";
 
-/** The record of that name, or an empty one if there is none that can be read. */
-function recall(name) {
-  try {
-    return storage.load(name) ?? {};
-  } catch {
-    return {};
-  }
+/** The record with which to begin a whole game from the server. */
+function recordOf({ puzzle, view, level }) {
+  return { puzzle, position: view.position, level };
 }
 
 /** Go on with the saved game of a kind, or else start an easy one. */
-async function turnTo(kind) {
-  const name = `game.${kind.name}`;
-  const notes = [];
-  try {
-    const saved = storage.load(name);
-    if (saved) return await resume(saved);
-  } catch (error) {
-    if (error instanceof Unreachable || error.status >= 500) throw error;
-    storage.setAside(name);
-    notes.push(`The saved game could not be opened, and has been set aside: ${error.message}.`);
-  }
-  say({ title: "Prolog is making a puzzle…" });
-  const size = handlingOf(kind.name).size ?? kind.sizes[0];
-  open(await ask("generate", { kind: kind.name, size: String(size), level: "easy" }));
-  addNotes(notes);
+function turnTo(kind) {
+  return resume(kind.name, () => {
+    say({ title: "Prolog is making a puzzle…" });
+    const size = handlingOf(kind.name).size ?? kind.sizes[0];
+    return ask("generate", { kind: kind.name, size: String(size), level: "easy" }).then(recordOf);
+  });
 }
 
-/** The puzzle on the command line is opened once for each run, unless the saved game is of that very puzzle. */
-function shouldOpen(opening, lastRun) {
-  if (opening.run === lastRun) return false;
-  const saved = recall(`game.${opening.puzzle.kind}`);
-  return !same(saved.puzzle, opening.puzzle) || !isEmpty(opening.view.position);
+/**
+ * The puzzle on the command line is opened once for each run of the command.
+ * But a tab that is reloaded after the same command has been restarted goes on with whatever it was showing.
+ */
+function shouldOpen(opening) {
+  if (!opening || opening.run === shared.recall("page").run) return false;
+  const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
+  return !(isReload && same(thisTab.recall("command").record, recordOf(opening)));
 }
 
-/** A puzzle that Prolog did not make may be impossible, which the player should hear before starting on it. */
-async function bringIn(task) {
-  await inTurn(task);
-  if (game.view && !game.level && !game.view.solved) checkPuzzle();
+/** If a saved game began as the command's does, the player goes on with that one. */
+async function openFromCommand(opening) {
+  const { puzzle, position } = recordOf(opening);
+  const found = gamesToGoOnWith(puzzle.kind).find(
+    (saved) => same(saved.puzzle, puzzle) && (isEmpty(position) || !changeBetween(startOf(saved), position)),
+  );
+  if (!found) await begin({ puzzle, position });
+  else if (found.name === currentName(puzzle.kind)) await resume(puzzle.kind, () => ({ puzzle, position }));
+  else await getBack(found.name);
+  shared.save("page", { kind: puzzle.kind, run: opening.run });
+}
+
+function rememberKind() {
+  const { kind } = game.puzzle;
+  thisTab.save("page", { kind });
+  shared.save("page", { ...shared.recall("page"), kind });
 }
 
 async function start() {
-  const catalogue = await ask("start");
-  const { kinds, opening } = catalogue;
+  const { kinds, opening } = await ask("start");
   const kindNamed = (name) => kinds.find((kind) => kind.name === name) ?? kinds[0];
-  const last = recall("page");
 
-  setUpScreen(kinds, (name) => bringIn(() => turnTo(kindNamed(name))));
-  setUpChooser(catalogue, (whole, notes) =>
-    bringIn(() => {
-      open(whole);
-      addNotes(notes);
+  setUpScreen(kinds, (name) => inTurn(() => turnTo(kindNamed(name))));
+  setUpEarlier(kinds);
+  setUpChooser(kinds, (whole, notes) =>
+    inTurn(async () => {
+      await begin(recordOf(whole));
+      notes.forEach((note) => announce("note", note));
       focusCursor();
     }),
   );
   listen();
-  events.addEventListener("open", () => storage.save("page", { kind: game.puzzle.kind, run: opening?.run }));
+  events.addEventListener("open", rememberKind);
+  addEventListener("storage", follow);
+  addEventListener("pageshow", follow); // a page that the Back button brings back has missed the changes
 
-  const kind = kindNamed(opening && opening.run !== last.run ? opening.puzzle.kind : last.kind);
-  bringIn(() => (opening && shouldOpen(opening, last.run) ? open(opening) : turnTo(kind)));
+  const lastKind = kindNamed(thisTab.recall("page").kind ?? shared.recall("page").kind);
+  if (shouldOpen(opening)) inTurn(() => openFromCommand(opening));
+  else inTurn(() => turnTo(lastKind));
+  thisTab.save("command", { record: opening && recordOf(opening) });
+  makeUnanswered();
 }
 
-connection.addEventListener("back", () => game.view || location.reload());
+connection.addEventListener("back", () => (game.view ? follow() : location.reload()));
 start().catch(sayFailure);

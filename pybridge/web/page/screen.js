@@ -8,7 +8,7 @@ import { handlingOf } from "./puzzles.js";
 import { connection } from "./server.js";
 import { nameSpots, setUpSpots } from "./spots.js";
 
-const NOT_SAVED = "This browser cannot store the game, so a reload will lose it.";
+const NOT_SAVED = "The browser's storage is full or switched off, so a reload will lose your latest moves.";
 
 let notes = [];
 
@@ -19,10 +19,14 @@ export function setUpScreen(kinds, onKind) {
 
   events.addEventListener("open", () => showPuzzle(kinds.find(({ name }) => name === game.puzzle.kind)));
   events.addEventListener("change", showPosition);
+  events.addEventListener("note", (event) => addNotes([event.detail]));
   events.addEventListener("fail", (event) => sayFailure(event.detail));
   events.addEventListener("busy", () => (byId("board").ariaBusy = true));
   events.addEventListener("idle", () => (byId("board").ariaBusy = false));
   connection.addEventListener("back", () => game.view && showVerdict());
+
+  const tellHeight = () => document.body.style.setProperty("--table-height", `${byId("table").offsetHeight}px`);
+  new ResizeObserver(tellHeight).observe(byId("table"));
 }
 
 function showPuzzle(kind) {
@@ -54,7 +58,7 @@ function showPosition() {
 }
 
 /** Remarks that stay for as long as the puzzle does. */
-export function addNotes(more) {
+function addNotes(more) {
   notes.push(...more);
   const text = [...notes, ...(game.isSaved ? [] : [NOT_SAVED])].join(" ");
   Object.assign(byId("note"), { textContent: text, hidden: !text });

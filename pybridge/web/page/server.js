@@ -34,6 +34,8 @@ export async function ask(action, request = {}, signal = null) {
 async function waitForServer() {
   const banner = byId("offline");
   if (!banner.hidden) return;
+  // The browser keeps the games of each port apart.
+  byId("command").textContent = `pysolve web --port ${location.port || 80}`;
   banner.hidden = false;
   while (!(await isServerUp())) await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
   banner.hidden = true;

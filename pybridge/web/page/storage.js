@@ -1,39 +1,74 @@
-// What the browser keeps between visits. docs/web.md describes the records.
+// What the browser keeps between visits, as named records. docs/web.md describes them.
 
 const VERSION = 1;
+const PREFIX = "pysolve.";
 
-/** The record of that name, or null if there is none. It throws if the record cannot be read. */
-export function load(name) {
-  const text = stored(name);
-  if (text === null) return null;
-  const record = JSON.parse(text);
-  if (record.version !== VERSION) throw new Error(`it has version ${record.version}, and this page reads ${VERSION}`);
-  return record;
-}
+/** A record is there, but cannot be used. */
+export class Unreadable extends Error {}
 
-/** Returns false if the browser's storage is full or switched off. */
-export function save(name, record) {
-  return store(name, JSON.stringify({ version: VERSION, ...record }));
-}
+class Records {
+  /** `area` gives a Storage. It throws if the browser has switched that off. */
+  constructor(area) {
+    this.area = area;
+  }
 
-/** Keep a copy of a record that cannot be read, because a new one is about to take its place. */
-export function setAside(name) {
-  store(`${name}.unread`, stored(name));
-}
+  isSwitchedOn() {
+    return Boolean(attempt(this.area, null));
+  }
 
-function stored(name) {
-  try {
-    return localStorage.getItem(`pysolve.${name}`);
-  } catch {
-    return null;
+  /** The record as it is stored, or null if there is none. */
+  text(name) {
+    return attempt(() => this.area().getItem(PREFIX + name), null);
+  }
+
+  /** The record, or null if there is none. It throws `Unreadable`. */
+  load(name) {
+    const text = this.text(name);
+    if (text === null) return null;
+    const record = attempt(() => JSON.parse(text), null);
+    if (!record?.version) throw new Unreadable("it is damaged");
+    if (record.version === VERSION) return record;
+    throw new Unreadable(`it has version ${record.version}, and this page reads ${VERSION}`);
+  }
+
+  /** The record, or an empty one if there is none that can be read. */
+  recall(name) {
+    return attempt(() => this.load(name), null) ?? {};
+  }
+
+  /** Returns false if the storage is full or switched off. */
+  save(name, record) {
+    return this.saveText(name, JSON.stringify({ version: VERSION, ...record }));
+  }
+
+  saveText(name, text) {
+    return attempt(() => {
+      this.area().setItem(PREFIX + name, text);
+      return true;
+    }, false);
+  }
+
+  remove(name) {
+    attempt(() => this.area().removeItem(PREFIX + name), null);
+  }
+
+  namesStartingWith(start) {
+    const keys = attempt(() => Object.keys(this.area()), []);
+    return keys.filter((key) => key.startsWith(PREFIX + start)).map((key) => key.slice(PREFIX.length));
   }
 }
 
-function store(name, text) {
+/** What `task` returns, or `otherwise` if it throws. */
+function attempt(task, otherwise) {
   try {
-    localStorage.setItem(`pysolve.${name}`, text);
-    return true;
+    return task();
   } catch {
-    return false;
+    return otherwise;
   }
 }
+
+/** Shared by all the browser's tabs that show this page. */
+export const shared = new Records(() => localStorage);
+
+/** For this browser tab alone. These records outlast a reload. */
+export const thisTab = new Records(() => sessionStorage);
