@@ -157,7 +157,6 @@ def test_large_values_as_numbers_and_as_letters(player):
     player.reload()
     player.finds(1, 3, "given C")
     assert player.entries("sudoku") == [[[2, 1], 12]]
-    expect(player.page.locator("#note")).to_contain_text("12 is L")
 
 
 def test_generating(player):

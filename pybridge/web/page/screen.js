@@ -43,9 +43,7 @@ function showPuzzle(kind) {
   setUpBoard();
   setUpSpots(scenery);
   byId("keypad").replaceChildren(...controls.keypad());
-
-  const renamed = symbols.flatMap((symbol, index) => (symbol === String(index + 1) ? [] : `${index + 1} is ${symbol}`));
-  notes = renamed.length ? [`Prolog's messages and hints give values as numbers: ${renamed.join(", ")}.`] : [];
+  notes = [];
 }
 
 function showPosition() {
