@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from pybridge import generate
+from pybridge import generate, read_puzzles
 
 from oracles import hashi, sudoku
 from support import ROOT
@@ -35,7 +35,7 @@ def test_check_names_a_wrong_entry_that_breaks_no_rule(player):
     player.sees("No rule is broken")
     player.press("Check")
     player.sees("One entry is wrong")
-    player.sees("(1,2) is 7")
+    expect(player.message).to_contain_text(re.compile(r"\(1,2\).* 7\b| 7 .*\(1,2\)"))
     player.press("Erase it")
     assert player.entries("sudoku") == [[[1, 9], 8]]
 
@@ -132,15 +132,17 @@ def test_skipping_to_the_end_keeps_the_entries_that_are_in_a_solution(player, ki
 
 
 def test_an_impossible_puzzle_stays_so_after_a_move(player):
-    player.paste("sudoku", "531.7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79")
+    [puzzle] = read_puzzles("sudoku", ROOT / "puzzles_publicos/sudoku.txt")
+    puzzle[0][1] = 7  # this is wrong, but breaks no rule
+    player.paste("sudoku", json.dumps(puzzle))
     player.sees("This puzzle is impossible")
-    player.write(5, 5, "5")
-    player.finds(5, 5, "5")
+    player.write(1, 9, "8")
+    player.finds(1, 9, "8")
     player.sees("No solution")
     held = []
     player.page.route("**/api/examine", lambda route: held.append(route), times=1)
     player.reload()
-    player.write(5, 5, "Delete")  # before Prolog has looked at the puzzle
+    player.write(1, 9, "Delete")  # before Prolog has looked at the puzzle
     player.sees("Your move")
     held[0].continue_()
     player.sees("No solution")

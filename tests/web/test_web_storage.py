@@ -213,6 +213,15 @@ def test_a_damaged_game_is_set_aside(player, damage):
     assert [value for _, value in player.entries("sudoku")] == [1]
 
 
+def test_a_history_that_breaks_the_rules_is_not_damage(player):
+    player.paste("hashi", "1===1")
+    player.press("Restart")
+    player.wait()
+    player.reload()
+    player.press("Undo")
+    assert player.entries("hashi") == [[[1, 1], [1, 5], 2]]
+
+
 def test_the_games_of_the_last_release_open_whole(join, browser, server):
     def contents(names):
         """Which rules count as broken is no part of a saved game."""

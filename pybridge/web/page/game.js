@@ -170,7 +170,8 @@ async function wholeGame({ puzzle, position, level = "", done = [], undone = [] 
     throw error.status === 400 ? new Unreadable(error.message) : error;
   });
   const places = new Set(whole.board.places.map(({ where }) => String(where)));
-  const isValue = (value) => value >= 1 && value <= whole.board.highest;
+  // A file may have drawn more bridges than its islands can take, so only digits have a highest value.
+  const isValue = (value) => value >= 1 && value <= (whole.board.symbols.length || Infinity);
   const fits = (entries) =>
     entries.values.every(({ where, value }) => places.has(String(where)) && isValue(value)) &&
     entries.marks.every((noted) => noted.values.every(isValue));
