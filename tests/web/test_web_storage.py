@@ -219,7 +219,7 @@ def test_a_history_that_breaks_the_rules_is_not_damage(player):
     player.wait()
     player.reload()
     player.press("Undo")
-    assert player.entries("hashi") == [[[1, 1], [1, 5], 2]]
+    assert player.entries("hashi") == [[[1, 1], [1, 3], 2]]
 
 
 def test_the_games_of_the_last_release_open_whole(join, browser, server):
@@ -271,7 +271,8 @@ def test_no_move_is_lost_among_undos_reloads_tabs_and_restarts(join, context, tm
                 grid = [list(values) for values in grids[now]]
                 grid[row][column] = rng.choice([value for value in range(1, 5) if value != grid[row][column]])
                 grids[now + 1 :], now = [grid], now + 1
-                tab.write(row + 1, column + 1, str(grid[row][column]))
+                tab.spot(row + 1, column + 1).focus()
+                tab.keys(str(grid[row][column]))
             elif deed == "undo":
                 now = max(now - 1, 0)
                 tab.keys("Control+z")
