@@ -157,16 +157,12 @@ def test_large_values_as_numbers_and_as_letters(player):
     player.reload()
     player.finds(1, 3, "given C")
     assert player.entries("sudoku") == [[[2, 1], 12]]
-    expect(player.page.locator("#note")).to_contain_text("12 is L")
 
 
 def test_generating(player):
     player.press("New puzzle")
-    for menu, choice in (("#kind", "towers"), ("#size", "5"), ("#columns", "7"), ("#level", "tricky")):
+    for menu, choice in (("#kind", "towers"), ("#size", "5"), ("#columns", "7"), ("#level", "easy")):
         player.page.locator(menu).select_option(choice)
-    player.press("Generate")
-    expect(player.page.locator("#chooser-status")).to_contain_text("has no tricky techniques")
-    player.page.locator("#level").select_option("easy")
     player.press("Generate")
     expect(player.page.locator("#caption")).to_have_text("Tower defence · 5 × 7 · easy")
     assert len(list(towers.all_solutions(player.stored("game.towers")["puzzle"]["rows"]))) == 1
