@@ -1,4 +1,4 @@
-:- module(generate, [new_puzzle/5, graded_puzzle/4]).
+:- module(generate, [new_puzzle/5, graded_puzzle/4, has_level/2]).
 :- use_module(library(error)).
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
@@ -114,7 +114,10 @@ no_gain(Best, Next) :-
     ;   Next = none
     ).
 
-% A level below `hard` needs a technique of that level.
+%!  has_level(+Kind, +Difficulty) is semidet.
+%
+%   Puzzles of this Kind can be that difficult. A level below `hard` needs a technique of that level.
+
 has_level(Kind, Difficulty) :-
     (   memberchk(Difficulty, [hard, any])
     ->  true

@@ -23,7 +23,7 @@ HELP = """\
 
 _WARNINGS = 3
 _QUIT = ("sair", "quit")
-_MOVE = re.compile(r"(\d)(\d)(\d)|(\d{1,2})[\s,]+(\d{1,2})[\s,]+(\d{1,2})", re.ASCII)
+_MOVE = re.compile(r"(\d)(\d)(\d)|(\d{1,2})[\s,]+(\d{1,2})[\s,]+(\d{1,2}|[A-Za-z])", re.ASCII)
 
 
 class Dialogue:
@@ -77,7 +77,8 @@ class Dialogue:
             game = game.undo()
             self._show(game)
         elif found := _MOVE.fullmatch(line):
-            game = sudoku.play_by_the_rules(game, *(int(number) for number in found.groups() if number))
+            row, column, symbol = filter(None, found.groups())
+            game = sudoku.play_by_the_rules(game, int(row), int(column), sudoku.value_of(game, symbol))
             self._show(game)
         elif line:
             raise Refused(f"{shown(line)} is not a move, which is three digits: row, column and value; try help")

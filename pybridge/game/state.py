@@ -31,9 +31,6 @@ class Move(NamedTuple):
     where: Where
     value: int
 
-    def __str__(self) -> str:
-        return f"{self.value} at " + " to ".join(f"({row},{column})" for row, column in self.where)
-
 
 class Game(NamedTuple):
     puzzle: Puzzle

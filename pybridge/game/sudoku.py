@@ -6,6 +6,7 @@ from typing import Any
 
 from ..engine import pool
 from ..engine.terms import Term
+from ..puzzles.calls import call_in_symbols
 from ..puzzles.sudoku import KIND
 from ..puzzles.values import Puzzle
 from .state import Game, Move, Refused
@@ -21,8 +22,18 @@ def is_full(game: Game) -> bool:
     return all(all(row) for row in game.position)
 
 
+def value_of(game: Game, typed: str) -> int:
+    """A symbol means what it does on the board. Any other number is the value itself."""
+    symbols = list(game.puzzle.details.symbols.upper())
+    if typed.upper() in symbols:
+        return symbols.index(typed.upper()) + 1
+    if not typed.isdigit():
+        raise Refused(f"{typed} is not one of this puzzle's values")
+    return int(typed)
+
+
 def play_by_the_rules(game: Game, row: int, column: int, value: int) -> Game:
-    verdict: Term = _judge("move_verdict", KIND.to_term(grid(game)), (row, column), value)
+    verdict: Term = _judge(game, "move_verdict", KIND.to_term(grid(game)), (row, column), value)
     if verdict.name == "refused":
         raise Refused(verdict.args[0])
     return game.play(Move(((row, column),), value))
@@ -31,12 +42,13 @@ def play_by_the_rules(game: Game, row: int, column: int, value: int) -> Game:
 def fatal_move(game: Game) -> str | None:
     """Which of the player's moves made the grid impossible, and how to take it back."""
     moves = [Term("given", move.where[0], move.value) for move in game.moves]
-    number: int | None = _judge("dead_end", KIND.to_term(game.puzzle), moves)
+    number: int | None = _judge(game, "dead_end", KIND.to_term(game.puzzle), moves)
     if not number:
         return None
     back = len(game.moves) - number + 1
     undo = "undo it" if back == 1 else f"undo {back} moves"
-    return f"Move {number}, {game.moves[number - 1]}, made the grid impossible: {undo}"
+    ((row, column),), value = game.moves[number - 1]
+    return f"Move {number}, {game.puzzle.details.symbol(value)} at ({row},{column}), made the grid impossible: {undo}"
 
 
 def hint_text(game: Game) -> str:
@@ -52,6 +64,6 @@ def hint_text(game: Game) -> str:
     return "Hint: " + ";\nthen ".join(told) + "."
 
 
-def _judge(predicate: str, *arguments: Any) -> Any:
+def _judge(game: Game, predicate: str, *arguments: Any) -> Any:
     with pool.borrow("sudoku/game") as prolog:
-        return prolog.call(f"sudoku_game:{predicate}", *arguments)
+        return call_in_symbols(prolog, game.puzzle, f"sudoku_game:{predicate}", *arguments)

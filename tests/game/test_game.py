@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 
 import pytest
 
@@ -68,6 +69,14 @@ def test_hints(tmp_path):
     output = play(tmp_path / "small.txt", "dica", "111", "434", "hint")
     assert "Hint: 2 fits only at (1,1) in box 1." in output
     assert "Move 1, 1 at (1,1), made the grid impossible: undo 2 moves" in output
+
+
+@pytest.mark.parametrize("symbols", ["0123456789ABCDEF", "ABCDEFGHIJKLMNOP"])
+def test_the_symbol_that_a_hint_names_can_be_typed(file, symbols):
+    rows = ["".join(symbols[(4 * row + row // 4 + column) % 16] for column in range(16)) for row in range(16)]
+    file.write_text("\n".join([rows[0][:5] + "." + rows[0][6:], *rows[1:]]))
+    shown = play(file, "hint", f"1 6 {symbols[4]}", f"1 6 {symbols[5]}")
+    assert re.search(f"Hint: {symbols[5]} fits only.*already has {symbols[4]},.*Congratulations", shown, re.DOTALL)
 
 
 def test_a_file_with_other_puzzles_is_never_overwritten(file):

@@ -2,7 +2,6 @@
 
 import { byId, capitalised, element } from "./dom.js";
 import { game } from "./game.js";
-import { handlingOf } from "./puzzles.js";
 import { ask } from "./server.js";
 
 // In base 64 a file grows by a third, and the server takes requests of up to 2 MB.
@@ -61,7 +60,7 @@ function fillIn() {
   const kind = chosenKind();
   for (const id of ["size", "columns"]) {
     byId(id).replaceChildren(...kind.sizes.map((size) => new Option(size)));
-    byId(id).value = handlingOf(kind.name).size ?? kind.sizes[0];
+    byId(id).value = kind.size;
   }
   areColumnsChosen = false;
   const level = byId("level").value;

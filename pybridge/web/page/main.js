@@ -7,7 +7,6 @@ import { announce, begin, events, follow, game, inTurn, resume } from "./game.js
 import { listen } from "./input.js";
 import { say, sayFailure } from "./message.js";
 import { makeUnanswered } from "./moves.js";
-import { handlingOf } from "./puzzles.js";
 import { currentName, gamesToGoOnWith } from "./saved.js";
 import { setUpScreen } from "./screen.js";
 import { ask, connection } from "./server.js";
@@ -23,8 +22,7 @@ function recordOf({ puzzle, view, level }) {
 function turnTo(kind) {
   return resume(kind.name, () => {
     say({ title: "Prolog is making a puzzle…" });
-    const size = handlingOf(kind.name).size ?? kind.sizes[0];
-    return ask("generate", { kind: kind.name, size: String(size), level: "easy" }).then(recordOf);
+    return ask("generate", { kind: kind.name, size: String(kind.size), level: "easy" }).then(recordOf);
   });
 }
 

@@ -1,4 +1,4 @@
-// How each kind of puzzle is handled on the page: its controls, the size of a first game, and what to tell a newcomer.
+// How each kind of puzzle is handled on the page: its controls, and what to tell a newcomer.
 
 import { bridges } from "./bridges.js";
 import { digits } from "./digits.js";
@@ -14,14 +14,13 @@ const TYPED = {
 const PUZZLES = {
   hashi: {
     controls: bridges,
-    size: 7,
     candidates: "A dotted bridge is still possible, and a cross is ruled out.",
     legend: "An island fades when it has all its bridges.",
     pointer: "Drag from an island to a neighbour, or click between them. Repeat for a double bridge, then for none.",
     keyboard: "Arrows move. Shift with an arrow builds that way, and so does Enter and then an arrow.",
   },
-  skyscrapers: { ...TYPED, size: 5, legend: "A taller building hides the lower ones behind it." },
-  sudoku: { ...TYPED, size: 9 },
+  skyscrapers: { ...TYPED, legend: "A taller building hides the lower ones behind it." },
+  sudoku: TYPED,
   towers: {
     controls: turning("tower", [
       { name: "left and down", icon: "M-10 0H0V10M-6-4-10 0-6 4M-4 6 0 10 4 6" },
@@ -29,7 +28,6 @@ const PUZZLES = {
       { name: "right and up", icon: "M10 0H0V-10M6-4 10 0 6 4M-4-6 0-10 4-6" },
       { name: "left and up", icon: "M-10 0H0V-10M-6-4-10 0-6 4M-4-6 0-10 4-6" },
     ]),
-    size: 8,
     candidates: "Small numbers are the aims that are still possible.",
     scenery: { dot: "attacker", solid: "wall" },
     legend: "Rings are towers, and dots are attackers. A shot passes through attackers, and stops at a wall.",
