@@ -8,6 +8,7 @@
             answers/5,
             fingerprint/3,
             further_answers/5,
+            on_backtracking/3,
             locate_errors/0
           ]).
 :- set_module(base(system)).
@@ -207,6 +208,30 @@ further_answers(Name, Arguments, Budget, Most, Result) :-
     ;   Answers = [_|Later]
     ->  copy_term_nat(Later, Result)
     ;   Result = []
+    ).
+
+%!  on_backtracking(+Texts, +Budget, -Results) is det.
+%
+%   Each of the goals in Texts has a result: single, or repeats if its next answers are
+%   like its first. Results ends at one that has another answer, raises or is exhausted.
+
+on_backtracking([], _, []).
+on_backtracking([Text|Texts], Budget, [Result|Results]) :-
+    read_goal(Text, Goal),
+    reset_random_seed,
+    catch(call_with_inference_limit(once(findnsols(6, Goal, user:Goal, Answers)), Budget, Ending), Ball,
+          stopped(Ball, Ending)),
+    (   memberchk(Ending-Result, [raised-raised, inference_limit_exceeded-exhausted])
+    ->  Results = []
+    ;   Answers = [First|Later],
+        \+ maplist(=@=(First), Later)
+    ->  Result = another,
+        Results = []
+    ;   (   Answers = [_, _|_]
+        ->  Result = repeats
+        ;   Result = single
+        ),
+        on_backtracking(Texts, Budget, Results)
     ).
 
 %!  locate_errors is det.

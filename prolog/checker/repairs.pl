@@ -1,15 +1,14 @@
-:- module(pysolve_repairs, [prepare_mutants/4, run_mutants/6, mutant_answers/5]).
+:- module(pysolve_repairs, [prepare_mutants/4, run_mutants/6, mutant_answers/4]).
 :- set_module(base(system)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(time)).
 :- use_module(library(ugraphs)).
 :- use_module(cases, [read_goal/2, caught_run/4, fingerprint/3]).
 :- use_module(edits, [edited/4]).
 :- use_module(files, [project/1]).
 :- use_module(outline, [clause_parts/3, body_goal/2]).
 :- use_module(program, [students_clause/4]).
-:- use_module(uses, [acts_outside/0]).
+:- use_module(uses, [acts_outside/0, keeps_state/0]).
 
 /** <module> Trying small changes to a project's clauses, to see which of them mend a failure
 
@@ -17,7 +16,7 @@ Only fingerprints and answers go back to Python, which knows what is right. This
 changes the project's predicates for good, so it is for a copy of it.
 */
 
-:- dynamic original/4, mutant/3.
+:- dynamic original/4, mutant/3, changed/1.
 
 %!  prepare_mutants(+Called:list, +First:list, +Most:integer, -Mutants:list) is det.
 %
@@ -105,58 +104,77 @@ add_mutant(mutant(Index, Listed, Clause), Listed, Number, Next) :-
 %!  run_mutants(+Numbers, +Texts, +Mode, +Budget, +Total, -Results) is det.
 %
 %   For each of these mutants, Results has the fingerprints of the goals in Texts, or
-%   stopped where one raises or takes Budget inferences. It ends early after Total inferences.
+%   stopped where one raises or overruns. Budget is the least that a goal gets.
+%   It ends early after Total inferences.
 
 run_mutants(Numbers, Texts, Mode, Budget, Total, Results) :-
+    forall(retract(changed(Predicate)), define(Predicate, none, _)),
     maplist(read_goal, Texts, Goals),
-    forall(member(Goal, Goals), caught_run(Goal, Mode, 1_000_000, _)),      % this loads the libraries that they need
+    maplist(budgeted(Mode, Budget), Goals, Cases),
+    (   keeps_state
+    ->  Run = isolated(Mode)
+    ;   Run = goal_fingerprint(Mode)
+    ),
     statistics(inferences, Start),
     End is Start + Total,
-    each_mutant(Numbers, Goals, goal_fingerprint(Mode, Budget), End, Results).
+    each_mutant(Numbers, Cases, Run, End, Results).
+
+% A mutant may take a few times the inferences of the original. To run that also loads the libraries that it needs.
+budgeted(Mode, Least, Goal, Goal-Budget) :-
+    copy_term(Goal, Copy),
+    caught_run(Copy, Mode, 1_000_000, _),
+    copy_term(Goal, Again),
+    (   caught_run(Again, Mode, 100_000, run(_, _, Inferences))
+    ->  Budget is max(Least, 4 * Inferences)
+    ;   Budget = Least
+    ).
 
 % This is no findall/3, whose answers a budget that runs out inside the project's own findall/3 can lose.
-each_mutant([Number|Numbers], Goals, Run, End, [Fingerprints|Results]) :-
+each_mutant([Number|Numbers], Cases, Run, End, [Fingerprints|Results]) :-
     statistics(inferences, Now),
     Now =< End,
     !,
-    copy_term(Goals, Copies),
+    copy_term(Cases, Copies),
     (   with_mutant(Number, maplist(Run, Copies, Found))
     ->  Fingerprints = Found
-    ;   same_length(Goals, Fingerprints),
+    ;   same_length(Cases, Fingerprints),
         maplist(=(stopped), Fingerprints)
     ),
-    each_mutant(Numbers, Goals, Run, End, Results).
+    each_mutant(Numbers, Cases, Run, End, Results).
 each_mutant(_, _, _, _, []).
 
-goal_fingerprint(Mode, Budget, Goal, Fingerprint) :-
+isolated(Mode, Case, Fingerprint) :-
+    snapshot(goal_fingerprint(Mode, Case, Fingerprint)).
+
+goal_fingerprint(Mode, Goal-Budget, Fingerprint) :-
     (   small_answers(Goal, Mode, Budget, Answers)
     ->  fingerprint(Answers, Mode, Fingerprint)
     ;   Fingerprint = stopped
     ).
 
-% One inference can take any time, as when a mutant asks for the length of a cyclic list.
 small_answers(Goal, Mode, Budget, Answers) :-
-    catch(call_with_time_limit(0.5, snapshot(caught_run(Goal, Mode, Budget, Run))), time_limit_exceeded, fail),
+    caught_run(Goal, Mode, Budget, Run),
     Run = run(Answers, _, _),
     '$term_size'(Answers, 100_000, _),
     acyclic_term(Answers).
 
-%!  mutant_answers(+Number, +Text, +Mode, +Budget, -Answers) is semidet.
+%!  mutant_answers(+Number, +Text, +Mode, -Answers) is semidet.
 %
-%   Answers are those of one goal, with this mutant.
+%   Answers are those of one goal with this mutant, which has given them before.
 
-mutant_answers(Number, Text, Mode, Budget, Answers) :-
+mutant_answers(Number, Text, Mode, Answers) :-
     read_goal(Text, Goal),
-    with_mutant(Number, small_answers(Goal, Mode, Budget, Found)),
+    with_mutant(Number, snapshot(small_answers(Goal, Mode, 1_000_000, Found))),
     copy_term_nat(Found, Answers).
 
-% A mutant may be no clause at all, as when a goal has become a number.
+% A mutant may be no clause at all, as when a goal has become a number. It stays in place until the next.
 with_mutant(Number, Goal) :-
     mutant(Number, Index, Clause),
     original(Predicate, Index, _, _),
-    setup_call_cleanup(true,
-                       ( catch(define(Predicate, Index, Clause), error(_, _), fail), once(Goal) ),
-                       define(Predicate, none, _)).
+    forall(( retract(changed(Other)), Other \== Predicate ), define(Other, none, _)),
+    assertz(changed(Predicate)),
+    catch(define(Predicate, Index, Clause), error(_, _), fail),
+    once(Goal).
 
 define(Module:Name/Arity, Replaced, Mutant) :-
     functor(Head, Name, Arity),

@@ -168,9 +168,4 @@ def _or_else(default: _Result, find: Callable[[], _Result]) -> _Result:
     except Exception as error:
         if is_cancelled(error):
             raise
-        import os
-        import traceback
-
-        if os.environ.get("DBG"):
-            traceback.print_exc()
         return default

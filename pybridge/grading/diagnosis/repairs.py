@@ -77,7 +77,7 @@ class Repairs:
             return True
         is_new = (case, fingerprint) not in self._verdicts
         if is_new and fingerprint != "stopped" and case.judging.is_lenient and len(self._verdicts) < _MOST_JUDGED:
-            arguments = mutant, String(case.text), case.judging.answers, _budget([case])
+            arguments = mutant, String(case.text), case.judging.answers
             answers = self._sandbox.prolog.call("pysolve_repairs:mutant_answers", *arguments, timeout=_MOST_SECONDS)
             self._verdicts[case, fingerprint] = answers is not None and self._is_right(
                 case, Run(answers, False, 0, "", "")
@@ -90,7 +90,7 @@ class Repairs:
 
 
 def _budget(cases: Sequence[Case]) -> int:
-    return 3000 + 30 * max(case.model.inferences for case in cases)
+    return 1000 + 10 * max(case.model.inferences for case in cases)
 
 
 def _from_each_clause(menders: Sequence[_Mutant]) -> list[_Mutant]:

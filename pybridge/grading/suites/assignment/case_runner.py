@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import collections
 import dataclasses
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ....engine.errors import PrologError, PrologResourceError, PrologTimeout
+from ....engine.terms import String
 from ....source.outline import Indicator
 from ...failures import Failure
 from ...workspace.project import Project
-from ...workspace.sandbox import failure_of, fault, unknown_procedure
+from ...workspace.sandbox import contained, failure_of, fault, unknown_procedure
 from .cases import Cases
 from .definition import Note, Predicate
 from .goals import UNLIMITED, GoalRunner, Run, Stopped, Summary, endless
@@ -154,13 +156,27 @@ class CaseRunner:
         repeated = None
         # The first case that uses up its budget is the last, so cases that leave nothing behind can share a copy.
         with self.goals.sandbox.fresh(copy=bool(cases) and not self.goals.keeps_state):
-            for case in cases:
-                failure, answer = self._backtrack(case, self.budget(case, self.seen[predicate]))
+            for case, result in self._skimmed(predicate, cases):
+                if result == "single" or (result == "repeats" and repeated):
+                    continue
+                budget = self.budget(case, self.seen[predicate])
+                failure, answer = _endless(case, budget) if result == "exhausted" else self._backtrack(case, budget)
                 if failure and answer:
                     return Finding(case, failure, answer=answer, is_further=True)
                 if failure and repeated is None:
                     repeated = Finding(case, failure, answer=2, is_further=True)
         return repeated
+
+    def _skimmed(self, predicate: Predicate, cases: Sequence[Case]) -> Iterator[tuple[Case, str]]:
+        """Each case, and what it does on backtracking as far as one request for all can tell."""
+        results: list[str] = []
+        if cases and not self.goals.keeps_state:
+            texts, budget = [String(case.text) for case in cases], self.budget(cases[-1], self.seen[predicate])
+            with contained(), self.goals.sandbox.capture():
+                results = self.goals.prolog.call(
+                    "pysolve_cases:on_backtracking", texts, budget, timeout=cases[0].timeout
+                )
+        return zip(cases, itertools.chain(results or [], itertools.repeat("unknown")))
 
     def _backtrack(self, case: Case, budget: int) -> tuple[Failure | None, int]:
         """How a case fails on backtracking, and at which answer. That is 0 if it only gives its answer again."""
@@ -180,7 +196,7 @@ class CaseRunner:
                 failure = failure_of(error, asked, output)
                 return dataclasses.replace(failure, message=f"on backtracking: {failure.message}"), _LAST_ANSWER
         if answers == "exhausted":
-            return Failure("timeout", f"on backtracking: {endless(budget)}", asked), _LAST_ANSWER
+            return _endless(case, budget)
         if not answers:
             return None, 0
         expected, judging = self._reference.expected(case), dataclasses.replace(case.judging, output=False)
@@ -192,6 +208,10 @@ class CaseRunner:
             return None, 0
         shown = shown_answers(goal, judging, expected)
         return Failure("failed", "on backtracking it gives the same answer again", case.text + ".", shown, shown), 0
+
+
+def _endless(case: Case, budget: int) -> tuple[Failure, int]:
+    return Failure("timeout", f"on backtracking: {endless(budget)}", f"{case.text}, fail."), _LAST_ANSWER
 
 
 def _wrong_answer(case: Case, failure: Failure, expected: list[list[Any]], actual: list[list[Any]]) -> Finding:
