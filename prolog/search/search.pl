@@ -20,11 +20,15 @@
 The search drives a solver, which is a module with the predicates that
 core/protocol.pl lists. It asks the solver for a decision, "cell I is within
 Mask", and tries first the decision and then its opposite. A solver chooses
-one of two strategies:
+one of three strategies:
 
     restarts(Unit)   Luby restarts. A run may fail Unit times, multiplied by
                      the next of 1 1 2 1 1 2 4 ..., before the search starts
                      again from the top, in the order that the solver has learnt.
+    restarts(Unit, Decisions)
+                     The same, but a restart undoes only the latest Decisions,
+                     multiplied by the square of that factor. In a large puzzle
+                     this keeps the parts that are far from the trouble.
     commit           A decision that propagates without failing is never undone.
                      This is complete for some problems only, such as 2-SAT.
 
@@ -33,10 +37,15 @@ So the decisions D1 ... Dn that led to it cut the rest of the space into the
 disjoint parts (D1 ... Dk-1, not Dk), and each part gets a search of its own.
 */
 
-% A budget is the number of failures that are still allowed. It is changed with
-% nb_setarg/3, so that backtracking does not restore it. There is one for each
-% run, which ends as `spent`, and one for the whole search, which may be `unlimited`.
+% These two records are changed with nb_setarg/3, so that backtracking does not restore them.
+%
+% A budget is the number of failures that the whole search may still have, or `unlimited`.
 :- record budget(failures).
+
+% `number` counts the runs, and the current one may have so many more `failures`.
+% When it is over, that is `spent`, and `resume` is the depth at which the next
+% one starts. `unit` and `undo` come from the strategy.
+:- record run(number, failures, resume, unit, undo).
 
 goal_expansion(Goal, Inline) :-
     inline_accessor(puzzle_search, Goal, Inline).
@@ -80,7 +89,9 @@ refute(Solver, State, I, Mask) :-
 first_solution(commit, Solver, State, _, Path) :-
     commit(Solver, State, Path).
 first_solution(restarts(Unit), Solver, State, Total, Path) :-
-    runs(Solver, State, Unit, 1, budget(Unit), Total, Path).
+    first_solution(restarts(Unit, all), Solver, State, Total, Path).
+first_solution(restarts(Unit, Undo), Solver, State, Total, Path) :-
+    depth_first(Solver, State, 0, run(1, Unit, 0, Unit, Undo), Total, Path).
 
 commit(Solver, State, Path) :-
     (   Solver:branch(State, I, Mask)
@@ -93,56 +104,73 @@ commit(Solver, State, Path) :-
     ;   Path = []
     ).
 
-% This makes the top decision of each run. If the search below it fails within
-% its budget, the decision is wrong, and it stays refuted in every later run.
-runs(Solver, State, Unit, Run, Budget, Total, Path) :-
+% Depth counts the decisions that are in force. If the search below one fails while
+% the run goes on, the decision is wrong. If the run is over, nothing is proved,
+% and the search backtracks to the depth at which the next run starts.
+depth_first(Solver, State, Depth, Run, Total, Path) :-
     (   Solver:branch(State, I, Mask)
     ->  (   Solver:restrict(State, I, Mask),
-            depth_first(Solver, State, Budget, Total, Rest)
-        ->  Path = [chose(I, Mask)|Rest]
-        ;   budget_failures(Budget, spent)
-        ->  Next is Run + 1,
-            luby(Next, Factor),
-            Failures is Unit * Factor,
-            Solver:restart(State, Next),
-            runs(Solver, State, Unit, Next, budget(Failures), Total, Path)
-        ;   refute(Solver, State, I, Mask),
+            Path = [chose(I, Mask)|Rest],
+            Deeper is Depth + 1,
+            depth_first(Solver, State, Deeper, Run, Total, Rest)
+        ;   count_failure(Depth, Run, Total)
+        ->  refute(Solver, State, I, Mask),
             Path = [refuted(I, Mask)|Rest],
-            runs(Solver, State, Unit, Run, Budget, Total, Rest)
+            depth_first(Solver, State, Depth, Run, Total, Rest)
+        ;   run_resume(Run, Resume),
+            Depth =< Resume,
+            next_run(Run, Number),
+            Solver:restart(State, Number),
+            depth_first(Solver, State, Depth, Run, Total, Path)
         )
     ;   Path = []
     ).
 
-depth_first(Solver, State, Budget, Total, Path) :-
-    (   Solver:branch(State, I, Mask)
-    ->  (   Solver:restrict(State, I, Mask),
-            Path = [chose(I, Mask)|Rest]
-        ;   count_failure(Budget, Total),
-            refute(Solver, State, I, Mask),
-            Path = [refuted(I, Mask)|Rest]
-        ),
-        depth_first(Solver, State, Budget, Total, Rest)
-    ;   Path = []
-    ).
-
-% Once the run's budget is spent this always fails, so every open alternative
-% fails too, and the search is back at the top.
-count_failure(Budget, Total) :-
-    (   spend(Budget)
-    ->  (   ( budget_failures(Total, unlimited) ; spend(Total) )
-        ->  true
-        ;   throw(too_many_failures)
-        )
-    ;   nb_set_failures_of_budget(spent, Budget),
+% This fails if the run is over, or ends now. A failure at the top is free,
+% because what it proves holds in every later run.
+count_failure(Depth, Run, Total) :-
+    run_failures(Run, Failures),
+    Failures \== spent,
+    (   Depth =:= 0
+    ->  true
+    ;   Failures > 0
+    ->  Left is Failures - 1,
+        nb_set_failures_of_run(Left, Run),
+        spend(Total)
+    ;   end_run(Depth, Run),
         fail
     ).
 
 spend(Budget) :-
     budget_failures(Budget, Failures),
-    integer(Failures),
-    Failures > 0,
-    Left is Failures - 1,
-    nb_set_failures_of_budget(Left, Budget).
+    (   Failures == unlimited
+    ->  true
+    ;   Failures > 0
+    ->  Left is Failures - 1,
+        nb_set_failures_of_budget(Left, Budget)
+    ;   throw(too_many_failures)
+    ).
+
+end_run(Depth, Run) :-
+    run_number(Run, Number),
+    run_undo(Run, Undo),
+    (   Undo == all
+    ->  Resume = 0
+    ;   Next is Number + 1,
+        luby(Next, Factor),
+        Resume is max(0, Depth - Undo * Factor * Factor)
+    ),
+    nb_set_failures_of_run(spent, Run),
+    nb_set_resume_of_run(Resume, Run).
+
+next_run(Run, Next) :-
+    run_number(Run, Number),
+    run_unit(Run, Unit),
+    Next is Number + 1,
+    luby(Next, Factor),
+    Failures is Unit * Factor,
+    nb_set_number_of_run(Next, Run),
+    nb_set_failures_of_run(Failures, Run).
 
 % Factor is term number Run of the Luby sequence, 1 1 2 1 1 2 4 1 1 2 1 1 2 4 8 ...
 luby(Run, Factor) :-
