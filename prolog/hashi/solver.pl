@@ -5,15 +5,16 @@
 :- use_module('../core/records').
 :- use_module(bounds).
 :- use_module(counting).
+:- use_module(failures).
 :- use_module(review).
 :- use_module(rules, []).
 :- set_prolog_flag(optimise, true).
 
-/** <module> Hashi's search: frequent restarts that go straight back to the trouble
+/** <module> Hashi's search: frequent, partial restarts that go straight back to the trouble
 
 It uses three heuristics that are known from SAT and constraint solvers:
 
-  - Last conflict: decide first the links that took part in the latest failure.
+  - Last conflict: decide first the links that took part in the latest failures.
   - Weighted degree (wdeg): then take the links that have failed most, with
     old failures fading.
   - Phase saving: give each link the count that it had when the search was
@@ -23,28 +24,27 @@ core/protocol.pl describes the public predicates.
 */
 
 % `agenda` lists the links (bounds.pl) that may be undecided, the heaviest first.
-:- record state(agenda, network, graph, progress).
-
-% `depth` is the number of links decided so far, and `best` the depth to beat.
-% `counted` and `saved` are the network's list of decided links as it was when
-% they were last counted, and when their phases were last saved.
-:- record progress(depth, best, counted, saved).
+% `suspects` does the same for those that were blamed last (failures.pl), as it
+% stood after so many `blames`. `best` is the number of decided links to beat, and
+% the phases of the first `saved` of those that are now decided have been saved.
+:- record state(agenda, suspects, blames, best, saved, network, graph).
 
 goal_expansion(Goal, Inline) :-
     (   inline_accessor(hashi_solver, Goal, Inline)
     ;   inline_accessor(hashi_bounds, Goal, Inline)
+    ;   inline_accessor(hashi_failures, Goal, Inline)
     ).
 
 :- public start/2, restrict/3, branch/3, masks/2, strategy/1, restart/2, runs_alone/0.
 
-strategy(restarts(8)).
+strategy(restarts(8, 8)).
 
 runs_alone.
 
-start(Graph, state(Agenda, Network, Graph, progress(0, 0, Decided, Decided))) :-
+start(Graph, state(Agenda, [], 0, 0, Count, Network, Graph)) :-
     \+ counting_fault(Graph, _),
     new_network(Graph, Network),
-    network_decided(Network, Decided),
+    network_decided(Network, [Count-_|_]),
     all_links(Network, Agenda).
 
 restrict(State, Number, Mask) :-
@@ -59,17 +59,8 @@ restrict(State, Number, Mask) :-
 
 % The decision is whether the link gets more bridges than its low.
 branch(State, Number, Mask) :-
-    state_agenda(State, Agenda0),
-    state_network(State, Network),
-    state_progress(State, Progress),
-    skip_decided(Agenda0, Agenda),
-    set_agenda_of_state(Agenda, State),
-    network_decided(Network, Decided),
-    note_progress(Progress, Decided),
-    (   last_conflict(Network, Link)
-    ->  true
-    ;   Agenda = [Link|_]
-    ),
+    next_link(State, Link),
+    save_phases(State),
     link_low(Link, Low),
     link_number(Link, Number),
     link_history(Link, History),
@@ -80,46 +71,82 @@ branch(State, Number, Mask) :-
     ;   Mask = UpToLow
     ).
 
-skip_decided([Link|Links], Agenda) :-
-    link_low(Link, Low),
-    link_high(Link, High),
-    (   Low < High
-    ->  Agenda = [Link|Links]
-    ;   skip_decided(Links, Agenda)
+next_link(State, Link) :-
+    state_agenda(State, Agenda0),
+    update_suspects(State, Suspects),
+    (   Suspects = [First|_]
+    ->  Link = First
+    ;   skip_decided(Agenda0, Agenda),
+        Agenda = [Link|_],
+        set_agenda_of_state(Agenda, State)
     ).
 
-note_progress(Progress, Decided) :-
-    progress_depth(Progress, Depth0),
-    progress_best(Progress, Best),
-    progress_counted(Progress, Counted),
-    progress_saved(Progress, Saved),
-    count_since(Decided, Counted, Depth0, Depth),
-    set_depth_of_progress(Depth, Progress),
-    set_counted_of_progress(Decided, Progress),
-    (   Depth >= Best
-    ->  save_phases_since(Decided, Saved),
-        set_saved_of_progress(Decided, Progress),
-        nb_set_best_of_progress(Depth, Progress)
+update_suspects(State, Suspects) :-
+    state_suspects(State, Suspects0),
+    state_blames(State, Known),
+    state_network(State, Network),
+    network_links(Network, Links),
+    network_failures(Network, Failures),
+    failures_blames(Failures, Blames),
+    (   Blames \== Known
+    ->  latest_blamed(Failures, Numbers),
+        weigh_blamed(Numbers, Links, Weighed),
+        heaviest_first(Weighed, Suspects),
+        set_blames_of_state(Blames, State),
+        set_suspects_of_state(Suspects, State)
+    ;   Suspects0 == []
+    ->  Suspects = []
+    ;   skip_decided(Suspects0, Suspects),
+        set_suspects_of_state(Suspects, State)
+    ).
+
+% Weighed has Weight-Link for each undecided link that has one of these Numbers.
+weigh_blamed([], _, []).
+weigh_blamed([Number|Numbers], Links, Weighed) :-
+    arg(Number, Links, Link),
+    link_low(Link, Low),
+    link_high(Link, High),
+    link_history(Link, History),
+    (   Low == High
+    ->  Weighed = Others
+    ;   history_weight(History, Weight),
+        Weighed = [Weight-Link|Others]
+    ),
+    weigh_blamed(Numbers, Links, Others).
+
+heaviest_first(Weighed, Links) :-
+    sort(1, @>=, Weighed, Sorted),
+    pairs_values(Sorted, Links).
+
+skip_decided([], []).
+skip_decided([Link|Links], Rest) :-
+    link_low(Link, Low),
+    link_high(Link, High),
+    (   Low == High
+    ->  skip_decided(Links, Rest)
+    ;   Rest = [Link|Links]
+    ).
+
+save_phases(State) :-
+    state_best(State, Best),
+    state_saved(State, Saved),
+    state_network(State, Network),
+    network_decided(Network, Decided),
+    Decided = [Count-_|_],
+    (   Count >= Best
+    ->  save_phases_after(Saved, Decided),
+        set_saved_of_state(Count, State),
+        nb_set_best_of_state(Count, State)
     ;   true
     ).
 
-% Earlier is a tail of Links. These two look only at the links in front of it.
-count_since(Links, Earlier, Count0, Count) :-
-    (   same_term(Links, Earlier)
-    ->  Count = Count0
-    ;   Links = [_|Others],
-        Count1 is Count0 + 1,
-        count_since(Others, Earlier, Count1, Count)
-    ).
-
-save_phases_since(Links, Earlier) :-
-    (   same_term(Links, Earlier)
+save_phases_after(Saved, [Place-Link|Earlier]) :-
+    (   Place == Saved
     ->  true
-    ;   Links = [Link|Others],
-        link_low(Link, Count),
+    ;   link_low(Link, Count),
         link_history(Link, History),
         nb_set_phase_of_history(Count, History),
-        save_phases_since(Others, Earlier)
+        save_phases_after(Saved, Earlier)
     ).
 
 masks(State, Masks) :-
@@ -132,37 +159,35 @@ link_mask(Link, Mask) :-
     link_high(Link, High),
     Mask is (2 << High) - (1 << Low).
 
-% The depth to beat sinks a little, so that the phases cannot stay stuck at a
-% dead end. The costly review comes only before runs 32, 64, 128 and so on.
+% The number to beat sinks a little, so that the phases cannot stay stuck at a dead end.
+% The costly review comes only before runs 31, 63, 127 and so on, which undo the most.
 restart(State, Run) :-
     state_agenda(State, Agenda0),
+    state_best(State, Best),
     state_network(State, Network),
     state_graph(State, Graph),
-    state_progress(State, Progress),
-    progress_best(Progress, Best),
-    Lowered is Best * 99 // 100,
-    nb_set_best_of_progress(Lowered, Progress),
-    (   Run >= 32,
-        popcount(Run) =:= 1
+    Lowered is Best * 96 // 100,
+    nb_set_best_of_state(Lowered, State),
+    (   Run >= 31,
+        popcount(Run + 1) =:= 1
     ->  review(Graph, Network)
     ;   true
     ),
-    weigh(Agenda0, Weighed),
-    sort(1, @>=, Weighed, Sorted),
-    pairs_values(Sorted, Agenda),
+    weigh_and_fade(Agenda0, Weighed),
+    heaviest_first(Weighed, Agenda),
     set_agenda_of_state(Agenda, State).
 
-% Weighed has Weight-Link for each undecided link. Its weight then fades by a tenth.
-weigh([], []).
-weigh([Link|Links], Weighed) :-
+% Weighed has Weight-Link for each undecided link. Its weight then fades by a fifth.
+weigh_and_fade([], []).
+weigh_and_fade([Link|Links], Weighed) :-
     link_low(Link, Low),
     link_high(Link, High),
     link_history(Link, History),
-    (   Low < High
-    ->  history_weight(History, Weight),
-        Faded is Weight * 9 // 10,
+    (   Low == High
+    ->  Weighed = Others
+    ;   history_weight(History, Weight),
+        Faded is Weight * 4 // 5,
         nb_set_weight_of_history(Faded, History),
         Weighed = [Weight-Link|Others]
-    ;   Weighed = Others
     ),
-    weigh(Links, Others).
+    weigh_and_fade(Links, Others).

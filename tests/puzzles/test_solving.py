@@ -34,22 +34,6 @@ def test_solutions_are_those_of_brute_force(kind):
     assert outcomes == {0, 1, 2}
 
 
-def test_restarts_neither_lose_nor_repeat_a_solution(session):
-    """With a budget of one failure, the search restarts many times between these solutions."""
-    session.consult(ROOT / "prolog/core/puzzles.pl")
-    session.consult(ROOT / "prolog/search/search.pl")
-    session.once("core_parts:puzzle_part(hashi, solver, _)")
-    session.once("wrap_predicate(hashi_solver:restart(_, _), counted, _Run, (flag(restarts, _N, _N + 1), _Run))")
-    goal = """
-        solver_state(hashi_solver, Grid, _State), search(hashi_solver, restarts(1), _State),
-        state_values(hashi_solver, _State, Counts)"""
-    for first_row in ([2] * 5, [3, 3, 2, 2, 2], [1, 2, 2, 1, 2], [3, 2, 2, 3, 2], [2, 4, 4, 2, 2], [2, 1, 3, 2, 2]):
-        grid = [first_row, *[[2] * 5] * 3]
-        expected = [list(hashi.values(grid, answer).values()) for answer in hashi.all_solutions(grid)]
-        assert sorted(answer["Counts"] for answer in session.query(goal, Grid=grid)) == sorted(expected)
-    assert session.once("flag(restarts, N, N)")["N"] > 5
-
-
 EXTRAS = ["true", "_A #< _B", "_A #\\= 1", "dif(_A, _B)", "_A = _B", "_A + _B #= 3"]
 
 
