@@ -19,19 +19,22 @@ import table
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, help="more sets, in files named KIND_NAME.txt")
+    parser.add_argument("folder", nargs="?", type=Path, help="more sets, in files named KIND_NAME.txt or *.has")
     parser.add_argument(
         "--only", choices=["folder", "own", "programs", "bridge", "commands"], action="append", help="run this part"
     )
     parser.add_argument("--no-others", action="store_true", help="skip the plain models and qqwing")
     parser.add_argument("--chart", type=Path, help="draw the ratios to this SVG file")
     arguments = parser.parse_args()
+    folder_sets = list(sets.folder_sets(arguments.folder)) if arguments.folder else []
+    if arguments.folder and not folder_sets:
+        parser.error(f"{arguments.folder} is not a folder with files named KIND_NAME.txt or *.has")
 
     def races(works):
         return (solvers.race(work, not arguments.no_others) for work in works)
 
     parts = {
-        "folder": races(sets.folder_sets(arguments.folder) if arguments.folder else []),
+        "folder": races(folder_sets),
         "own": races(sets.own_sets()),
         "programs": programs.warm_solves(),
         "commands": bridge.commands(),

@@ -1,7 +1,7 @@
 """The puzzles of the benchmark: made here from fixed seeds, or read from a folder."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from pybridge import generate, read_puzzles, solve
@@ -111,14 +111,14 @@ def own_sets():
 
 
 def folder_sets(folder):
-    """A set for each file whose name starts with a kind. A subfolder's Hashi files are parted by island count."""
-    for path in sorted(folder.iterdir()):
+    """A set for each file named KIND_NAME.txt, and one for each number of islands among the .has files below."""
+    for path in sorted(folder.glob("*_*.txt")):
         kind = path.name.split("_")[0]
-        if kind not in ORACLES:
-            continue
-        files = sorted(path.iterdir()) if path.is_dir() else [path]
-        sets = {}
-        for puzzle in (list(puzzle) for file in files for puzzle in read_puzzles(kind, file)):
-            part = f" {len(hashi.islands(puzzle))}" if path.is_dir() and kind == "hashi" else ""
-            sets.setdefault(path.stem.replace("_", " ") + part, []).append(puzzle)
-        yield from (Work(name, kind, puzzles) for name, puzzles in sets.items())
+        if kind in ORACLES:
+            yield Work(path.stem.replace("_", " "), kind, [list(puzzle) for puzzle in read_puzzles(kind, path)])
+    by_islands = defaultdict(list)
+    for path in sorted(folder.rglob("*.has")):
+        for puzzle in read_puzzles("hashi", path):
+            by_islands[len(hashi.islands(puzzle))].append(list(puzzle))
+    for islands, puzzles in sorted(by_islands.items()):
+        yield Work(f"hashi {islands} islands", "hashi", puzzles)

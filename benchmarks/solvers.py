@@ -1,6 +1,7 @@
 """pysolve beside its peers, puzzle by puzzle. Every answer is checked."""
 
 import functools
+import gc
 import shutil
 import subprocess
 import time
@@ -27,6 +28,9 @@ def race(work, with_others):
     name, peer = ("CP-SAT", cpsat) if work.kind in cpsat.MODELS else ("CaDiCaL", cadical)
     runners = (solve, peer.solve) if work.task == "solve" else (lambda *p: count(*p, limit=2), peer.count_to_two)
     times = ([], [])
+    # A full collection would walk all the puzzles and libraries, on the clock of whichever solver happened to start it.
+    gc.collect()
+    gc.freeze()
     for index, puzzle in enumerate(work.puzzles):
         answers = []
         for runner, seconds in zip(runners, times):
