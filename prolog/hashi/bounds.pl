@@ -138,6 +138,7 @@ all_links(Network, List) :-
 
 % Room is how many bridges the island can take beyond its links' lows, and Slack
 % how many of their highs it can do without. No link's range can be wider than either.
+% So if one is 0 every link is decided, and if one is 1 no link stays at 0 to 2.
 revise(Island, Network) :-
     island_tally(Island, Cause),
     island_least(Island, Least),
@@ -270,6 +271,7 @@ subtract_exit(Island, Tally, Root) :-
 
 % Link gets its first Bridges, one or two. This is union by size, except that a leaf
 % is not merged. Two roots are the same group if their parents are the same variable.
+% Between two roots Link must be an exit, unless some island has too many bridges.
 unite(Link, Island1, Island2, Bridges, Network) :-
     link_exit(Link, Exit), link_number(Link, Number),
     island_tally(Island1, Tally1), island_group(Island1, Group1),
@@ -306,8 +308,8 @@ second_bridge(Island1, Island2, Network) :-
     Both is Tally1 + Tally2,
     take_ends(Root, Both, Network).
 
-% The islands of this Tally each get a bridge end. It fails if Root is `leaf`, because
-% a leaf's last end must go to the core.
+% The islands of this Tally each take a bridge end. This fails if Root is `leaf`: the
+% bridge would then join two leaves, or take two ends of a leaf that has only one.
 take_ends(Root, Tally, Network) :-
     group_ends(Root, Before),
     Ends is Before - Tally,
@@ -354,7 +356,7 @@ make_leaf(Group, Island, Network) :-
     ;   true
     ).
 
-% If an open link is already no exit, there is a leaf at its other end too.
+% Link starts in a new leaf. If it is open but was no exit, it ends in a leaf too.
 leave_core(Link, Network) :-
     link_low(Link, Low),
     link_high(Link, High),

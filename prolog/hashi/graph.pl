@@ -4,10 +4,10 @@
 :- use_module(library(error)).
 :- use_module(library(lists)).
 :- use_module('../core/grid').
-:- use_module('../course/projeto', [ilhas/2, estado/2]).
+:- use_module('../course/projeto', [ilhas/2]).
 :- set_prolog_flag(optimise, true).
 
-/** <module> A Hashi puzzle as a graph, from the course's first state
+/** <module> A Hashi puzzle as a graph
 
 A puzzle is a grid with 0 or _ for water, or islands(Ilhas), in which an island's
 number may be `any`. Its graph is graph(Islands, Links), two terms whose arguments are
@@ -30,9 +30,10 @@ hashi_graph(Puzzle, graph(Islands, Links)) :-
         must_be_grid(Grid, 8),
         ilhas(Grid, Ilhas)
     ),
-    label_islands(Ilhas, 1, Labelled, 0-0, Height-Width),
-    estado(Labelled, Estado),
-    entries(Estado, 0, IslandList, LinkList),
+    far_corner(Ilhas, 0, Height, 0, Width),
+    compound_name_arity(Columns, columns, Width),
+    find_neighbours(Ilhas, 1, 0, _, Columns, Places),
+    number_links(Places, 1, 0, IslandList, LinkList),
     compound_name_arguments(Islands, islands, IslandList),
     compound_name_arguments(Links, links, LinkList),
     Area is Height * Width,
@@ -46,38 +47,61 @@ zeros_for_water(Puzzle, Grid) :-
         maplist(maplist(blank_as_zero), Puzzle, Grid)
     ).
 
-% estado/2 does not look at an island's number, so we put a label in its place:
-% label(Number, N, LinkAbove, LinkToTheLeft). The two links are filled in later.
-% The last argument ends as the height and width of the grid.
-label_islands([], _, [], Corner, Corner).
-label_islands([ilha(N, (Row, Column))|Ilhas], Number, [ilha(label(Number, N, _, _), (Row, Column))|Labelled],
-              _-Width0, Corner) :-
-    Next is Number + 1,
-    Width is max(Width0, Column),
-    label_islands(Ilhas, Next, Labelled, Row-Width, Corner).
+far_corner([], Height, Height, Width, Width).
+far_corner([ilha(_, (Row, Column))|Ilhas], _, Height, Width0, Width) :-
+    ( Column > Width0 -> Width1 = Column ; Width1 = Width0 ),
+    far_corner(Ilhas, Row, Height, Width1, Width).
 
-entries([], _, [], []).
-entries([[Island, Neighbours, _]|Estado], Count0, [island(N, Position, Numbers)|Islands], Links0) :-
-    Island = ilha(label(_, N, _, _), Position),
-    neighbours(Neighbours, Island, Numbers, Count0, Count, Links0, Links),
-    entries(Estado, Count, Islands, Links).
-
-% The earlier island of a pair gives their link its number, and writes that in the
-% label of the later one.
-neighbours([], _, [], Count, Count, Links, Links).
-neighbours([Neighbour|Neighbours], Island, [Link|Numbers], Count0, Count, Links0, Links) :-
-    Island = ilha(label(Own, _, Above, Left), (Row, _)),
-    Neighbour = ilha(label(Other, _, ItsAbove, ItsLeft), (ItsRow, _)),
-    (   Other < Own
-    ->  ( ItsRow =:= Row -> Link = Left ; Link = Above ),
-        Count1 = Count0,
-        Links1 = Links0
-    ;   Link is Count0 + 1,
-        ( ItsRow =:= Row -> ItsLeft = Link ; ItsAbove = Link ),
-        Count1 = Link,
-        Links0 = [link(Own, Other, [])|Links1]
+% Places has place(N, Position, Above, Left, Right, Below) for each island. A side
+% with no neighbour stays unbound. Two neighbours share the term side(Link, Later),
+% in which Later is the number of the later island, and Link is filled in afterwards.
+% Each argument of Columns is below(Side) for the last island seen in that column.
+find_neighbours([], _, _, _, _, []).
+find_neighbours([ilha(N, Position)|Ilhas], Number, LastRow, LastRight, Columns,
+                [place(N, Position, Above, Left, Right, Below)|Places]) :-
+    Position = (Row, Column),
+    (   Row == LastRow
+    ->  Left = side(_, Number),
+        LastRight = Left
+    ;   true
     ),
-    neighbours(Neighbours, Island, Numbers, Count1, Count, Links1, Links).
+    arg(Column, Columns, Last),
+    (   var(Last)
+    ->  true
+    ;   Above = side(_, Number),
+        Last = below(Above)
+    ),
+    setarg(Column, Columns, below(Below)),
+    Next is Number + 1,
+    find_neighbours(Ilhas, Next, Row, Right, Columns, Places).
+
+% The earlier island of a pair gives their link its number. Count links have one so far.
+number_links([], _, _, [], []).
+number_links([place(N, Position, Above, Left, Right, Below)|Places], Number, Count0,
+             [island(N, Position, Own)|Islands], Links0) :-
+    new_link(Right, Number, Count0, Count1, Links0, Links1),
+    new_link(Below, Number, Count1, Count, Links1, Links),
+    link_numbers([Above, Left, Right, Below], Own),
+    Next is Number + 1,
+    number_links(Places, Next, Count, Islands, Links).
+
+new_link(Side, Earlier, Count0, Count, Links0, Links) :-
+    (   var(Side)
+    ->  Count = Count0,
+        Links0 = Links
+    ;   Count is Count0 + 1,
+        Side = side(Count, Later),
+        Links0 = [link(Earlier, Later, [])|Links]
+    ).
+
+link_numbers([], []).
+link_numbers([Side|Sides], Numbers) :-
+    (   var(Side)
+    ->  Numbers = Others
+    ;   Side = side(Number, _),
+        Numbers = [Number|Others]
+    ),
+    link_numbers(Sides, Others).
 
 % Each link writes its number in the cells of Water that it passes over. If a cell
 % already holds a number, the two links cross.
