@@ -76,22 +76,33 @@ def test_a_partial_restart_keeps_the_earlier_decisions(solver, strategy, first_r
     assert [answer["Done"] for answer in solver.all("stubborn:resumed(Done)")][:3] == first_runs
 
 
+def with_any(grid):
+    numbers = hashi.islands(grid).items()
+    return Term("islands", [Term("ilha", "any" if n == hashi.ANY else n, Term(",", *place)) for place, n in numbers])
+
+
 def test_islands_with_any_number(solver):
     verdicts = Counter()
     for seed in range(300):
         rng = random.Random(seed)
         grid = [[n and rng.choice([n] * 6 + [1, 2, hashi.ANY, hashi.ANY]) for n in row] for row in crowded(rng, 3, 4)]
-        islands = [
-            Term("ilha", "any" if n == hashi.ANY else n, Term(",", *place)) for place, n in hashi.islands(grid).items()
-        ]
-        found = solver.all(SOLUTIONS, Puzzle=Term("islands", islands), Strategy=Term("restarts", 1, 1))
+        answers = solver.all(SOLUTIONS, Puzzle=with_any(grid), Strategy=Term("restarts", 1, 1))[:20]
+        found = [[[*pair, n] for pair, n in zip(hashi.pairs(grid), answer["Counts"]) if n] for answer in answers]
         solvable = next(hashi.all_solutions(grid), None) is not None
-        assert bool(found) == solvable, grid
-        for answer in found[:20]:
-            bridges = [[a, b, n] for (a, b), n in zip(hashi.pairs(grid), answer["Counts"]) if n]
-            assert hashi.is_solution(grid, bridges), grid
+        assert bool(found) == solvable and all(hashi.is_solution(grid, answer) for answer in found), grid
         verdicts[solvable] += 1
     assert min(verdicts[True], verdicts[False]) > 50
+
+
+def test_an_island_with_any_number_makes_no_leaf(solver):
+    """With seven bridges the middle island has room for one more, but its group is cut off from the ring."""
+    x = hashi.ANY
+    grid = [[2, 0, x, x, 2], [0, 0, 2, 0, 0], [x, 2, x, 2, x], [0, 0, 1, 0, 0], [2, 0, x, 0, 2]]
+    arms = {((3, 3), (4, 3)): 1, ((2, 3), (3, 3)): 2, ((3, 2), (3, 3)): 2, ((3, 3), (3, 4)): 2}
+    entries = [Term("-", hashi.pairs(grid).index(arm) + 1, 1 << bridges) for arm, bridges in arms.items()]
+    goal = "solver_state(hashi_solver, Puzzle, _State), agreeing_values(hashi_solver, _State, Entries, _)"
+    assert solver.once(goal, Puzzle=with_any(grid), Entries=entries[:3]) is not None
+    assert solver.once(goal, Puzzle=with_any(grid), Entries=entries) is None
 
 
 def test_no_path_leads_through_a_leaf(solver):

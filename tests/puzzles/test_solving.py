@@ -12,7 +12,7 @@ import pytest
 from pybridge import PrologTimeout, PuzzleError, count, read_puzzles, solutions, solve, solve_many, verify
 from pybridge.puzzles.kind import kind_named
 
-from oracles import ORACLES, hashi, skyscrapers, sudoku, towers
+from oracles import ORACLES, skyscrapers, sudoku, towers
 from support import ROOT, shared
 
 each_kind = pytest.mark.parametrize("kind", ORACLES)
