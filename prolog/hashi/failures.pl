@@ -1,4 +1,4 @@
-:- module(hashi_failures, [new_history/1, new_failures/1, blame/3, latest_blamed/2]).
+:- module(hashi_failures, [new_history/1, forget_phase/1, new_failures/1, blame/3, latest_blamed/2]).
 :- use_module(library(record)).
 :- use_module('../core/records').
 :- set_prolog_flag(optimise, true).
@@ -27,6 +27,15 @@ goal_expansion(Goal, Inline) :-
 %   which does most to join the islands.
 
 new_history(history(0, 1)).
+
+%!  forget_phase(+History) is det.
+%
+%   History has the phase of a new one again.
+
+forget_phase(History) :-
+    new_history(New),
+    history_phase(New, Phase),
+    nb_set_phase_of_history(Phase, History).
 
 %!  new_failures(-Failures) is det.
 %

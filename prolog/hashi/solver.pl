@@ -37,7 +37,7 @@ goal_expansion(Goal, Inline) :-
 
 :- public start/2, restrict/3, branch/3, masks/2, strategy/1, restart/2, runs_alone/0.
 
-strategy(restarts(8, 8)).
+strategy(restarts(10, 8)).
 
 runs_alone.
 
@@ -160,22 +160,27 @@ link_mask(Link, Mask) :-
     Mask is (2 << High) - (1 << Low).
 
 % The number to beat sinks a little, so that the phases cannot stay stuck at a dead end.
-% The costly review comes only before runs 31, 63, 127 and so on, which undo the most.
+% Runs 31, 63, 127 and so on undo the most. Only they get the costly review, and new phases.
 restart(State, Run) :-
     state_agenda(State, Agenda0),
     state_best(State, Best),
     state_network(State, Network),
     state_graph(State, Graph),
-    Lowered is Best * 96 // 100,
-    nb_set_best_of_state(Lowered, State),
     (   Run >= 31,
         popcount(Run + 1) =:= 1
-    ->  review(Graph, Network)
-    ;   true
+    ->  review(Graph, Network),
+        maplist(forget_link_phase, Agenda0),
+        Lowered = 0
+    ;   Lowered is Best * 96 // 100
     ),
+    nb_set_best_of_state(Lowered, State),
     weigh_and_fade(Agenda0, Weighed),
     heaviest_first(Weighed, Agenda),
     set_agenda_of_state(Agenda, State).
+
+forget_link_phase(Link) :-
+    link_history(Link, History),
+    forget_phase(History).
 
 % Weighed has Weight-Link for each undecided link. Its weight then fades by a fifth.
 weigh_and_fade([], []).

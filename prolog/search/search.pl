@@ -26,9 +26,10 @@ one of three strategies:
                      the next of 1 1 2 1 1 2 4 ..., before the search starts
                      again from the top, in the order that the solver has learnt.
     restarts(Unit, Decisions)
-                     The same, but a restart undoes only the latest Decisions,
+                     Partial restarts, which undo only the latest Decisions,
                      multiplied by the square of that factor. In a large puzzle
-                     this keeps the parts that are far from the trouble.
+                     this keeps the parts that are far from the trouble. Such
+                     restarts are cheap, so the runs grow only a quarter as fast.
     commit           A decision that propagates without failing is never undone.
                      This is complete for some problems only, such as 2-SAT.
 
@@ -166,9 +167,13 @@ end_run(Depth, Run) :-
 next_run(Run, Next) :-
     run_number(Run, Number),
     run_unit(Run, Unit),
+    run_undo(Run, Undo),
     Next is Number + 1,
     luby(Next, Factor),
-    Failures is Unit * Factor,
+    (   Undo == all
+    ->  Failures is Unit * Factor
+    ;   Failures is Unit + Unit * (Factor - 1) // 4
+    ),
     nb_set_number_of_run(Next, Run),
     nb_set_failures_of_run(Failures, Run).
 
