@@ -9,9 +9,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 
-def write_atomically(path: str | os.PathLike[str], text: str | Iterable[str], encoding: str = "utf-8") -> None:
+def write_atomically(path: str | os.PathLike[str], text: bytes | str | Iterable[str], encoding: str = "utf-8") -> None:
     """Replace the file's content in one step. It keeps its permissions, and a link still leads to it."""
-    data = (text if isinstance(text, str) else "".join(text)).encode(encoding, "backslashreplace")
+    whole = text if isinstance(text, bytes | str) else "".join(text)
+    data = whole if isinstance(whole, bytes) else whole.encode(encoding, "backslashreplace")
     try:
         if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe cannot be replaced
             Path(path).write_bytes(data)
