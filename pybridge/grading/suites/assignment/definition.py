@@ -43,11 +43,12 @@ class Judging:
     placeholders: bool = False
     tolerate: tuple[Tolerance, ...] = ()
     name_parts: PartNamer | None = None
+    tolerance: float | None = None  # how far two numbers may differ, relative to the larger one
 
     @property
     def is_lenient(self) -> bool:
         """Whether an answer's fingerprint is not enough to tell that it is wrong."""
-        return bool(self.judge or self.output or self.placeholders or self.tolerate)
+        return bool(self.judge or self.output or self.placeholders or self.tolerate or self.tolerance is not None)
 
 
 @dataclass(eq=False)
@@ -111,6 +112,7 @@ class Assignment:
         size: int = 8,
         cases: int = 100,
         timeout: float = 5.0,
+        tolerance: float | None = None,
         penalties: Mapping[str, float] | None = None,
         spares: Iterable[str | os.PathLike[str]] = (),
         backtracking: bool = False,
@@ -122,7 +124,7 @@ class Assignment:
         self.helpers = [self._path(name) for name in _listed(helpers)]
         self.spares = [self._path(name) for name in _listed(spares)]
         self.size, self.cases = _count("size", size, self.place), _count("cases", cases, self.place)
-        self.timeout = _seconds(timeout, self.place)
+        self.timeout, self.tolerance = _seconds(timeout, self.place), _tolerance(tolerance, self.place)
         self.penalties = read_penalties(penalties, f"{self.place}: ")
         self.backtracking, self.first_line = backtracking, first_line
         self.predicates: dict[Indicator, Predicate] = {}
@@ -163,6 +165,7 @@ class Assignment:
         output: bool = False,
         advisory: bool | tuple[str, str] = False,
         timeout: float | None = None,
+        tolerance: float | None = None,
         size: int | None = None,
         cases: int | None = None,
         forbid: Iterable[str] = (),
@@ -180,7 +183,8 @@ class Assignment:
         predicate.require += [_rule(item, place) for item in _listed(require)]
         if answers not in ("first", "all", "set"):
             _refuse(place, f'answers is "first", "all" or "set", not {answers!r}')
-        judging = Judging(answers, judge, output, placeholders, tuple(tolerate), name_parts)
+        tolerance = self.tolerance if tolerance is None else _tolerance(tolerance, place)
+        judging = Judging(answers, judge, output, placeholders, tuple(tolerate), name_parts, tolerance)
         limit = self.timeout if timeout is None else _seconds(timeout, place)
         largest = self.size if size is None else _count("size", size, place)
         count = self.cases if cases is None else _count("cases", cases, place)
@@ -264,6 +268,12 @@ def _count(name: str, value: int, place: str) -> int:
 def _seconds(value: float, place: str) -> float:
     if not isinstance(value, int | float) or not 0 < value < 1e6:
         _refuse(place, f"timeout is a positive number of seconds, not {value!r}")
+    return value
+
+
+def _tolerance(value: float | None, place: str) -> float | None:
+    if value is not None and (isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < 1):
+        _refuse(place, f"tolerance is a number from 0 up to 1, such as 1e-6, not {value!r}")
     return value
 
 

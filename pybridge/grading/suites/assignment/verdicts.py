@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import copy
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ....engine.errors import PrologNotFound
@@ -104,7 +106,7 @@ def _compared(
 
     if judging.answers == "set":
         wanted, given = ({_renamer()(answer): answer for answer in answers} for answers in (expected, actual))
-        is_lenient = judging.tolerate or judging.placeholders
+        is_lenient = judging.tolerate or judging.placeholders or judging.tolerance is not None
         for key, answer in given.items():
             if key not in wanted and not (is_lenient and any(not differ(right, answer) for right in expected)):
                 return "it gives an answer that is wrong", f"not expected: {one(answer)}"
@@ -142,7 +144,7 @@ def _tolerated(tolerance: Tolerance, expected: list[Any], actual: list[Any]) -> 
 def _difference(goal: Goal, judging: Judging, expected: list[Any], actual: list[Any]) -> Difference | None:
     if not judging.placeholders:
         left, right = _renamer(), _renamer()
-        return first_difference(expected, actual, lambda one, other: left(one) == right(other))
+        return first_difference(expected, actual, _by_value(judging, lambda one, other: left(one) == right(other)))
 
     def same(one: Any, other: Any) -> bool:
         if isinstance(one, Var):
@@ -153,7 +155,27 @@ def _difference(goal: Goal, judging: Judging, expected: list[Any], actual: list[
         right if not isinstance(before, Var) else given
         for before, right, given in zip(goal.arguments, expected, actual)
     ]
-    return first_difference(expected, outputs, same)
+    return first_difference(expected, outputs, _by_value(judging, same))
+
+
+def _by_value(judging: Judging, same: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
+    """`same`, except that with a tolerance numbers are compared by their value, inside tuples too."""
+    if (tolerance := judging.tolerance) is None:
+        return same
+
+    def alike(one: Any, other: Any) -> bool:
+        if isinstance(one, tuple) and isinstance(other, tuple) and len(one) == len(other):
+            return first_difference(list(one), list(other), alike) is None
+        if _is_finite(one) and _is_finite(other):  # an integer may be too large for a float
+            right, given = Fraction(one), Fraction(other)
+            return abs(right - given) <= Fraction(str(tolerance)) * max(abs(right), abs(given))
+        return same(one, other)
+
+    return alike
+
+
+def _is_finite(term: Any) -> bool:
+    return isinstance(term, int | Fraction) or (isinstance(term, float) and math.isfinite(term))
 
 
 def _renamer() -> Callable[[Any], str]:
