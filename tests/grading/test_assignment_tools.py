@@ -73,7 +73,6 @@ assignment.predicate('open_pair/3', examples=[[Var(), Var(), Var()]])
         "assignment", "export", assignment(tmp_path / "teacher", [0, 1, 60], model, more), "-o", tmp_path / "t.plt"
     )
     assert result.stderr.splitlines() == [
-        "pysolve: left out pick/2: forbid, which needs Python",
         "pysolve: left out pick/2: example 2, whose judge needs Python",
     ]
 

@@ -1,7 +1,11 @@
-"""An assignment's cases and their expected answers, as a plunit suite that needs neither Python nor the model."""
+"""An assignment's cases and their expected answers, as a plunit suite that needs neither Python nor the model.
+
+Its comments hold the marks and the rules, which `suites/assignment/exported.py` reads back.
+"""
 
 from __future__ import annotations
 
+import json
 import re
 import textwrap
 from typing import Any, NamedTuple
@@ -10,7 +14,8 @@ from ...engine.printing import as_prolog
 from ...engine.terms import String, Term
 from ..records import CheckError
 from ..suites.assignment.cases import Cases
-from ..suites.assignment.definition import Test
+from ..suites.assignment.definition import Assignment, Test
+from ..suites.assignment.exported import ASSIGNMENT_COMMENT, FORMAT, TEST_COMMENT
 from ..suites.assignment.reference import Case, Reference
 from ..suites.assignment.verdicts import readable
 from ..suites.differences import output_lines
@@ -24,31 +29,66 @@ _OPENING = (
 %     swipl -g "consult(answers), consult('{file}'), run_tests" -t halt
 %
 % A test that fails shows its smallest wrong case: the goal, the expected answers, and yours.
+% For the marks, and the rules on what your code may use, run:
+%
+%     pysolve check answers.pl --suite {file}
 {left_out}
+{about}
 :- encoding(utf8).
+:- style_check(-singleton).
 {helpers}
 :- begin_tests({unit}).
-:- discontiguous test_case/3.
+:- discontiguous test_case/3, wrong/4.
+:- public passes/2.
+
+% One case of a test passes.
+passes(Test, Goal) :-
+    once(( test_case(Test, Case, Expected), Case =@= Goal )),
+    \\+ wrong(Test, Case, Expected, _).
 """
 )
 
 _TEST = """
+{about}
 test({name}, Wrong == none) :-
-    Goal = {call},
     (   test_case({name}, Goal, Expected),
-        {run},
-        copy_term(Found, Got, _),
-        {differs}
+        wrong({name}, Goal, Expected, Got)
     ->  Wrong = [goal=Goal, expected=Expected, got=Got]
     ;   Wrong = none
     ).
+
+wrong({name}, Goal, Expected, Got) :-
+    Goal = {call},
+    {run},
+    copy_term(Found, Got, _),
+    {differs}.
 """
 
 _SAME_SET = """
-% The same answers, in any order and apart from the names of variables.
-same_set(Xs, Ys) :-
-    forall(member(X, Xs), ( member(Y, Ys), X =@= Y )),
-    forall(member(Y, Ys), ( member(X, Xs), X =@= Y )).
+% The same answers, in any order and without regard to repeats.
+same_set(Same, Xs, Ys) :-
+    forall(member(X, Xs), ( member(Y, Ys), call(Same, X, Y) )),
+    forall(member(Y, Ys), ( member(X, Xs), call(Same, X, Y) )).
+"""
+
+_NEAR = """
+% As =@=, but numbers are compared by value, and may differ by this share of the larger one.
+near(Tolerance, X0, Y0) :-
+    copy_term(X0, X), numbervars(X, 0, _, [functor_name('$variable')]),
+    copy_term(Y0, Y), numbervars(Y, 0, _, [functor_name('$variable')]),
+    near_ground(Tolerance, X, Y).
+
+near_ground(Tolerance, X, Y) :-
+    (   compound(X), compound(Y), X \\= '$variable'(_)
+    ->  compound_name_arguments(X, Name, Xs),
+        compound_name_arguments(Y, Name, Ys),
+        maplist(near_ground(Tolerance), Xs, Ys)
+    ;   X == Y
+    ->  true
+    ;   number(X), number(Y),
+        catch(( A is rational(X), B is rational(Y) ), error(_, _), fail),
+        abs(A - B) =< rationalize(Tolerance) * max(abs(A), abs(B))
+    ).
 """
 
 _PRINTED_LINES = r"""
@@ -94,15 +134,13 @@ def export(made: Cases, file_name: str) -> Export:
     left_out: list[str] = []
     chosen: dict[Test, list[Case]] = {}
     for predicate in made.suite.predicates:
-        rules = [word for word, items in (("forbid", predicate.forbid), ("require", predicate.require)) if items]
-        left_out += [f"{predicate.label}: {rule}, which needs Python" for rule in rules]
         for test in predicate.tests:
             name, judging = f"{predicate.label}: {test.name}", test.judging
             cases = made.of(test)
             if test.advisory:
                 left_out.append(f"{name}, which is advisory")
             elif judging.judge or judging.tolerate:
-                left_out.append(f"{name}, whose {'judge' if judging.judge else 'tolerance'} needs Python")
+                left_out.append(f"{name}, whose {'judge' if judging.judge else 'tolerate function'} needs Python")
             elif judging.placeholders and any(map(_has_placeholder, cases)):
                 left_out.append(f"{name}, in its cases with placeholders, which need Python")
                 chosen[test] = [case for case in cases if not _has_placeholder(case)]
@@ -113,25 +151,56 @@ def export(made: Cases, file_name: str) -> Export:
         raise CheckError(f"{assignment.file}: nothing can be exported; left out: {'; '.join(left_out)}")
 
     helpers = [as_prolog(helper.stem) for helper in assignment.helpers]
-    unit = as_prolog(
-        re.sub(r"\W", "_", assignment.file.parent.name if assignment.file.stem == "__init__" else assignment.file.stem)
+    title = re.sub(
+        r"\W", "_", assignment.file.parent.name if assignment.file.stem == "__init__" else assignment.file.stem
     )
+    unit = as_prolog(title)
     parts = [
         _OPENING.format(
             title=unit,
             file=" ".join(file_name.split()),
             left_out=textwrap.indent("".join(f"Left out: {' '.join(one.split())}\n" for one in left_out), "% "),
+            about=ASSIGNMENT_COMMENT + json.dumps(_about(assignment, title)),
             helpers="".join(f":- ( exists_source({name}) -> ensure_loaded({name}) ; true ).\n" for name in helpers),
             unit=unit,
         )
     ]
     parts += [_SAME_SET] if any(test.judging.answers == "set" for test in chosen) else []
+    parts += [_NEAR] if any(test.judging.tolerance is not None for test in chosen) else []
     parts += [_PRINTED_LINES] if any(test.judging.output for test in chosen) else []
     for test, cases in chosen.items():
         name = as_prolog(f"{test.predicate.label}: {test.name}")
         parts += [_test_clause(test, name), "\n", *(_case_fact(name, case, reference) for case in cases)]
     parts.append(f"\n:- end_tests({unit}).\n")
     return Export("".join(parts), len(chosen), sum(map(len, chosen.values())), left_out)
+
+
+def _about(assignment: Assignment, unit: str) -> dict[str, Any]:
+    """What `check` needs to mark as the assignment does, apart from the tests."""
+    return {
+        "format": FORMAT,
+        "unit": unit,
+        "timeout": assignment.timeout,
+        "penalties": {kind: float(marks) for kind, marks in assignment.penalties.items()},
+        "helpers": [helper.name for helper in assignment.helpers],
+        "options": {name: getattr(assignment, name) for name in ("backtracking", "first_line", "bare_names")},
+        "predicates": [
+            {name: getattr(predicate, name) for name in ("name", "arity", "label", "forbid", "require")}
+            for predicate in assignment.predicates.values()
+        ],
+    }
+
+
+def _about_test(test: Test) -> dict[str, Any]:
+    """A test keeps its own share of the marks, also where others of its predicate are left out."""
+    return {
+        "predicate": test.predicate.label,
+        "name": test.name,
+        "marks": str(test.predicate.marks / len(test.predicate.marked_tests)),
+        "source": test.source,
+        "timeout": test.timeout,
+        "judging": {name: getattr(test.judging, name) for name in ("answers", "output", "placeholders", "tolerance")},
+    }
 
 
 def _has_placeholder(case: Case) -> bool:
@@ -143,14 +212,20 @@ def _test_clause(test: Test, name: str) -> str:
     variables = ", ".join(f"A{number}" for number in range(1, predicate.arity + 1))
     call = as_prolog(predicate.name) + (f"({variables})" if variables else "")
     asked = f"once({call})" if judging.answers == "first" else f"limit(10001, {call})"
-    same = "same_set({}, {})" if judging.answers == "set" else "{} =@= {}"
+    tolerance = None if judging.tolerance is None else as_prolog(judging.tolerance)
+    if judging.answers == "set":
+        same = f"same_set(near({tolerance}), {{}}, {{}})" if tolerance else "same_set(=@=, {}, {})"
+    else:
+        same = f"near({tolerance}, {{}}, {{}})" if tolerance else "{} =@= {}"
     if not judging.output:
         run, differs = f"findall(Goal, {asked}, Found)", "\\+ " + same.format("Got", "Expected")
     else:
-        run = f"printed_by(findall(Goal, {asked}, Answers), Text),\n        printed_lines(Text, Lines),\n"
-        run += "        Found = Answers-Lines"
+        run = f"printed_by(findall(Goal, {asked}, Answers), Text),\n    printed_lines(Text, Lines),\n"
+        run += "    Found = Answers-Lines"
         differs = f"\\+ ( Got = Xs-Printed, Expected = Ys-Printed, {same.format('Xs', 'Ys')} )"
-    return _TEST.format(name=name, call=call, run=run, differs=differs)
+    return _TEST.format(
+        about=TEST_COMMENT + json.dumps(_about_test(test)), name=name, call=call, run=run, differs=differs
+    )
 
 
 def _case_fact(name: str, case: Case, reference: Reference) -> str:
@@ -162,5 +237,4 @@ def _case_fact(name: str, case: Case, reference: Reference) -> str:
     answers: Any = [whole(answer) for answer in expected.answers]
     if case.judging.output:
         answers = Term("-", answers, [String(line) for line in output_lines(expected.stdout)])
-    asked, wanted = readable([whole(goal.arguments), answers])
-    return f"test_case({name}, {asked}, {wanted}).\n"
+    return f"test_case({name}, {case.text}, {readable([answers])[0]}).\n"

@@ -95,6 +95,8 @@ class Cases:
 
     def _goals(self, test: Test) -> dict[str, Choices | None]:
         """The distinct goals of a test, each with the choices that made it."""
+        if test.goals:
+            return dict.fromkeys(self._spelled_example(test, goal) for goal in test.goals)
         if isinstance(test.example, str):
             return {self._spelled_example(test, test.example): None}
         if test.example is not None:

@@ -91,6 +91,7 @@ class Test:
     sample: Callable[[int], Iterable[Arguments]] | None = None
     size: int = 0
     cases: int = 0
+    goals: tuple[str, ...] = ()  # the cases that a generator made, where they come from an exported file
 
     @property
     def source(self) -> Source:
@@ -103,6 +104,8 @@ class Assignment:
     `helpers` are loaded before the model and before every project. `size` is the largest that a generator is
     asked for, `cases` how many it makes, and `timeout` the seconds for each. docs/assignments.md has the rest.
     """
+
+    model_text: str | None = None  # loaded in place of the model's file
 
     def __init__(
         self,
@@ -129,7 +132,7 @@ class Assignment:
         self.backtracking, self.first_line = backtracking, first_line
         self.predicates: dict[Indicator, Predicate] = {}
         self.tolerance_notes: dict[Tolerance, Note] = {}
-        self._bare_names = bare_names
+        self.bare_names = bare_names
         self._session: Prolog | None = None
         self._lock = threading.Lock()
         self.loader: Callable[[], Assignment] | None = None  # makes it again, if it came from a file
@@ -224,7 +227,7 @@ class Assignment:
 
     def _declared(self, indicator: str, marks: float | Fraction | None, place: str) -> Predicate:
         name, arity = _indicator(indicator, place)
-        label = name if self._bare_names else f"{name}/{arity}"
+        label = name if self.bare_names else f"{name}/{arity}"
         predicate = self.predicates.setdefault((name, arity), Predicate(name, arity, label, place))
         if marks is not None:
             if not isinstance(marks, int | float | Fraction) or not 0 <= marks < 1e9:
