@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from .engine.session import Prolog
     from .engine.terms import String, Term, Var
     from .formats.errors import PuzzleError
-    from .grading.api import check, mark
+    from .grading.api import check, mark, report
     from .grading.records import CheckError
     from .grading.suites.assignment.definition import Assignment
     from .puzzles.batch import solve_many
@@ -61,6 +61,7 @@ __all__ = [
     "hint",
     "mark",
     "read_puzzles",
+    "report",
     "solutions",
     "solve",
     "solve_many",
@@ -82,6 +83,7 @@ _HOMES = {
     "hint": "puzzles.hinting",
     "mark": "grading.api",
     "read_puzzles": "puzzles.reading",
+    "report": "grading.api",
     "solutions": "puzzles.solving",
     "solve": "puzzles.solving",
     "solve_many": "puzzles.batch",

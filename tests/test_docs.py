@@ -110,7 +110,7 @@ def test_a_command_is_documented_and_has_an_example(name):
     options = [option.opts for option in command.params if isinstance(option, click.Option)]
     assert [names for names in options if not any(re.search(rf"[` ]{one}\b", MANUAL) for one in names)] == []
     example = re.search(rf"Examples?:\n\s+(pysolve {name}.*)", pysolve(name, "--help").stdout)[1]
-    if name not in ("check", "mark", "assignment", "play", "web"):  # these need a file, or run until stopped
+    if name not in ("check", "mark", "report", "assignment", "play", "web"):  # these need a file, or run until stopped
         assert pysolve(*shlex.split(example)[1:]).returncode == (name == "explain")
 
 

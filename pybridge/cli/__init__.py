@@ -20,7 +20,7 @@ from .status import INTERRUPTED, UNAVAILABLE, complain, status_of
 # Each is defined in the module of its name. There is one more for each kind of puzzle.
 _COMMANDS = (
     *("solve", "rush01", "play", "web", "count", "verify", "hint", "explain", "generate"),
-    *("check", "mark", "assignment", "query", "doctor"),
+    *("check", "mark", "report", "assignment", "query", "doctor"),
 )
 
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]

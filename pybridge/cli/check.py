@@ -15,6 +15,7 @@ import click
 from ..batch import cores, in_order
 from ..courses import BUILT_IN
 from ..files import write_atomically
+from ..grading.grader import Grader
 from ..grading.intake.projects import find_projects
 from ..grading.options import Options
 from ..grading.records import CheckError
@@ -24,7 +25,6 @@ from ..grading.reports.junit import junit
 from ..grading.reports.pages import check_page
 from ..grading.reports.sheets import gradebook
 from ..grading.reports.wording import visible
-from ..grading.runner import Runner
 from ..grading.scoring import Grade
 from ..grading.suites.listed import named
 from ..grading.workspace.submission import Submission
@@ -52,11 +52,16 @@ def teachers_faults() -> Iterator[None]:
         sys.exit(BAD_INPUT)
 
 
-def _penalties(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> dict[str, float]:
-    try:
-        return {kind.strip(): float(marks.replace(",", ".")) for kind, marks in (one.split("=") for one in values)}
-    except ValueError:
-        raise click.BadParameter("write it as KIND=MARKS, as in warnings=2") from None
+def named_marks(form: str) -> Callable[[click.Context, click.Parameter, Sequence[str]], dict[str, float]]:
+    """The callback of an option whose values are a name and its marks. `form` tells a user how to write one."""
+
+    def read(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> dict[str, float]:
+        try:
+            return {name.strip(): float(marks.replace(",", ".")) for name, marks in (one.split("=") for one in values)}
+        except ValueError:
+            raise click.BadParameter(f"write it as {form}") from None
+
+    return read
 
 
 _TEST_OPTIONS = {
@@ -64,6 +69,7 @@ _TEST_OPTIONS = {
         "--suite", metavar="PATH", help="Run this annotated .pl, Mooshak folder, .plt or pytest file."
     ),
     "assignment": click.option("--assignment", metavar="FILE", help="Test against this assignment.  [default: hashi]"),
+    "hidden": click.option("--hidden", metavar="PATH", help="Add these tests, of which students see only the marks."),
     "helpers": click.option("--helpers", metavar="FOLDER", help="The files that students may load, and no others."),
     "suite_args": click.option(
         "--suite-arg", "suite_args", metavar="ARG", multiple=True, help="Add this to the suite's argv; may be repeated."
@@ -73,7 +79,7 @@ _TEST_OPTIONS = {
         "penalties",
         metavar="KIND=MARKS",
         multiple=True,
-        callback=_penalties,
+        callback=named_marks("KIND=MARKS, as in warnings=2"),
         help="Declare a penalty for non_ascii or warnings; may be repeated.",
     ),
     "only": click.option(
@@ -133,17 +139,17 @@ def check(
     with teachers_faults(), Progress("checking") as progress, contextlib.ExitStack() as cleanup:
         chosen = Options(**options, confine=True if confine is None and is_class else confine)
         _check_outputs(list(wanted.values()), [*map(Path, paths), *map(Path, chosen.paths)])
-        runner = Runner.start(chosen, BUILT_IN, [Submission.of(path).project for path in paths])
-        cleanup.callback(runner.close)
-        files, left_out = find_projects(paths, runner.plan)
-        _check_outputs(list(wanted.values()), runner.plan.inputs)
+        grader = Grader(chosen, BUILT_IN, [Submission.of(path).project for path in paths])
+        cleanup.callback(grader.close)
+        files, left_out = find_projects(paths, grader.plan)
+        _check_outputs(list(wanted.values()), [path for plan in grader.plans for path in plan.inputs])
         with progress.aside():
-            for warning in runner.warnings + [f"left out ({why}): {named(names)}" for why, names in left_out.items()]:
+            for warning in grader.warnings + [f"left out ({why}): {named(names)}" for why, names in left_out.items()]:
                 say(warning)
         others = frozenset(Submission.of(file).project for file in files)
 
         def graded(file: str) -> Grade:
-            return Grade(runner.plan.scheme, runner.run(Submission.of(file)._replace(others=others), file))
+            return Grade(grader.scheme, grader.run(Submission.of(file)._replace(others=others), file))
 
         for grade in cleanup.enter_context(
             contextlib.closing(in_order(graded, files, min(jobs or cores(), len(files))))

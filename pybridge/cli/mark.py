@@ -6,6 +6,7 @@ import contextlib
 import csv
 import os
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -16,11 +17,28 @@ from ..grading.options import Options
 from ..grading.reports.json_records import json_line
 from ..grading.reports.text import class_table
 from ..grading.reports.wording import visible
+from ..grading.scoring import Grade
 from ..grading.store import CLASS_PAGE
 from ..render.terminal import look_for
 from . import options as shared
-from .check import say, teachers_faults, test_options
+from .check import named_marks, say, teachers_faults, test_options
 from .progress import Progress
+
+
+def _names(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:
+    """A name that has a comma in it can be given in double quotes."""
+    return None if text is None else next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
+
+
+moodle_option = click.option(
+    "--moodle", metavar="WORKSHEET.csv", help="Also fill this grading worksheet, as FOLDER/moodle.csv."
+)
+columns_option = click.option(
+    "--moodle-columns",
+    metavar="GRADE,MAXIMUM,FEEDBACK",
+    callback=_names,
+    help="Those columns' names, if not in English.",
+)
 
 
 @click.command()
@@ -29,8 +47,15 @@ from .progress import Progress
 @test_options
 @click.option("--file", metavar="PATTERN", multiple=True, help="Take the file whose name matches; repeat to add files.")
 @click.option("--student", metavar="NAME", multiple=True, help="Mark only this one, and keep the others' results.")
-@click.option("--moodle", metavar="WORKSHEET.csv", help="Also fill this grading worksheet, as FOLDER/moodle.csv.")
-@click.option("--moodle-columns", metavar="GRADE,MAXIMUM,FEEDBACK", help="Those columns' names, if not in English.")
+@click.option(
+    "--manual",
+    metavar="NAME=MARKS",
+    multiple=True,
+    callback=named_marks("NAME=MARKS, as in style=4"),
+    help="Declare marks that you give in FOLDER/adjustments.csv; may be repeated.",
+)
+@moodle_option
+@columns_option
 @click.option("--no-confine", is_flag=True, help="Let students' code run with all your permissions.")
 @shared.jobs
 @shared.as_json
@@ -40,8 +65,9 @@ def mark(
     options: dict[str, Any],
     file: tuple[str, ...],
     student: tuple[str, ...],
+    manual: dict[str, float],
     moodle: str | None,
-    moodle_columns: str | None,
+    moodle_columns: list[str] | None,
     no_confine: bool,
     jobs: int | None,
     as_json: bool,
@@ -55,6 +81,7 @@ def mark(
     Examples:
       pysolve mark submissions/ -o marks
       pysolve mark download.zip --suite tests.plt -o marks --moodle worksheet.csv
+      pysolve mark download.zip --suite public/tests.plt --hidden secret/tests.plt --manual style=4 -o marks
       pysolve mark download.zip --suite tests.plt -o marks --student "Ana Silva"
     """
     progress = Progress("Marking")
@@ -71,9 +98,10 @@ def mark(
             warn=warn,
             patterns=file,
             chosen=student,
+            manual=manual,
             output=output,
             moodle=moodle,
-            moodle_columns=None if moodle_columns is None else _names_in(moodle_columns),
+            moodle_columns=moodle_columns,
         )
         with progress.aside():
             click.echo(
@@ -86,11 +114,10 @@ def mark(
                     with progress.aside():
                         click.echo(json_line(grade))
     if not as_json:
-        click.echo(class_table(marking.grades, look_for(sys.stdout)))
-        if output is not None:
-            click.echo(visible(f"The class's page is {os.path.join(output, CLASS_PAGE)}"))
+        print_class(marking.grades, output)
 
 
-def _names_in(text: str) -> list[str]:
-    """A name that has a comma in it can be given in double quotes."""
-    return next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
+def print_class(grades: Sequence[Grade], folder: str | None) -> None:
+    click.echo(class_table(grades, look_for(sys.stdout)))
+    if folder is not None:
+        click.echo(visible(f"The class's page is {os.path.join(folder, CLASS_PAGE)}"))

@@ -1,18 +1,19 @@
-"""`check` and `mark`, as Python programs call them. Here grading is given the course whose tests are built in."""
+"""`check`, `mark` and `report`, for Python programs. Here grading is given the course whose tests are built in."""
 
 from __future__ import annotations
 
 import contextlib
 import logging
 from collections.abc import Generator, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
 from ..courses import BUILT_IN
-from .marking import Marking
+from .grader import Grader
+from .marking import Marking, write_again
 from .options import Options, PathName, texts
 from .records import CheckError
 from .reports.json_records import MarkRecord, ReportRecord, as_mark_record, as_record
-from .runner import Runner
 from .scoring import Grade
 from .workspace.submission import Submission
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     class _Keywords(TypedDict, total=False):
         suite: PathName | None
         assignment: PathName | Assignment | None
+        hidden: PathName | Assignment | None
         helpers: PathName | None
         suite_args: Sequence[str]
         penalties: Mapping[str, float] | None
@@ -41,17 +43,15 @@ _warn = logging.getLogger("pybridge").warning
 def check(project: PathName, *, confine: bool | None = None, **options: Unpack[_Keywords]) -> ReportRecord:
     """Test one Prolog file, as `pysolve check` does. The report's attributes are the keys of `--json`.
 
-    The keywords are suite, assignment, helpers, suite_args, penalties, only, seed, strict and timeout. The code is
-    confined where that can be done, unless `confine` is False. A fault in the suite, the assignment or the options
+    The keywords are suite, assignment, hidden, helpers, suite_args, penalties, only, seed, strict and timeout. The
+    code is confined where that can be done, unless `confine` is False. A fault in the tests or the options
     raises `CheckError`. A fault in the project never raises.
     """
     submission = Submission.of(project)
-    with contextlib.closing(
-        Runner.start(Options(**options, confine=confine), BUILT_IN, [submission.project])
-    ) as runner:
-        for warning in runner.warnings:
+    with contextlib.closing(Grader(Options(**options, confine=confine), BUILT_IN, [submission.project])) as grader:
+        for warning in grader.warnings:
             _warn(warning)
-        return as_record(Grade(runner.plan.scheme, runner.run(submission, str(project))))
+        return as_record(Grade(grader.scheme, grader.run(submission, str(project))))
 
 
 def mark(
@@ -60,6 +60,7 @@ def mark(
     confine: bool = True,
     file: str | Iterable[str] | None = None,
     student: str | Iterable[str] = (),
+    manual: Mapping[str, float] | None = None,
     output: PathName | None = None,
     moodle: PathName | None = None,
     moodle_columns: Sequence[str] | None = None,
@@ -83,6 +84,7 @@ def mark(
         warn=_warn,
         patterns=texts(file),
         chosen=texts(student),
+        manual=manual,
         output=output,
         moodle=moodle,
         moodle_columns=moodle_columns,
@@ -96,3 +98,13 @@ def mark(
             yield from map(as_mark_record, grades)
 
     return records()
+
+
+def report(
+    folder: PathName, *, moodle: PathName | None = None, moodle_columns: Sequence[str] | None = None
+) -> list[MarkRecord]:
+    """Write a folder of marks again from its results and its adjustments, as `pysolve report` does.
+
+    Gives each student's report, as `mark` does. A bad row raises `CheckError`, and nothing is written.
+    """
+    return list(map(as_mark_record, write_again(Path(folder), moodle, moodle_columns, _warn)))

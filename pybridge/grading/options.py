@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -31,6 +31,7 @@ class Course(NamedTuple):
 class Options:
     suite: PathName | None = None
     assignment: PathName | Assignment | None = None
+    hidden: PathName | Assignment | None = None
     helpers: PathName | None = None
     suite_args: Sequence[str] = ()
     penalties: Mapping[str, float] | None = None
@@ -43,9 +44,9 @@ class Options:
     def __post_init__(self) -> None:
         if self.suite is not None and self.assignment is not None:
             raise CheckError("give --suite or --assignment, not both")
-        if self.suite is not None and self.seed is not None:
+        if self.suite is not None and self.hidden is None and self.seed is not None:
             raise CheckError("--seed is for the built-in tests and assignments, and --suite replaces those")
-        if self.suite is None and self.suite_args:
+        if self.suite is None and self.hidden is None and self.suite_args:
             raise CheckError("--suite-arg needs --suite")
         if self.timeout is not None and not (isinstance(self.timeout, int | float) and self.timeout > 0):
             raise CheckError(f"timeout is a positive number of seconds, not {self.timeout!r}")
@@ -54,14 +55,28 @@ class Options:
 
     @property
     def paths(self) -> list[PathName]:
-        """The suite, the assignment and the helpers, where they are files or folders."""
-        given = (self.suite, self.assignment, self.helpers)
+        """The tests and the helpers, where they are files or folders."""
+        given = (self.suite, self.assignment, self.hidden, self.helpers)
         return [path for path in given if isinstance(path, str | os.PathLike) and os.path.exists(path)]
 
 
 def texts(values: Iterable[str] | None) -> tuple[str, ...]:
     """One text on its own is a list of one, and not of its letters."""
     return (values,) if isinstance(values, str) else tuple(values or ())
+
+
+def read_manual(declared: Mapping[str, float] | None, taken: Collection[str]) -> dict[str, Fraction]:
+    """The items that a person marks. Their names must differ from those in `taken`, and from each other."""
+    names = {name.casefold() for name in (*taken, *PENALTY_KINDS)}
+    for name, marks in (declared or {}).items():
+        if not (isinstance(name, str) and re.fullmatch(r"[^\W\d](.*\S)?", name) and name.isprintable()):
+            raise CheckError(f"--manual needs a name that starts with a letter, as in style=4, not {name!r}")
+        if name.casefold() in names:
+            raise CheckError(f"--manual {name}: a test, a penalty or a column of marks.csv has that name already")
+        if not isinstance(marks, int | float | Fraction) or not 0 <= marks < 1e9:
+            raise CheckError(f"--manual {name} is worth a number of marks, 0 or more, not {marks!r}")
+        names.add(name.casefold())
+    return {name: Fraction(str(marks)) for name, marks in (declared or {}).items()}
 
 
 def read_penalties(declared: Mapping[str, float] | None, place: str = "") -> dict[str, Fraction]:

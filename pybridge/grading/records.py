@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -10,8 +11,9 @@ from typing import Literal, NamedTuple
 from .failures import Failure
 
 Source = Literal["example", "generated", "suite"]
-PENALTY_KINDS = ("non_ascii", "warnings")
+PENALTY_KINDS = {"non_ascii": "the file has non-ASCII characters", "warnings": "the file loads with warnings"}
 UNEXPECTED = "unexpected"  # the kind of an error that pysolve could not account for
+HIDDEN = "hidden: "  # what stands before a hidden test or predicate wherever the teacher sees both sets
 
 
 class CheckError(Exception):
@@ -35,10 +37,34 @@ class Scheme:
     skipped: tuple[str, ...] = ()  # the names of the tests that the suite leaves out for all
     penalties: Mapping[str, Fraction] = field(default_factory=dict)
     strict: bool = False
+    hidden: Scheme | None = None  # the hidden tests, which have no penalties of their own
+    manual: Mapping[str, Fraction] = field(default_factory=dict)  # the most that a person may give for each item
+
+    @functools.cached_property
+    def columns(self) -> dict[str, Fraction]:
+        """The marks of each predicate, and of each test that names none, under its heading in the gradebook."""
+        columns: dict[str, Fraction] = {}
+        for test in self.tests:
+            heading = test.predicate or test.name
+            columns[heading] = columns.get(heading, Fraction(0)) + test.marks
+        hidden = self.hidden.columns if self.hidden else {}
+        return columns | {HIDDEN + heading: marks for heading, marks in hidden.items()}
+
+    @functools.cached_property
+    def max_score(self) -> Fraction:
+        return sum(self.columns.values(), Fraction(0))
 
     @property
-    def max_score(self) -> Fraction:
-        return sum((test.marks for test in self.tests), Fraction(0))
+    def max_grade(self) -> Fraction:
+        return self.max_score + sum(self.manual.values())
+
+
+class Adjustment(NamedTuple):
+    """What a person decided about one student's grade."""
+
+    item: str  # a manual item, a column of the gradebook or a penalty's kind; if empty, the marks are added
+    marks: Fraction | None  # with none, it is only a comment
+    comment: str = ""
 
 
 @dataclass(frozen=True)
@@ -81,6 +107,8 @@ class Evidence:
     errors: tuple[Remark, ...] = ()
     notes: tuple[Remark, ...] = ()
     loaded: tuple[str, ...] = ()  # the teacher's files that the project got by loading them
+    hidden: Evidence | None = None  # all that came from processes that ran hidden tests; the rest holds none of it
+    sources: Mapping[str, str] = field(default_factory=dict)  # the student's Prolog files, the project first
 
 
 def clipped(text: str, most: int = 2000) -> str:

@@ -1,29 +1,26 @@
-"""Running a plan's tests on students' work. `check`, `mark` and the pytest plugin all come here."""
+"""Running one plan's tests on a project. `check`, `mark` and the pytest plugin all come here."""
 
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import functools
 import pickle
 import tempfile
 import weakref
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from ..engine.errors import PrologError, PrologNotFound
-from .intake.choosing import choose
-from .intake.gathering import Work
 from .options import Course, Options
 from .planning.plan import Plan, make_plan, refuse_all_free
 from .records import UNEXPECTED, CheckError, Evidence, Remark, clipped
 from .suites.assignment.cases import Cases
 from .suites.assignment.evidence import examine
+from .suites.assignment.exported import ExportedAssignment, with_failing_goals
 from .suites.assignment.suite import AssignmentSuite
-from .workspace.confinement import INSTEAD, set_up_confinement
+from .workspace.confinement import INSTEAD, Confinement, set_up_confinement
 from .workspace.project import Project, open_project, read_project
 from .workspace.sandbox import Sandbox, fault, is_cancelled
-from .workspace.scratch import remove_folder
 from .workspace.submission import EMPTY, Submission
 from .workspace.tidying import tidy
 
@@ -36,9 +33,10 @@ class Runner:
         cleanup = cleanup or contextlib.ExitStack()
         self._finalizer = weakref.finalize(self, cleanup.close)
         self._cases: Cases | None = None
-        if isinstance(plan.suite, AssignmentSuite):
-            model = open_project(Submission.of(plan.suite.assignment.model_file), plan.setting)
-            self._cases = Cases(plan.suite, cleanup.enter_context(model))
+        if isinstance(plan.suite, AssignmentSuite) and plan.scheme.tests:
+            assignment = plan.suite.assignment
+            model = Submission.of(assignment.model_file)._replace(text=assignment.model_text)
+            self._cases = Cases(plan.suite, cleanup.enter_context(open_project(model, plan.setting)))
 
     @classmethod
     def start(
@@ -46,24 +44,20 @@ class Runner:
     ) -> Runner:
         """Raises `CheckError` for a fault of the teacher's. Without `validate`, cases are made only when needed."""
         with contextlib.ExitStack() as cleanup:
-            owned, warnings = cleanup.enter_context(contextlib.ExitStack()), []
-            confinement = None
-            if options.confine is not False:
-                _fill_cache()
-                try:
-                    confinement = set_up_confinement(Path(owned.enter_context(tempfile.TemporaryDirectory())))
-                except PrologNotFound as error:
-                    if options.confine:
-                        raise
-                    warnings.append(f"the project runs unconfined: {error}")
+            owned = cleanup.enter_context(contextlib.ExitStack())
+            confinement, warnings = confine(options, owned)
             runner = cls(make_plan(options, course, confinement, students), owned)
             runner.warnings[:0] = warnings
             if validate:
-                refuse_all_free(runner.plan)
-                for predicate in runner._cases.suite.predicates if runner._cases else ():
-                    runner.warnings += runner.cases.make_all(predicate)
+                runner.validate()
             cleanup.pop_all()
         return runner
+
+    def validate(self) -> None:
+        """Make all the cases now, so that a fault of the teacher's is found before anyone is tested."""
+        refuse_all_free(self.plan)
+        for predicate in self._cases.suite.predicates if self._cases else ():
+            self.warnings += self.cases.make_all(predicate)
 
     def close(self) -> None:
         """End its processes and remove its files, as garbage collection and the end of Python also do."""
@@ -87,24 +81,9 @@ class Runner:
             read_project(submission.project)
         except OSError as error:
             return Evidence(name, found=False, errors=(Remark("file", error.strerror or str(error)),))
-        return self._contained(name, lambda: self._run(submission, name))
+        return self.contained(name, lambda: self._run(submission, name))
 
-    def run_work(self, patterns: Sequence[str], others: Collection[Path], work: Work) -> Evidence:
-        """The same for all that a student handed in, of which the copy is removed afterwards."""
-
-        def choose_and_run() -> Evidence:
-            files, remarks = choose(work, self.plan, patterns)
-            if not files:
-                return Evidence("", found=False, errors=tuple(remarks))
-            evidence = self.run(Submission(files[0], work.home, tuple(files[1:]), others), work.shown(files[0]))
-            return dataclasses.replace(evidence, notes=(*remarks, *evidence.notes))
-
-        try:
-            return self._contained("", choose_and_run)
-        finally:
-            remove_folder(work.home)
-
-    def _contained(self, name: str, find: Callable[[], Evidence]) -> Evidence:
+    def contained(self, name: str, find: Callable[[], Evidence]) -> Evidence:
         """Whatever one submission makes go wrong costs that student alone."""
         try:
             return find()
@@ -124,7 +103,7 @@ class Runner:
             errors, policy = [*project.errors, *found.errors], project.policy
             if (watchdog := project.sandbox.watchdog) and watchdog.breach:
                 errors.insert(0, Remark("limit", f"{watchdog.breach}, which is over the limit; {INSTEAD}"))
-            if not found.outcomes and not errors:
+            if self.plan.scheme.tests and not found.outcomes and not errors:
                 errors.append(Remark("check", "no test ran"))
             has_failed = bool(errors) or any(outcome.failure for outcome in found.outcomes.values())
             notes = [*project.notes, *found.notes, *policy.remarks(has_failed, announce_spares=not self._has_spares)]
@@ -133,16 +112,32 @@ class Runner:
 
     def _test(self, project: Project) -> Evidence:
         suite = self.plan.suite
-        return (
-            examine(project, self.cases) if isinstance(suite, AssignmentSuite) else suite.run(project, self.plan.scheme)
-        )
+        if not self.plan.scheme.tests:
+            return Evidence("")
+        if not isinstance(suite, AssignmentSuite):
+            return suite.run(project, self.plan.scheme)
+        found = examine(project, self.cases)
+        return with_failing_goals(found, self.cases) if isinstance(suite.assignment, ExportedAssignment) else found
 
     @property
     def _has_spares(self) -> bool:
         return bool(self._cases and self._cases.assignment.spares)
 
 
-@functools.lru_cache(2)
+def confine(options: Options, cleanup: contextlib.ExitStack) -> tuple[Confinement | None, list[str]]:
+    """The confinement of a run, which lasts until `cleanup` is closed, and a warning if it cannot be had."""
+    if options.confine is False:
+        return None, []
+    _fill_cache()
+    try:
+        return set_up_confinement(Path(cleanup.enter_context(tempfile.TemporaryDirectory()))), []
+    except PrologNotFound as error:
+        if options.confine:
+            raise
+        return None, [f"the project runs unconfined: {error}"]
+
+
+@functools.lru_cache(4)
 def _received(plan: bytes) -> Runner:
     """An executor's tasks share one runner in each process, so that expected answers are worked out once there."""
     return Runner(pickle.loads(plan))

@@ -1,13 +1,14 @@
-"""From a plan's scheme and the evidence on one project to its marks, in exact fractions."""
+"""From a plan's scheme, the evidence on one project and any adjustments to its marks, in exact fractions."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from .failures import Failure, Status
-from .records import PENALTY_KINDS, UNEXPECTED, Evidence, Remark, Scheme, Source
+from .records import HIDDEN, PENALTY_KINDS, UNEXPECTED, Adjustment, Evidence, Remark, Scheme, Source
 
 
 class Result(NamedTuple):
@@ -52,23 +53,44 @@ class Group(NamedTuple):
 
 @dataclass(frozen=True)
 class Grade:
-    """The marks of one project. In a class, it also has its student."""
+    """The marks of one project. In a class, it also has its student and the teacher's adjustments.
+
+    Its lists cover both sets of tests, and what comes from the hidden set starts with `hidden: `.
+    """
 
     scheme: Scheme
     evidence: Evidence
     student: str = ""
     marked_with: str = ""  # the options in which this student's run differed from the class's
+    adjustments: tuple[Adjustment, ...] = ()
 
-    @property
+    @cached_property
+    def visible(self) -> Grade:
+        """The visible tests alone, with the penalties."""
+        scheme, evidence = self.scheme, self.evidence
+        return Grade(
+            Scheme(scheme.tests, scheme.skipped, scheme.penalties, scheme.strict),
+            Evidence(evidence.file, evidence.found, evidence.outcomes, evidence.errors, evidence.notes),
+            self.student,
+        )
+
+    @cached_property
+    def hidden(self) -> Grade | None:
+        """The hidden tests alone, under their own names."""
+        evidence = self.evidence.hidden or Evidence(self.evidence.file)
+        return Grade(self.scheme.hidden, evidence) if self.scheme.hidden else None
+
+    @cached_property
     def tests(self) -> list[Result]:
         outcomes = self.evidence.outcomes
-        return [
+        visible = [
             Result(test.name, test.predicate, test.source, test.marks, outcome.failure, outcome.seconds)
             for test in self.scheme.tests
             if (outcome := outcomes.get(test.name)) is not None
         ]
+        return visible + list(map(_labelled_test, self.hidden.tests if self.hidden else ()))
 
-    @property
+    @cached_property
     def groups(self) -> list[Group]:
         grouped: dict[str, list[Result]] = {}
         for test in self.tests:
@@ -76,8 +98,12 @@ class Grade:
         return [Group(name, tests) for name, tests in grouped.items()]
 
     @property
+    def skipped(self) -> list[str]:
+        return [*self.scheme.skipped, *(HIDDEN + name for name in (self.hidden.skipped if self.hidden else ()))]
+
+    @property
     def errors(self) -> list[Remark]:
-        return list(self.evidence.errors)
+        return [*self.evidence.errors, *map(_labelled_remark, self.hidden.errors if self.hidden else ())]
 
     @property
     def penalties(self) -> list[Remark]:
@@ -86,29 +112,67 @@ class Grade:
 
     @property
     def notes(self) -> list[Remark]:
-        return [note for note in self.evidence.notes if not self.scheme.penalties.get(note.kind)]
+        visible = [note for note in self.evidence.notes if not self.scheme.penalties.get(note.kind)]
+        return visible + list(map(_labelled_remark, self.hidden.notes if self.hidden else ()))
 
     @property
     def offences(self) -> list[Remark]:
         """What a strict scheme fails a project for, whether or not it costs marks."""
         return [note for note in self.evidence.notes if note.kind in PENALTY_KINDS]
 
-    @property
+    @cached_property
+    def scores(self) -> dict[str, Fraction]:
+        """What the tests gave in each column of the gradebook. That is 0 where they could not run."""
+        return dict.fromkeys(self.scheme.columns, Fraction(0)) | {group.name: group.score for group in self.groups}
+
+    @cached_property
     def score(self) -> Fraction:
-        return sum((test.score for test in self.tests), Fraction(0))
+        return sum(self.scores.values(), Fraction(0))
 
     @property
     def max_score(self) -> Fraction:
         return self.scheme.max_score
 
     @property
-    def penalty(self) -> Fraction:
-        return sum((penalty.marks for penalty in self.penalties), Fraction(0))
+    def max_grade(self) -> Fraction:
+        return self.scheme.max_grade
 
     @property
+    def costs(self) -> dict[str, Fraction]:
+        """The penalty of each kind, before any adjustment."""
+        kinds = [kind for kind in PENALTY_KINDS if kind not in self.scheme.columns]
+        return dict.fromkeys(kinds, Fraction(0)) | {penalty.kind: penalty.marks for penalty in self.penalties}
+
+    @cached_property
+    def given(self) -> dict[str, Fraction]:
+        """The marks that the teacher gave to named items."""
+        return {one.item: one.marks for one in self.adjustments if one.item and one.marks is not None}
+
+    @property
+    def adjusted_scores(self) -> dict[str, Fraction]:
+        return {column: self.given.get(column, score) for column, score in self.scores.items()}
+
+    @property
+    def penalty(self) -> Fraction:
+        """What the penalties take off, once they are adjusted."""
+        replaced = {kind: marks for kind, marks in self.given.items() if kind not in self.scheme.columns}
+        return sum((replaced.get(kind, cost) for kind, cost in self.costs.items()), Fraction(0))
+
+    @property
+    def added(self) -> Fraction:
+        """The sum of the adjustments that name no item."""
+        return sum((one.marks for one in self.adjustments if one.marks and not one.item), Fraction(0))
+
+    @property
+    def unmarked_items(self) -> list[str]:
+        return [item for item in self.scheme.manual if item not in self.given]
+
+    @cached_property
     def final(self) -> Fraction:
-        """The score less the penalties, and at least 0."""
-        return max(self.score - self.penalty, Fraction(0))
+        """All the marks less the penalties, held between 0 and the maximum."""
+        manual = sum(self.given.get(item, 0) for item in self.scheme.manual)
+        total = sum(self.adjusted_scores.values()) + manual + self.added - self.penalty
+        return min(max(total, Fraction(0)), self.max_grade)
 
     @property
     def passed(self) -> bool:
@@ -116,6 +180,28 @@ class Grade:
         return bool(self.tests) and not failed and not self.errors
 
     @property
+    def unexpected(self) -> list[Remark]:
+        return [error for error in self.errors if error.kind == UNEXPECTED]
+
+    @property
     def is_unexplained(self) -> bool:
-        """Whether an unexpected error ended the marking, so that a person must look at it."""
-        return any(error.kind == UNEXPECTED for error in self.errors)
+        """Whether an unexpected error ended the marking, and no person has given marks in its place."""
+        is_settled = any(one.marks is not None and one.item not in self.scheme.manual for one in self.adjustments)
+        return not is_settled and bool(self.unexpected)
+
+    @property
+    def is_publishable(self) -> bool:
+        return not self.is_unexplained and not self.unmarked_items
+
+
+def _labelled_test(test: Result) -> Result:
+    predicate = test.predicate and HIDDEN + test.predicate
+    return test._replace(name=HIDDEN + test.name, predicate=predicate, failure=_labelled_case(test.failure))
+
+
+def _labelled_remark(remark: Remark) -> Remark:
+    return replace(remark, message=HIDDEN + remark.message, predicate=remark.predicate and HIDDEN + remark.predicate)
+
+
+def _labelled_case(case: Failure | None) -> Failure | None:
+    return replace(case, caused_by=HIDDEN + case.caused_by) if case and case.caused_by else case

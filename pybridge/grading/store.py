@@ -13,89 +13,111 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 from ..files import write_atomically
+from .adjustments import Sheet
 from .intake.names import natural_order, page_names
-from .intake.students import Student
+from .intake.students import Student, moodle_layout
 from .planning.summary import Summary
-from .records import CheckError, Scheme, Test
+from .records import Adjustment, CheckError, Scheme
 from .reports import pages, sheets
-from .reports.json_records import json_line, read_grade
+from .reports.feedback_zip import feedback_zip
+from .reports.json_records import json_line
 from .reports.moodle import Worksheet
-from .reports.wording import number
 from .scoring import Grade
+from .stored import PLAN, RESULTS, ROSTER, SOURCES, read_grades, read_json, read_setup, source_line
 
-RESULTS, GRADEBOOK, CLASS_PAGE, WORKSHEET = "results.jsonl", "marks.csv", "index.html", "moodle.csv"
-# Each student's participant number, by which a later run knows them even if a namesake has joined the class.
-_ROSTER = ".students.json"
-# The plan's summary, and a digest of each sheet as it was written. A folder of format 1 has none.
-_PLAN, _FORMAT = ".plan.json", 2
+GRADEBOOK, CLASS_PAGE, WORKSHEET, FEEDBACK = "marks.csv", "index.html", "moodle.csv", "feedback.zip"
+ADJUSTMENTS = "adjustments.csv"
+UNFILLED = ".worksheet.csv"  # what moodle.csv was made from
 
 
 class MarksFolder:
-    """Nothing in the folder changes until the first student is marked."""
+    """Nothing in the folder changes until the first student is marked, or `finish` is called."""
 
     def __init__(
         self,
         path: Path,
         students: Sequence[Student],
-        summary: Summary,
+        summary: Summary | None,
         worksheet: Worksheet | None,
         warn: Callable[[str], object],
         keep: bool,
     ) -> None:
-        """With `keep`, the results that are in the folder stay, until a student's new one replaces theirs."""
-        self.path, self._summary, self._worksheet, self._warn, self._keep = path, summary, worksheet, warn, keep
+        """With `keep`, the results that are in the folder stay, until a student's new one replaces theirs.
+
+        `summary` is that of the run which is to add to them, if there is one.
+        """
+        self.path, self._worksheet, self._warn, self._keep = path, worksheet, warn, keep
         self.faults: dict[str, str] = {}  # what went wrong, for each file that could not be written
-        self.roster = {student.name: student.participant for student in students}
         self.differences = ""  # the options in which this run differs from the one whose results are kept
         self._grades: dict[str, Grade] = {}
         self._started = False
         self._set_aside: Path | None = None  # where the earlier results are, while a whole run replaces them
-        self._check_writable([RESULTS, GRADEBOOK, CLASS_PAGE, _ROSTER, _PLAN, *[WORKSHEET] * bool(worksheet)])
-        roster, stored = self._read_json(_ROSTER), self._read_json(_PLAN)
-        if stored.get("format", _FORMAT) != _FORMAT:
-            raise CheckError(f"{path}: a newer pysolve wrote this folder of marks")
-        self._digests: dict[str, str] = stored.get("written", {})
-        recorded = Summary.from_json(stored["plan"]) if stored else None
-        self._earlier = self._read_results(recorded, has_roster=bool(roster))
+        self._check_writable([RESULTS, GRADEBOOK, CLASS_PAGE, FEEDBACK, ROSTER, PLAN, *[WORKSHEET] * bool(worksheet)])
+        roster, self._setup = read_json(path / ROSTER), read_setup(path)
+        recorded = self._setup.summary
+        self._earlier = read_grades(path, recorded and recorded.scheme, summary and summary.scheme, keep)
+        self.roster = {student.name: student.participant for student in students} if summary else dict(roster)
         earlier_pages = page_names({*roster, *(grade.student for grade in self._earlier)})
+        own_files = [GRADEBOOK, CLASS_PAGE, WORKSHEET, FEEDBACK, UNFILLED]
         is_folder_of_marks = roster or (path / RESULTS).exists()
-        self._earlier_files = [GRADEBOOK, CLASS_PAGE, WORKSHEET, *earlier_pages.values()] if is_folder_of_marks else []
-        if keep and self._earlier:
-            self._keep_earlier(roster, recorded)
+        self._earlier_files = [*own_files, *_with_teachers(earlier_pages.values())] if is_folder_of_marks else []
+        if summary:
+            self._setup.summary = self._agreed(summary, recorded) if keep and self._earlier else summary
+            self._setup.layout = moodle_layout(students) or self._setup.layout * bool(keep and self._earlier)
+        if keep:
+            self._keep_earlier(roster)
+        self._remember_names(roster)
         self._pages = page_names(self.roster)
         same = [name for name in self._grades if self.roster[name] == roster.get(name, ...)]
         kept = [page for name in same if (page := self._pages[name]) == earlier_pages[name]]
-        self._stale = set(self._earlier_files).difference(kept, [GRADEBOOK, CLASS_PAGE, WORKSHEET] * keep)
-        for name in {GRADEBOOK, CLASS_PAGE, *[WORKSHEET] * bool(worksheet), *self._pages.values()}:
-            if name not in self._earlier_files and os.path.lexists(path / name):
-                raise CheckError(f"{path / name} would be replaced, and pysolve did not write it; choose another -o")
+        self._stale = set(self._earlier_files).difference(_with_teachers(kept), own_files * keep)
+        self._refuse_to_replace([GRADEBOOK, CLASS_PAGE, *[WORKSHEET] * bool(worksheet), *[FEEDBACK] * self._is_moodles])
+        self._adjustments = self._read_adjustments(warn)
+        if self._completed_sheet():
+            self._check_writable([ADJUSTMENTS])
 
-    def add(self, grade: Grade) -> None:
-        if not self._started:
-            self._start()
-        with open(self.path / RESULTS, "ab") as results:
-            results.write(f"{json_line(grade)}\n".encode())
-        self._grades[grade.student] = grade
-        self._write(self._pages[grade.student], pages.student_page(grade))
+    def add(self, grade: Grade) -> Grade:
+        """Gives the grade with its adjustments."""
+        self._start()
+        grade = self._grades[grade.student] = self._adjusted(grade)
+        for name, line in ((SOURCES, source_line(grade)), (RESULTS, json_line(grade))):
+            with open(self.path / name, "ab") as file:
+                file.write(f"{line}\n".encode())
+        self._write_pages(grade)
+        return grade
 
     def finish(self, is_complete: bool) -> None:
-        """Write the class's files."""
+        """Write all the files, with the adjustments as they are now: the teacher may have typed some meanwhile."""
+        self._start()
+        try:
+            self._adjustments = self._read_adjustments(lambda _: None)
+            if sheet := self._completed_sheet():
+                self._write(ADJUSTMENTS, sheet)
+        except CheckError as error:
+            self.faults[ADJUSTMENTS] = f"{error}, so the adjustments are as they were when the run began"
+        self._grades = {name: self._adjusted(grade) for name, grade in self._grades.items()}
         grades = self.grades()
-        for grade in grades:
-            if not (self.path / self._pages[grade.student]).exists():
-                self._write(self._pages[grade.student], pages.student_page(grade))
+        self._write(RESULTS, _lines(map(json_line, grades)))
+        self._write(SOURCES, _lines(map(source_line, grades)))
+        feedback = {grade.student: self._write_pages(grade) for grade in grades}
         self._write(GRADEBOOK, sheets.gradebook(grades))
-        self._write(CLASS_PAGE, pages.class_page(grades, self._summary, self._pages, self.unmarked()))
+        self._write(CLASS_PAGE, pages.class_page(grades, self._setup.summary, self._pages, self.unmarked()))
         if self._worksheet and is_complete:
+            self._setup.moodle_columns = self._worksheet.columns
+            self._write(UNFILLED, self._worksheet.unfilled())
             self._write(WORKSHEET, self._worksheet.filled(self._grades))
-        self._write(RESULTS, self._results())
-        self._write(_PLAN, self._plan())
+        if self._is_moodles:
+            numbered = {
+                (owner, number): feedback[name]
+                for name, number, owner in self.participants()
+                if number is not None and name in feedback
+            }
+            self._write(FEEDBACK, feedback_zip(numbered, self._setup.layout))
+        self._write(PLAN, self._setup.as_text())
         if self._set_aside and is_complete and not self.faults:
             shutil.rmtree(self._set_aside, ignore_errors=True)
 
@@ -105,35 +127,77 @@ class MarksFolder:
     def unmarked(self) -> list[str]:
         return sorted(self.roster.keys() - self._grades.keys(), key=natural_order)
 
-    def _results(self) -> str:
-        return "".join(f"{json_line(grade)}\n" for grade in self.grades())
+    def participants(self) -> list[tuple[str, int | None, str]]:
+        """Each student's name, their number, and the name on their entry, which a classmate may have too."""
+        return [(name, number, name.removesuffix(f" ({number})")) for name, number in self.roster.items()]
 
-    def _plan(self) -> str:
-        return json.dumps({"format": _FORMAT, "plan": self._summary.as_json(), "written": self._digests})
+    @property
+    def _is_moodles(self) -> bool:
+        return bool(self._setup.layout) and any(number is not None for number in self.roster.values())
+
+    def _write_pages(self, grade: Grade) -> str:
+        """Gives the student's own."""
+        name, page = self._pages[grade.student], pages.student_page(grade)
+        self._write(f"{pages.TEACHERS}/{name}", pages.teacher_page(grade, name))
+        self._write(name, page)
+        return page
+
+    def _adjusted(self, grade: Grade) -> Grade:
+        adjustments = self._adjustments[grade.student]
+        return grade if adjustments == grade.adjustments else dataclasses.replace(grade, adjustments=adjustments)
+
+    def _read_adjustments(self, warn: Callable[[str], object]) -> dict[str, tuple[Adjustment, ...]]:
+        schemes = {name: self._grades[name].scheme if name in self._grades else self._scheme for name in self.roster}
+        return Sheet(self.path / ADJUSTMENTS).adjustments(schemes, self._present_names(), warn)
+
+    def _completed_sheet(self) -> bytes | None:
+        students = sorted(self.roster, key=natural_order)
+        return Sheet(self.path / ADJUSTMENTS).completed(students, self._present_names(), self._scheme.manual)
+
+    @property
+    def _scheme(self) -> Scheme:
+        if self._setup.summary:
+            return self._setup.summary.scheme
+        return self._earlier[0].scheme if self._earlier else Scheme(())
+
+    def _remember_names(self, roster: dict[str, int | None]) -> None:
+        """A namesake who joins the class changes a student's name, and the teacher's rows still have the old one."""
+        known = self._setup.former_names | {name: number for name, number in roster.items() if number is not None}
+        numbers = set(self.roster.values())
+        self._setup.former_names = {
+            name: number for name, number in known.items() if name not in self.roster and number in numbers
+        }
+
+    def _present_names(self) -> dict[str, str]:
+        names = {number: name for name, number in self.roster.items()}
+        return {former: names[number] for former, number in self._setup.former_names.items()}
 
     def _start(self) -> None:
         """Clear away what this run does not keep, so that no old mark passes for a new one. Nothing is lost by it."""
+        if self._started:
+            return
         if self._earlier_files and not self._keep:
             self._copy_aside()
-        for name in filter(
-            self._is_edited, (GRADEBOOK, WORKSHEET) if self._worksheet or not self._keep else [GRADEBOOK]
-        ):
-            kept = (self.path / name).rename(self._free_name(f"{Path(name).stem}-edited", ".csv"))
-            self._warn(f"{self.path / name} is not as pysolve wrote it, so it is kept as {kept}")
+        replaced = [GRADEBOOK, *[WORKSHEET] * bool(self._worksheet or not self._keep), FEEDBACK]
+        for file in (self.path / name for name in filter(self._is_edited, replaced)):
+            kept = file.rename(self._free_name(f"{file.stem}-edited", file.suffix))
+            self._warn(f"{file} is not as pysolve wrote it, so it is kept as {kept}")
         for name in self._stale:
             (self.path / name).unlink(missing_ok=True)
-        write_atomically(self.path / RESULTS, self._results())
-        write_atomically(self.path / _ROSTER, json.dumps(self.roster))
-        write_atomically(self.path / _PLAN, self._plan())
+        (self.path / pages.TEACHERS).mkdir(exist_ok=True)
+        _replace(self.path / RESULTS, _lines(map(json_line, self.grades())))
+        _replace(self.path / SOURCES, _lines(map(source_line, self.grades())))
+        _replace(self.path / PLAN, self._setup.as_text())
+        _replace(self.path / ROSTER, json.dumps(self.roster))
         self._started = True
 
     def _copy_aside(self) -> None:
         draft, self._set_aside = self.path / ".earlier", self._free_name("earlier", "")
         shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir()
-        for name in (RESULTS, _ROSTER, _PLAN, *self._earlier_files):
+        (draft / pages.TEACHERS).mkdir(parents=True)
+        for name in (RESULTS, ROSTER, PLAN, SOURCES, ADJUSTMENTS, *self._earlier_files):
             with contextlib.suppress(FileNotFoundError):
-                shutil.copy2(self.path / name, draft)
+                shutil.copy2(self.path / name, draft / name)
         self._warn(f"the earlier results are kept in {self._set_aside} until this run is complete")
         draft.rename(self._set_aside)
 
@@ -145,36 +209,13 @@ class MarksFolder:
         """With no digest of a gradebook, it is compared with the one that the earlier results give."""
         if not (self.path / name).is_file() or name not in self._earlier_files:
             return False
-        expected = _digest(sheets.gradebook(self._earlier).encode()) if name == GRADEBOOK and self._earlier else None
-        known = {self._digests.get(name), expected} - {None}
-        return bool(known or name == GRADEBOOK) and _digest((self.path / name).read_bytes()) not in known
+        found, known = _digest((self.path / name).read_bytes()), self._setup.written.get(name)
+        if found == known or (name == WORKSHEET and known is None):
+            return False
+        return not (name == GRADEBOOK and self._earlier and found == _digest(sheets.gradebook(self._earlier).encode()))
 
-    def _read_json(self, name: str) -> dict[str, Any]:
-        with contextlib.suppress(FileNotFoundError, ValueError, TypeError):
-            return dict(json.loads((self.path / name).read_bytes()))
-        return {}
-
-    def _read_results(self, recorded: Summary | None, has_roster: bool) -> list[Grade]:
-        """The latest result of each student. A last line with no end, as a full disk leaves it, is passed over."""
-        lines = (self.path / RESULTS).read_bytes().split(b"\n") if (self.path / RESULTS).exists() else []
-        grades = {}
-        for count, line in enumerate(lines, 1):
-            try:
-                record = json.loads(line)
-                grade = read_grade(
-                    record, recorded.scheme if recorded else _scheme_of_format_1(record, self._summary.scheme)
-                )
-                grades[grade.student] = grade
-            except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
-                is_torn = count == len(lines) and (has_roster or grades)
-                if line.strip() and not is_torn and (self._keep or not has_roster):
-                    place = f"{self.path / RESULTS}, line {count}"
-                    raise CheckError(f"{place}: this is not a student's result; mark the class in another -o") from None
-        return list(grades.values())
-
-    def _keep_earlier(self, roster: dict[str, Any], recorded: Summary | None) -> None:
-        """Take over the earlier results, if they are of the same tests."""
-        new = self._summary
+    def _agreed(self, new: Summary, recorded: Summary | None) -> Summary:
+        """The summary to keep, if the earlier results are of the same tests."""
         changed = [
             name for name, value in new.choices.items() if recorded and recorded.choices.get(name, value) != value
         ]
@@ -186,11 +227,11 @@ class MarksFolder:
                 f"{self.path} holds the marks of other tests or options (a change in {', '.join(changed[:5])}), so one"
                 f" student's cannot be added. {command}. Without --student, everyone is marked again"
             )
-        if recorded:
-            limits = (
-                f"{name} {value or 'none'}" for name, value in new.limits.items() if value != recorded.limits[name]
-            )
-            self._summary, self.differences = recorded, ", ".join(limits)
+        limits = [(name, value) for name, value in new.limits.items() if recorded and value != recorded.limits[name]]
+        self.differences = ", ".join(f"{name} {value or 'none'}" for name, value in limits)
+        return recorded or new
+
+    def _keep_earlier(self, roster: dict[str, int | None]) -> None:
         names = {participant: name for name, participant in self.roster.items() if participant is not None}
         for grade in self._earlier:
             name, participant = grade.student, roster.get(grade.student)
@@ -198,6 +239,15 @@ class MarksFolder:
                 name = names.get(participant) or (f"{name} ({participant})" if name in self.roster else name)
             self.roster.setdefault(name, participant)
             self._grades[name] = dataclasses.replace(grade, student=name)
+
+    def _refuse_to_replace(self, names: Sequence[str]) -> None:
+        teachers, earlier = self.path / pages.TEACHERS, set(self._earlier_files)
+        foreign = [name for name in (*names, *_with_teachers(self._pages.values())) if name not in earlier]
+        for name in foreign + [pages.TEACHERS] * (not teachers.is_dir()):
+            if os.path.lexists(self.path / name):
+                raise CheckError(
+                    f"{self.path / name} would be replaced, and pysolve did not write it; choose another -o"
+                )
 
     def _check_writable(self, names: Sequence[str]) -> None:
         try:
@@ -214,32 +264,36 @@ class MarksFolder:
                 advice = "; if it is open in Excel, close it" if isinstance(error, PermissionError) else ""
                 raise CheckError(f"{self.path / name} cannot be written: {error.strerror}{advice}") from None
 
-    def _write(self, name: str, text: str) -> None:
+    def _write(self, name: str, content: str | bytes) -> None:
         """A file that someone opened during the run must not cost the other files."""
         try:
-            write_atomically(self.path / name, text)
-            if name in (GRADEBOOK, WORKSHEET):
-                self._digests[name] = _digest((self.path / name).read_bytes())
+            data = _replace(self.path / name, content)
+            if name in (GRADEBOOK, WORKSHEET, FEEDBACK):
+                self._setup.written[name] = _digest(data)
+            self.faults.pop(name, None)
         except OSError as error:
             self.faults[name] = f"{self.path / name} could not be written: {error.strerror}"
+
+
+def _replace(path: Path, content: str | bytes) -> bytes:
+    """A file that has this content already is left alone, so that its date says when it last changed."""
+    data = content if isinstance(content, bytes) else content.encode(errors="backslashreplace")
+    if not (path.is_file() and path.read_bytes() == data):
+        write_atomically(path, data)
+    return data
+
+
+def _with_teachers(students_pages: Collection[str]) -> list[str]:
+    return [*students_pages, *(f"{pages.TEACHERS}/{name}" for name in students_pages)]
+
+
+def _lines(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _weights(scheme: Scheme) -> list[tuple[str, Fraction]]:
-    return [(test.name, test.marks) for test in scheme.tests]
-
-
-def _scheme_of_format_1(record: dict[str, Any], planned: Scheme) -> Scheme:
-    """Such a result has only rounded marks. Where they agree with the plan's, those are the exact ones."""
-    rows = record["tests"]
-    rounded = [(test.name, number(test.marks)) for test in planned.tests if rows]
-    tests = tuple(Test(row["name"], row["predicate"], Fraction(str(row["max_score"])), row["source"]) for row in rows)
-    if rounded == [(row["name"], row["max_score"]) for row in rows] and record["max_score"] == number(
-        planned.max_score
-    ):
-        tests = planned.tests
-    # Strictness shows only where it is all that fails a project, so any that did not pass may as well have had it.
-    return Scheme(tests, tuple(record["skipped"]), strict=not record["passed"])
+def _weights(scheme: Scheme | None) -> object:
+    return scheme and ([(test.name, test.marks) for test in scheme.tests], _weights(scheme.hidden), scheme.manual)

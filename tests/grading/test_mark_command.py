@@ -107,7 +107,7 @@ def test_the_worksheet_is_filled(marked):
 
 def test_feedback_shows_no_classmate_and_no_path_of_the_markers(marked):
     folder, _ = marked
-    for file in (folder / "out").iterdir():
+    for file in (path for path in (folder / "out").iterdir() if path.is_file() and path.suffix != ".zip"):
         text = file.read_text(encoding="utf-8")
         assert str(folder) not in text and "pysolve-mark" not in text
         if file.suffix == ".html" and file.name != "index.html":
@@ -139,14 +139,20 @@ def test_the_pages_in_a_browser(marked, page, width):
     page.set_viewport_size({"width": width, "height": 700})
     page.goto((marked[0] / "out/index.html").as_uri())
     assert sum(map(int, page.locator("#spread td:nth-child(2)").all_inner_texts())) == len(GRADES)
-    assert page.locator("#shared article a").all_inner_texts() == ["Ana Silva (7)", "Duarte"]
+    assert page.locator("#shared article:not(.note) p").all_inner_texts() == [
+        "Ana Silva (7), Duarte",
+        "Each in another way: index, João Sá",
+    ]
     assert page.locator("#empty a").all_inner_texts() == ["Bruno", "Eve"]
     for student, grade in GRADES.items():
         assert page.evaluate("document.documentElement.scrollWidth") == width
         page.locator("#students").get_by_role("link", name=student, exact=True).click()
+        assert (page.evaluate("document.documentElement.scrollWidth"), page.locator("img").count()) == (width, 0)
+        page.get_by_role("link", name="What the student sees").click()
         assert (page.locator("h1").inner_text(), page.locator("#grade").inner_text()) == (student, f"{grade}/3")
         assert (page.evaluate("document.documentElement.scrollWidth"), page.locator("img").count()) == (width, 0)
         assert (MARKUP in page.inner_text("body")) == ("/index~" in unquote(page.url))
+        page.go_back()
         page.go_back()
 
 

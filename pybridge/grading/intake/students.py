@@ -100,6 +100,15 @@ def listed_students(paths: Iterable[Path]) -> list[Student]:
     return _students(entries)
 
 
+def moodle_layout(students: Sequence[Student]) -> str:
+    """What stands between `assignsubmission_file` and a file's name in a download. Empty if it is not Moodle's."""
+    entries = [entry for student in students for entry in student.entries if student.participant is not None]
+    entry = next((entry for entry in entries if _MOODLE_ENTRY.fullmatch(entry.name)), None)
+    if entry is None:
+        return ""
+    return "_" if entry.parts.get("file") else "_/" if entry.name.endswith("_") else "/"
+
+
 def select(students: Sequence[Student], names: Iterable[str]) -> list[Student]:
     """The students with these names. Where none has a name exactly, capitals and accents do not count."""
     chosen = set()

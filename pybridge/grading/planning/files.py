@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ...source.files import has_prolog_suffix, has_tests, named_files, read_text
 from ...source.outline import Outline, outline
@@ -14,12 +15,25 @@ from ...source.tokens import names_in
 from ..records import CheckError
 from ..suites.assignment.suite import AssignmentSuite
 from ..suites.suite import Suite, Usage
-from ..workspace.table import FileTable, Role, TeacherFile
+from ..workspace.table import FileTable, HiddenFolder, Role, TeacherFile
 from .roles import files_loaded, judge, needs_of
 
 
+class OtherSet(NamedTuple):
+    """What the plan of one set of tests must know of the other. With a single set, that is nothing."""
+
+    hidden: HiddenFolder | None = None  # for the visible set
+    is_hidden: bool = False
+    visible: FileTable | None = None  # for the hidden set, whose projects may load what students were given
+
+
 def make_table(
-    suite: Suite, helpers: Path | None, spares: Sequence[Path], project_names: Sequence[str], students: Collection[Path]
+    suite: Suite,
+    helpers: Path | None,
+    spares: Sequence[Path],
+    project_names: Sequence[str],
+    students: Collection[Path],
+    other: OtherSet,
 ) -> tuple[FileTable, Usage]:
     """The table, and what the suite uses once its further files of tests are counted.
 
@@ -28,12 +42,20 @@ def make_table(
     declared = set(suite.first) if isinstance(suite, AssignmentSuite) else set()
     models = suite.files[1:] if isinstance(suite, AssignmentSuite) else ()
     names = {**{path: path.name for path in (*declared, *models)}, **_candidates(suite, helpers)}
+    folders = (*filter(None, [helpers]), *suite.folders)
+    beside = _beside(suite, helpers, names) if other.is_hidden else {}
+    if other.is_hidden:  # its own version of a hand-out takes the place of the one that students have
+        theirs = {file.path: file.name for file in other.visible.files if file.is_given} if other.visible else {}
+        names = beside | {path: name for path, name in (theirs | names).items() if name not in beside.values()}
+        folders = tuple(dict.fromkeys([suite.folders[0], *folders, *(other.visible.folders if other.visible else ())]))
     texts = {path: text for path in [*names, *spares] if (text := _text(path)) is not None}
     outlines = {path: outline(text) for path, text in texts.items()}
     names = {path: name for path, name in names.items() if path in texts}
 
     usage = suite.usage._replace(loads=(*(path.name for path in suite.first), *suite.usage.loads))
     loaded = files_loaded(suite.path, {suite.path: Outline(loads=usage.loads)} | {one: outlines[one] for one in names})
+    hidden = {path for path in names if other.hidden and other.hidden.holds(path)}
+    names = {path: name for path, name in names.items() if path in loaded or path not in hidden}
     for part in (path for path in loaded[1:] if has_tests(texts[path])):
         usage = usage.joined(Usage.of(texts[part]))
 
@@ -58,7 +80,7 @@ def make_table(
             role = Role.HANDOUT if is_listed or path in loaded else Role.TESTS
         elif path in declared or path in spares or (is_listed and role is Role.DOUBTFUL):
             role = Role.HANDOUT
-        elif helpers and not is_listed and role in (Role.HANDOUT, Role.DOUBTFUL):
+        elif helpers and not is_listed and (role is Role.DOUBTFUL or (role is Role.HANDOUT and path not in beside)):
             role = Role.UNLISTED
         # A starter with no clauses holds no answer, and the suite may need its directives.
         is_harmless = role is Role.STARTER and not (found.defined or found.is_module) and (is_listed or not helpers)
@@ -68,6 +90,7 @@ def make_table(
         return TeacherFile(name, path, role, is_given, *traits)
 
     files = tuple(entry(path, name, roles[path]) for path, name in names.items() if path in roles)
+    files = _without_hidden(files, hidden, suite)
     handouts = [outlines[file.path] for file in files if file.is_given and file.path in teachers]
     # Students may be asked for their own version of a library's predicate.
     called = tested.union(*usage.needs, *(one.needs(tested & set(one.defined)) - one.library for one in handouts))
@@ -79,16 +102,41 @@ def make_table(
         suite=suite.path,
         files=files,
         spares={path.stem: entry(path, path.name, Role.HANDOUT) for path in spares},
-        folders=(*filter(None, [helpers]), *suite.folders),
+        folders=folders,
         helpers=None if helpers in suite.folders else helpers,
-        secrets=suite.files,
+        secrets=(*suite.files, *([other.hidden.path, *other.hidden.files] if other.hidden else [])),
         wanted=called.difference(*(one.defined for one in handouts)),
         suite_names=usage.names,
         suite_loads=tuple(dict.fromkeys(usage.loads)),
         project_names=tuple(project_names),
         first=tuple(path.name for path in suite.first),
+        hidden=other.hidden,
     )
     return table, usage
+
+
+def _beside(suite: Suite, helpers: Path | None, names: Mapping[Path, str]) -> dict[Path, str]:
+    """Those of the files that lie in the suite's own folder, and not in a folder of helpers inside it."""
+    folder = suite.folders[0]
+    own = {path: name for path, name in names.items() if path.is_relative_to(folder)}
+    return {
+        path: name
+        for path, name in own.items()
+        if not (helpers and folder in helpers.parents and helpers in path.parents)
+    }
+
+
+def _without_hidden(files: Sequence[TeacherFile], hidden: Collection[Path], suite: Suite) -> tuple[TeacherFile, ...]:
+    """The suite loads these hidden files. It can do without a solution, or a file that it has another copy of."""
+    others = {file.path.name for file in files if file.path not in hidden}
+    needed = [file for file in files if file.path in hidden and (file.is_given or file.role is Role.TESTS)]
+    for file in needed:
+        if file.path.name not in others:
+            raise CheckError(
+                f"{suite.path.name} loads {file.name}, which lies with the hidden tests and so is not handed out;"
+                " put a copy in a folder of its own, and pass that as --helpers"
+            )
+    return tuple(file for file in files if file not in needed)
 
 
 def _candidates(suite: Suite, helpers: Path | None) -> dict[Path, str]:

@@ -22,11 +22,12 @@ from ..workspace.project import Setting, open_project
 from ..workspace.sandbox import contained, fault
 from ..workspace.submission import EMPTY, Submission
 from ..workspace.table import FileTable, Role
-from .files import make_table
+from .files import OtherSet, make_table
 
 # Budgets of inferences are worked out from the time limit, so an infinite one stands as this many seconds.
 _LONGEST_TIMEOUT = 1e9
 _PROJECT_NAMES = ("project", "solution")
+_ALONE = OtherSet()
 
 
 @dataclasses.dataclass(frozen=True)
@@ -60,22 +61,37 @@ def assignment_named(name: str | os.PathLike[str] | Assignment | None, course: C
     return course.assignment if name is None or name == course.name else load_assignment(name)
 
 
-def make_plan(options: Options, course: Course, confinement: Confinement | None, students: Collection[Path]) -> Plan:
-    """Raises `CheckError` for a fault of the teacher's. `students` are the files and folders that are to be tested."""
-    limit = None if options.timeout is None else min(options.timeout, _LONGEST_TIMEOUT)
-    declared = read_penalties(options.penalties)
-    suite: ListedSuite | AssignmentSuite
+def time_limit(options: Options) -> float | None:
+    return None if options.timeout is None else min(options.timeout, _LONGEST_TIMEOUT)
+
+
+def read_tests(options: Options, course: Course) -> ListedSuite | AssignmentSuite:
     if options.suite is None:
-        suite = read_assignment(assignment_named(options.assignment, course), options, limit)
-    else:
-        suite = read_suite(options.suite, texts(options.suite_args))
+        return read_assignment(assignment_named(options.assignment, course), options, time_limit(options))
+    return read_suite(options.suite, texts(options.suite_args))
+
+
+def make_plan(
+    options: Options,
+    course: Course,
+    confinement: Confinement | None,
+    students: Collection[Path],
+    suite: ListedSuite | AssignmentSuite | None = None,
+    other: OtherSet = _ALONE,
+) -> Plan:
+    """The plan of one set of tests, which is `suite` if that has been read.
+
+    Raises `CheckError` for a fault of the teacher's. `students` are the files and folders that are to be tested.
+    """
+    limit, declared = time_limit(options), read_penalties(options.penalties)
+    suite = suite or read_tests(options, course)
     is_own_suite = list(students) == [suite.path]  # the project holds its tests, so what they load is the student's
     if is_own_suite:
         suite = dataclasses.replace(suite, usage=suite.usage._replace(loads=()))
     own_spares = suite.assignment.spares if isinstance(suite, AssignmentSuite) else []
     helpers = None if options.helpers is None else Path(os.path.abspath(options.helpers))
     names = (*_PROJECT_NAMES, *course.project_names)
-    table, usage = make_table(suite, helpers, own_spares or course.assignment.spares, names, students)
+    table, usage = make_table(suite, helpers, own_spares or course.assignment.spares, names, students, other)
     suite = dataclasses.replace(suite, usage=usage)
     setting = Setting(table, limit or suite.timeout, suite.modules, confinement, replace_damaged=bool(own_spares))
     if isinstance(suite, AssignmentSuite):
@@ -150,7 +166,12 @@ def _withheld(table: FileTable) -> list[str]:
     unlisted = [file.name for file in loaded if file.role is Role.UNLISTED]
     read = [file.name for file in table.files if file.name in table.suite_names and has_prolog_suffix(file.path)]
     read = [name for name in read if table.find(name) not in loaded and not table.helpers]
+    hidden = dataclasses.replace(table, hidden=None).data_named(table.suite_names)
     return [
+        *(
+            f"{suite} names {name}, which lies with the hidden tests and so is withheld; --helpers can hand out a copy"
+            for name in sorted(hidden.keys() - table.data_named(table.suite_names).keys())
+        ),
         *(f"{suite} loads {name}, which is not in --helpers, so it gets the student's file" for name in unlisted),
         *(f"{suite} names {name} and does not load it, so it is withheld; --helpers can hand it out" for name in read),
     ]

@@ -2,36 +2,36 @@
 
 from __future__ import annotations
 
-import csv
 import html
-import io
 import re
 from collections.abc import Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
-from ...decoding import decode_exactly
 from ..intake.names import folded
 from ..records import CheckError, clipped
 from ..scoring import Grade
+from ..spreadsheets import SEPARATORS, Row, rows_of, text_of
 from .findings import findings
 from .sheets import BYTE_ORDER_MARK, csv_text
-from .view import for_student
-from .wording import figure
+from .view import Feedback, for_student
+from .wording import figure, visible
 
 ENGLISH_COLUMNS = ("Grade", "Maximum grade", "Feedback comments")
 _LOCKED, _MODIFIED = "Grade can be changed", "Last modified (grade)"
 _TEAM_WORDS = ("group", "grupo", "groupe", "gruppe", "gruppo", "groep", "team", "equipa", "equipe", "equipo")
+_LINE_END = "\n"
 _LONGEST_FEEDBACK = 24_000  # a cell of a spreadsheet holds 32,767 characters
 
 
 class Worksheet:
     """It is read and matched with the class before any marking, so that a fault in it wastes no time."""
 
-    def __init__(self, path: Path, columns: Sequence[str] | None = None) -> None:
+    def __init__(self, path: Path, columns: Sequence[str] | None = None, name: str = "") -> None:
+        """Messages about its rows call it `name`, or else by its path."""
         if columns is not None and (isinstance(columns, str) or len(columns) != 3):
             raise CheckError("the worksheet's columns are three names: GRADE,MAXIMUM,FEEDBACK")
-        self._path = path
+        self._path, self.columns = name or path, columns
         self._header, *self._rows = _read_rows(path)
         self._owners: dict[int, str] = {}  # the student of each row that has one, by the row's index
         self.warnings: list[str] = []
@@ -93,11 +93,14 @@ class Worksheet:
             self._maximum_in(self._rows[index])
             self._owners[index] = student
 
+    def unfilled(self) -> str:
+        return csv_text([self._header, *self._rows])
+
     def filled(self, grades: Mapping[str, Grade]) -> str:
         """The new worksheet, in the form that Moodle writes. A row without a mark to publish stays as it is."""
         rows = [list(row) for row in self._rows]
         for index, student in self._owners.items():
-            if student in grades and not grades[student].is_unexplained:
+            if student in grades and grades[student].is_publishable:
                 rows[index][self._grade] = _scaled(grades[student], self._maximum_in(rows[index]))
                 if self._feedback is not None:
                     rows[index][self._feedback] = _feedback(for_student(grades[student]))
@@ -124,16 +127,9 @@ class Worksheet:
 
 def _read_rows(path: Path) -> list[list[str]]:
     """Rows of equal width. Excel may have saved the file again, with other separators and in another encoding."""
-    data = path.read_bytes()
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise CheckError(f"{path}: this is not a CSV file; give the worksheet as Moodle wrote it")
-    text = re.sub(r"\Asep=.\r?\n", "", decode_exactly(data))
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # a cell may hold all that a student typed
-    try:
-        separator = max(",;\t", key=lambda one: len(next(csv.reader(io.StringIO(text, newline=""), delimiter=one), [])))
-        rows = [row for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True) if any(row)]
-    except csv.Error as error:
-        raise CheckError(f"{path}: this CSV file is damaged ({error})") from None
+    text = text_of(path, path.read_bytes(), "give the worksheet as Moodle wrote it")
+    separator = max(SEPARATORS, key=lambda one: len(next(rows_of(path, text, one, strict=False), Row(0, [])).cells))
+    rows = [row.cells for row in rows_of(path, text, separator)]
     if not rows:
         raise CheckError(f"{path}: the worksheet is empty")
     width = len(rows[0])
@@ -150,16 +146,23 @@ def _words(text: str) -> tuple[str, ...]:
 
 def _scaled(grade: Grade, maximum: Decimal) -> str:
     """Moodle skips a grade above the maximum in silence, so rounding must never go past it."""
-    share = grade.final / (grade.max_score or 1)
+    share = grade.final / (grade.max_grade or 1)
     scaled = maximum * share.numerator / share.denominator
     return str(min(scaled.quantize(Decimal("0.01"), ROUND_HALF_UP), maximum))
 
 
-def _feedback(grade: Grade) -> str:
-    """HTML on one line."""
-    penalty = f", less a penalty of {figure(grade.penalty)}" if grade.penalty else ""
-    cell = f"<p>Tests: {figure(grade.score)} of {figure(grade.max_score)}{penalty}.</p>"
-    for title, items in findings(grade).items():
+def _feedback(feedback: Feedback) -> str:
+    """HTML on one line. The marks and the teacher's words come first, so that they are never cut."""
+    penalty = f", less a penalty of {figure(feedback.penalty)}" if feedback.penalty else ""
+    lines = [f"Tests: {figure(feedback.score)} of {figure(feedback.max_score)}{penalty}."]
+    if feedback.hidden:
+        marks = ", ".join(f"{name} {figure(score)}/{figure(most)}" for name, score, most in feedback.hidden)
+        lines.append(f"Hidden tests: {marks}.")
+    for item, effect, comment in feedback.decisions:
+        lines.append(f"{item}: {'. '.join(filter(None, [effect, comment]))}")
+    lines += [f"Grade: {figure(feedback.final)} of {figure(feedback.max_grade)}."] * bool(feedback.decisions)
+    cell = "".join(f"<p>{_escaped(visible(line, keep=_LINE_END))}</p>" for line in lines)
+    for title, items in findings(feedback.visible).items():
         for index, item in enumerate(items):
             heading = f"<p><b>{title}</b></p>" if index == 0 else ""
             part = f"{heading}<pre>{_escaped(clipped(item))}</pre>"

@@ -13,12 +13,13 @@ from ..failures import Failure
 from ..intake.names import natural_order
 from ..records import clipped
 from ..scoring import Grade
-from .findings import to_fix
+from .findings import failure_text, to_fix
 
 # A test is doubted when this share of those who wrote its predicate fail it with one answer, and they are no
 # fewer than this, and at least half of the class. Half of a class can share a real mistake, so half is too little.
 _NEARLY_EVERYONE, _FEWEST_TO_DOUBT = 0.8, 3
 _MOST_BANDS = 10
+_UNLOADED = "unloaded"  # the note on a hand-out that was not loaded, which may cost even one student many marks
 
 
 class SharedFailure(NamedTuple):
@@ -27,6 +28,14 @@ class SharedFailure(NamedTuple):
     name: str
     failure: Failure
     students: list[str]
+
+
+class Shared(NamedTuple):
+    """Several students who fail one predicate, or have one kind of note, and the ways in which they do."""
+
+    title: str
+    students: list[str]
+    ways: list[tuple[str, list[str]]]  # the words for each, and who
 
 
 class Doubt(NamedTuple):
@@ -69,7 +78,7 @@ def passes(grades: Sequence[Grade]) -> dict[str, int]:
 
 def spread(grades: Sequence[Grade]) -> list[Band]:
     """How many students have a grade in each of a few bands of a round width."""
-    top, finals = float(grades[0].max_score), [float(grade.final) for grade in grades]
+    top, finals = float(grades[0].max_grade), [float(grade.final) for grade in grades]
     widths = (figure * 10.0**power for power in range(-1, 12) for figure in (1, 2, 5))
     width = next(width for width in widths if width * _MOST_BANDS >= top)
     counts = collections.Counter(math.floor(round(final / width, 6)) for final in finals if final < top)
@@ -79,9 +88,53 @@ def spread(grades: Sequence[Grade]) -> list[Band]:
 
 
 def shared_failures(grades: Sequence[Grade]) -> list[SharedFailure]:
-    """The faults that several students must fix, the commonest first."""
+    """The faults that several students must fix and that show in the same way, the commonest first."""
     shared = _grouped((group.name, group.failure, grade.student) for grade in grades for group in to_fix(grade))
     return sorted(shared, key=lambda one: (-len(one.students), natural_order(one.name), one.students))
+
+
+def failing_together(grades: Sequence[Grade]) -> list[Shared]:
+    """Each predicate that several students must fix, whatever their answers. Those with one answer are one way."""
+    students: dict[str, list[str]] = {}
+    for grade in grades:
+        for group in to_fix(grade):
+            students.setdefault(group.name, []).append(grade.student)
+    alike, found = shared_failures(grades), []
+    for name, failing in students.items():
+        ways = [(failure_text(one.failure), one.students) for one in alike if one.name == name]
+        grouped = {student for _, some in ways for student in some}
+        others = [student for student in failing if student not in grouped]
+        found += [Shared(name, failing, ways + [("", others)] * bool(others))] * (len(failing) > 1)
+    return _commonest_first(found)
+
+
+def shared_notes(grades: Sequence[Grade]) -> list[Shared]:
+    """Each kind of note or penalty that several students have, by its predicate, and in one student's words."""
+    kinds: dict[str, dict[str, tuple[str, list[str]]]] = {}
+    for grade in grades:
+        for note in (*grade.penalties, *grade.notes):
+            topic = note.message if note.kind == _UNLOADED else note.predicate
+            _, students = kinds.setdefault(note.kind, {}).setdefault(topic, (note.message.partition("\n")[0], []))
+            students += [grade.student] * (grade.student not in students[-1:])
+    found = []
+    for kind, topics in kinds.items():
+        ways = sorted(topics.values(), key=lambda way: -len(way[1]))
+        students = list(dict.fromkeys(student for _, some in ways for student in some))
+        found += [Shared(kind, students, ways)] * (len(students) > 1 or kind == _UNLOADED)
+    return _commonest_first(found)
+
+
+def _commonest_first(shared: Iterable[Shared]) -> list[Shared]:
+    return sorted(shared, key=lambda one: (-len(one.students), natural_order(one.title)))
+
+
+def waiting(grades: Sequence[Grade]) -> dict[str, list[str]]:
+    """The students who have no marks yet for each manual item."""
+    students: dict[str, list[str]] = {}
+    for grade in grades:
+        for item in grade.unmarked_items:
+            students.setdefault(item, []).append(grade.student)
+    return students
 
 
 def doubts(grades: Sequence[Grade]) -> list[Doubt]:

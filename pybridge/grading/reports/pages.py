@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ..scoring import Grade
 from . import findings, overview, wording
-from .view import for_student
+from .sheets import csv_text, text_cell
+from .view import decisions, for_student
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
     from ..planning.summary import Summary
+
+TEACHERS = "teacher"
+_LABEL = re.compile(r"(?=.{8}  )(?:[a-z]+(?: [a-z]+)?)? +$")
 
 
 def check_page(grades: Sequence[Grade]) -> str:
@@ -22,10 +27,22 @@ def check_page(grades: Sequence[Grade]) -> str:
 
 def student_page(grade: Grade) -> str:
     """It is made from this student's result alone, and links to no other page."""
-    return _templates().get_template("student.html").render(grade=for_student(grade))
+    return _templates().get_template("student.html").render(feedback=for_student(grade))
 
 
-def class_page(grades: Sequence[Grade], summary: Summary, pages: Mapping[str, str], unmarked: Sequence[str]) -> str:
+def teacher_page(grade: Grade, students_page: str) -> str:
+    """One student in full. It lies in the folder `TEACHERS`."""
+    suspects = [clause for test in grade.tests if test.failure for clause in test.failure.suspects or ()]
+    marked = {line for remark in (*grade.errors, *grade.penalties) for line in remark.lines}
+    marked.update(line for at, source in suspects for line in range(at, at + source.count("\n") + 1))
+    row = csv_text([[text_cell(grade.student), "", "1", "Why it is added"]]).rstrip()
+    template = _templates().get_template("teacher.html")
+    return template.render(grade=grade, decisions=decisions(grade), marked=marked, students_page=students_page, row=row)
+
+
+def class_page(
+    grades: Sequence[Grade], summary: Summary | None, pages: Mapping[str, str], unmarked: Sequence[str]
+) -> str:
     template = _templates().get_template("class.html")
     return template.render(grades=grades, summary=summary, pages=pages, unmarked=unmarked)
 
@@ -44,9 +61,14 @@ def _templates() -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.globals.update(wording=wording, faults=findings, overview=overview)
-    environment.filters["figure"] = wording.figure
+    environment.globals.update(wording=wording, faults=findings, overview=overview, TEACHERS=TEACHERS)
+    environment.filters.update(figure=wording.figure, labelled=_labelled)
     return environment
+
+
+def _labelled(line: str) -> tuple[str, str]:
+    """The details of a failure have a label, or blanks, in their first ten columns."""
+    return (line[:10], line[10:]) if _LABEL.match(line[:10]) else ("", line)
 
 
 def _shown(value: object) -> object:

@@ -5,36 +5,47 @@ from __future__ import annotations
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 from ..scoring import Grade
 from .findings import summary
 from .wording import number, visible
 
 BYTE_ORDER_MARK = "\ufeff"
+OWN_COLUMNS = ("student", "file", "grade", "score", "max_score", "penalty", "adjustment", "max_grade", "to_fix")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def gradebook(grades: Sequence[Grade]) -> str:
-    """A row for each student or project, and a column for each predicate, or for each test that names none."""
-    scores = [{group.name: group.score for group in grade.groups} for grade in grades]
-    parts = list(dict.fromkeys(name for row in scores for name in row))
+    """A row for each student or project, and a column for each predicate, or for each test that names none.
+
+    Those columns and the penalty are as the teacher adjusted them, so that they add up to the grade.
+    """
+    columns = list(dict.fromkeys(name for grade in grades for name in grade.scheme.columns))
+    manual, has_added = list(grades[0].scheme.manual), any(grade.added for grade in grades)
     names = ["student", "file", "grade"] if grades[0].student else ["file"]
-    rows: list[Sequence[object]] = [[*names, "score", "max_score", "penalty", *map(text_cell, parts), "to_fix"]]
-    for grade, row in zip(grades, scores):
-        file = text_cell(grade.evidence.file)
+    by_hand = [*map(text_cell, manual), *["adjustment"] * has_added, *["max_grade"] * bool(manual)]
+    rows: list[Sequence[object]] = [
+        [*names, "score", "max_score", "penalty", *map(text_cell, columns), *by_hand, "to_fix"]
+    ]
+    for grade in grades:
+        file, scores = text_cell(grade.evidence.file), grade.adjusted_scores
         start = [text_cell(grade.student), file, number(grade.final)] if grade.student else [file]
-        totals = map(number, (grade.score, grade.max_score, grade.penalty))
-        rows.append(
-            [*start, *totals, *(number(row[name]) if name in row else 0 for name in parts), text_cell(summary(grade))]
-        )
-    text = csv_text(rows)
-    # Without the mark, Excel does not take the file for UTF-8, and garbles every accent.
+        marks = [grade.score, grade.max_score, grade.penalty, *(scores.get(name, Fraction(0)) for name in columns)]
+        given = [*map(grade.given.get, manual), *[grade.added] * has_added, *[grade.max_grade] * bool(manual)]
+        cells = ["" if one is None else number(one) for one in (*marks, *given)]
+        rows.append([*start, *cells, text_cell(summary(grade))])
+    return for_excel(csv_text(rows))
+
+
+def for_excel(text: str) -> str:
+    """Without the mark, Excel does not take the file for UTF-8, and garbles every accent."""
     return text if text.isascii() else BYTE_ORDER_MARK + text
 
 
-def csv_text(rows: Iterable[Sequence[object]]) -> str:
+def csv_text(rows: Iterable[Sequence[object]], separator: str = ",", line_end: str = "\r\n") -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(rows)
+    csv.writer(text, delimiter=separator, lineterminator=line_end).writerows(rows)
     return text.getvalue()
 
 

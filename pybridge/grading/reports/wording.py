@@ -24,11 +24,15 @@ def figure(marks: Fraction | float) -> str:
 
 def total(grade: Grade) -> str:
     """A student's grade, or else the score of a project, which is before penalties."""
-    return f"{figure(grade.final if grade.student else grade.score)}/{figure(grade.max_score)}"
+    return f"{figure(grade.final if grade.student else grade.score)}/{figure(grade.max_grade)}"
 
 
 def deduction(penalty: Fraction | float) -> str:
     return f"-{figure(penalty)}" if penalty else ""
+
+
+def signed(marks: Fraction) -> str:
+    return f"{'-' if marks < 0 else '+'}{figure(abs(marks))}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -39,4 +43,4 @@ def coverage(grade: Grade) -> str:
     """What a reader of the total must know about the tests that did not run."""
     if not grade.tests:
         return "no test ran"
-    return f"{counted(len(grade.scheme.skipped), 'test')} skipped" if grade.scheme.skipped else ""
+    return f"{counted(len(grade.skipped), 'test')} skipped" if grade.skipped else ""

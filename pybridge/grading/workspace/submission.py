@@ -66,7 +66,8 @@ class OwnFiles:
     def has(self, path: Path) -> bool:
         """A link counts as the file that it leads to. A teacher's folder below the student's stays the teacher's."""
         real, home = path.resolve(), self._submission.home.resolve()
-        teachers = [folder for folder in map(Path.resolve, self._table.folders) if home in folder.parents]
+        folders = (*self._table.folders, *self._table.secrets)
+        teachers = [folder for folder in map(Path.resolve, folders) if home in folder.parents]
         if not real.is_relative_to(home) or any(map(real.is_relative_to, teachers)) or path in self._table.secrets:
             return False
         return real.is_file() and not self.is_another_project(path)

@@ -32,6 +32,19 @@ class TeacherFile(NamedTuple):
     names: frozenset[str]  # all that it spells, which could be a file's name
 
 
+class HiddenFolder(NamedTuple):
+    """Where hidden tests lie, as the visible ones know it. Its paths have no links."""
+
+    path: Path
+    files: tuple[Path, ...]  # the hidden tests and their model, wherever those lie
+    open_folders: tuple[Path, ...]  # those inside it that hold the visible tests or --helpers
+
+    def holds(self, file: Path) -> bool:
+        real = file.resolve()
+        is_inside = real.is_relative_to(self.path) and not any(map(real.is_relative_to, self.open_folders))
+        return is_inside or real in self.files
+
+
 @dataclasses.dataclass(frozen=True)
 class FileTable:
     suite: Path
@@ -39,12 +52,13 @@ class FileTable:
     spares: Mapping[str, TeacherFile]  # pysolve's copies of hand-outs, by their stem
     folders: tuple[Path, ...]  # where the teacher's files lie
     helpers: Path | None  # a folder of its own that --helpers names, in which nothing is secret
-    secrets: tuple[Path, ...]  # the files that hold the tests and their answers
+    secrets: tuple[Path, ...]  # the files that hold the tests and their answers, and any folder of hidden tests
     wanted: frozenset[Indicator]  # the predicates that are the students' to write
     suite_names: frozenset[str]  # all that the suite spells, which could be a file's name
     suite_loads: tuple[str, ...]  # the names that it loads, in order
     project_names: tuple[str, ...]  # the stems that always mean the work to test
     first: tuple[str, ...] = ()  # those of them that are loaded before every project
+    hidden: HiddenFolder | None = None  # nothing that it holds is handed out
 
     def find(self, name: str) -> TeacherFile | None:
         """The file that a load means: the one at that path, or else one of that name in any folder."""
@@ -62,9 +76,13 @@ class FileTable:
         names = set(names)
         while more := {name for file in self.given_among(names) for name in file.names} - names:
             names |= more
-        found = {name: path for folder in self.folders[::-1] for name, path in named_files(names, folder).items()}
+        places = [named_files(names, folder) for folder in self.folders[::-1]]
+        found = {name: path for place in places for name, path in place.items() if not self.is_hidden(path)}
         judged = {*self.secrets, *(file.path for file in self.files)}
         return {name: path for name, path in found.items() if path not in judged and not has_prolog_suffix(path)}
+
+    def is_hidden(self, path: Path) -> bool:
+        return bool(self.hidden and self.hidden.holds(path))
 
     def given_among(self, names: Collection[str]) -> list[TeacherFile]:
         last_parts = {name.rpartition("/")[2] for name in names}

@@ -15,6 +15,8 @@ from ....engine.errors import PrologError, PrologNotFound
 from ...records import CheckError, clipped
 from .definition import Assignment
 
+_folders: set[Path] = set()  # of the assignments that this process has loaded
+
 
 def load_assignment(name: str | os.PathLike[str]) -> Assignment:
     """The `assignment` that a Python file defines. As in a script, the file may import those beside it."""
@@ -24,6 +26,7 @@ def load_assignment(name: str | os.PathLike[str]) -> Assignment:
     module = types.ModuleType(f"_assignment_{path.stem}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # dataclasses look their module up
+    _forget_namesakes(path.parent)
     sys.path.insert(0, str(path.parent))
     try:
         with teachers_code(path, f"{path}:1"):
@@ -35,6 +38,17 @@ def load_assignment(name: str | os.PathLike[str]) -> Assignment:
         raise CheckError(f"{path}:1: the file must define assignment = Assignment(...)")
     assignment.loader = functools.partial(load_assignment, path)
     return assignment
+
+
+def _forget_namesakes(folder: Path) -> None:
+    """The visible and the hidden assignment may each have a `generators.py`, and Python would import only the first."""
+    own = {path.stem for path in folder.iterdir() if path.suffix == ".py" or path.is_dir()}
+    for name, module in list(sys.modules.items()):
+        file, top = getattr(module, "__file__", None), name.partition(".")[0]
+        places = [other / part for other in _folders - {folder} for part in (top, f"{top}.py")] if top in own else []
+        if file and any(map(Path(file).is_relative_to, places)):
+            del sys.modules[name]
+    _folders.add(folder)
 
 
 @contextlib.contextmanager
