@@ -1,10 +1,11 @@
-"""How the time and the memory of `pysolve mark` grow with the size of the class.
+"""How the time and the memory of `pysolve mark`, and the time of `pysolve report`, grow with the size of the class.
 
     python benchmarks/marking.py [--students 30 300] [options of pysolve mark, such as --jobs 2]
 
 Each class is a Moodle download of Hashi projects, of which every third has one of the mutation test's faults. The run
 writes everything: the gradebook, the pages and the worksheet. Memory is the peak of the resident size, sampled ten
-times a second, for the command's own process and for all its processes together.
+times a second, for the command's own process and for all its processes together. `report` is timed
+after every student has been given a mark and a comment, so that it must write all the files again.
 """
 
 import argparse
@@ -67,20 +68,33 @@ def measure(folder, options):
     return time.perf_counter() - start, own, together
 
 
+def time_report(folder):
+    """The seconds. The teacher's first mark for each student is in the adjustments."""
+    students = [row[0] for row in read_csv(folder / "out/marks.csv")[1:]]
+    rows = [["student", "item", "marks", "comment"], *([name, "", "-0.5", "See the comments"] for name in students)]
+    (folder / "out/adjustments.csv").write_bytes(csv_bytes(rows))
+    command = [sys.executable, "-m", "pybridge", "report", "out", "--moodle", "worksheet.csv"]
+    start = time.perf_counter()
+    subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--students", type=int, nargs="+", default=[30, 300])
     arguments, options = parser.parse_known_args()
 
-    print("| Students | Full marks | Seconds | For each student | pysolve's memory | With its Prolog processes |")
-    print("|---|---|---|---|---|---|")
+    memory = "pysolve's memory | With its Prolog processes"
+    print(f"| Students | Full marks | Seconds | For each student | {memory} | `report` |")
+    print("|---|---|---|---|---|---|---|")
     for size in arguments.students:
         with tempfile.TemporaryDirectory() as name:
             write_class(Path(name), size)
             seconds, own, together = measure(name, options)
             full = sum(row[3] == "20.00" for row in read_csv(Path(name, "out", "moodle.csv")))
+            again = time_report(Path(name))
         times = f"{seconds:.1f} | {seconds / size:.2f} s"
-        print(f"| {size} | {full} | {times} | {own:.0f} MB | {together:.0f} MB |", flush=True)
+        print(f"| {size} | {full} | {times} | {own:.0f} MB | {together:.0f} MB | {again:.1f} s |", flush=True)
 
 
 if __name__ == "__main__":
