@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ...source.tokens import Clause
 from ..failures import Failure
-from ..records import Remark
+from ..records import Remark, clipped
 from ..scoring import Grade, Group
 from .wording import figure, visible
 
@@ -89,7 +89,7 @@ def _listing(clauses: Sequence[Clause]) -> str:
     rows = []
     for clause in clauses:
         lines = clause.source.rstrip().expandtabs(4).split("\n")
-        rows += [(str(at), line.rstrip()[:_WIDEST]) for at, line in enumerate(lines[:_MOST_LINES], clause.line)]
+        rows += [(str(at), line.rstrip()) for at, line in enumerate(lines[:_MOST_LINES], clause.line)]
         if len(lines) > _MOST_LINES:
             rows.append(("", "..."))
     width = max((len(at) for at, _ in rows), default=0)
@@ -99,4 +99,4 @@ def _listing(clauses: Sequence[Clause]) -> str:
 def _start_of(output: str) -> str:
     """Quoted, so that it cannot pass for a line of the report."""
     lines = output.strip("\n").split("\n") if output.strip() else []
-    return "\n".join([f"| {line[:_WIDEST]}" for line in lines[:5]] + ["| ..."] * (len(lines) > 5))
+    return "\n".join([f"| {clipped(line, _WIDEST)}" for line in lines[:5]] + ["| ..."] * (len(lines) > 5))
