@@ -87,7 +87,7 @@ def summarise(
         "--penalty": _listed({kind: marks for kind, marks in scheme.penalties.items() if marks}),
     }
     lines = _lines(visible) if visible else {}
-    for heading, words in _lines(hidden).items() if hidden else ():
+    for heading, words in _lines(hidden, visible.suite.files if visible else ()).items() if hidden else ():
         if heading == "Tests":
             lines["Hidden tests"] = words
         elif words not in ("nothing", lines.get(heading)):
@@ -122,14 +122,14 @@ def _file_digests(plan: Plan | None) -> dict[str, str]:
     return {name: _digest([path]) for name, path in files.items()}
 
 
-def _lines(plan: Plan) -> dict[str, str]:
+def _lines(plan: Plan, unlisted: Sequence[Path] = ()) -> dict[str, str]:
     table, scheme = plan.setting.files, plan.scheme
     is_built_in = plan.suite.path == plan.course.assignment.file
     given = [file for file in table.files if file.role is Role.HANDOUT]
     handed = [file for file in given if table.helpers or file in table.loaded_by_suite]
 
     def of(*roles: Role) -> list[str]:
-        return [file.name for file in table.files if file.role in roles]
+        return [file.name for file in table.files if file.role in roles and file.path not in unlisted]
 
     files = {
         "Handed out": [*(file.name for file in handed), *table.data_named(table.suite_names)] or ["nothing"],

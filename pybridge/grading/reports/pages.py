@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..planning.summary import Summary
 
 TEACHERS = "teacher"
+_NAMES = re.compile(r"[\w(,]{40,}")
 _LABEL = re.compile(r"(?=.{8}  )(?:[a-z]+(?: [a-z]+)?)? +$")
 
 
@@ -62,13 +63,20 @@ def _templates() -> Environment:
         auto_reload=False,
     )
     environment.globals.update(wording=wording, faults=findings, overview=overview, TEACHERS=TEACHERS)
-    environment.filters.update(figure=wording.figure, labelled=_labelled)
+    environment.filters.update(figure=wording.figure, labelled=_labelled, breakable=_breakable)
     return environment
 
 
 def _labelled(line: str) -> tuple[str, str]:
     """The details of a failure have a label, or blanks, in their first ten columns."""
     return (line[:10], line[10:]) if _LABEL.match(line[:10]) else ("", line)
+
+
+def _breakable(line: str) -> str:
+    """Names that together are wider than a phone may be parted after a bracket or a comma, and so stay whole."""
+    from markupsafe import Markup, escape
+
+    return Markup(_NAMES.sub(lambda names: re.sub(r"(?<=[(,])", "<wbr>", names[0]), escape(wording.visible(line))))
 
 
 def _shown(value: object) -> object:

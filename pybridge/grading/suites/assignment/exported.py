@@ -144,8 +144,10 @@ def _check(case: Case, reference: Reference) -> str | None:
         return None
     if not outputs:
         return case.text
-    values = readable([answers[0][at] for at in outputs.values()])
-    return f"{case.text} -> [{', '.join(outputs)}] =@= [{', '.join(values)}]"
+    values = [answers[0][at] for at in outputs.values()]
+    names, value = (f"[{', '.join(outputs)}]", values) if len(values) > 1 else (*outputs, *values)
+    [comparison] = readable([Term("=@=", "x", value)])  # a value that is an operator's term gets its brackets
+    return f"{case.text} -> {names} =@= {comparison.partition('=@=')[2].strip()}"
 
 
 def _comments(text: str, start: str) -> list[tuple[int, dict[str, Any]]]:
