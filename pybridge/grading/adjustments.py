@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import contextlib
 import difflib
 import functools
 import re
@@ -20,7 +21,8 @@ from .reports.wording import figure, number
 from .spreadsheets import SEPARATORS, Row, rows_of, text_of
 
 COLUMNS = ("student", "item", "marks", "comment")
-_NUMBER = re.compile(r"[-+]?([0-9]{1,9}([.,][0-9]{0,20})?|[.,][0-9]{1,20})")
+_NUMBER = re.compile(r"[-+]?([0-9]{1,9}([.,][0-9]{0,20})?|[.,][0-9]{1,20})([eE][-+]?0?[0-9])?")
+_OTHER_SPACE = re.compile(r"[^\S\n\t]")  # such as a no-break space, which a page would spell out
 
 
 class _Entry(NamedTuple):
@@ -40,7 +42,7 @@ class Sheet:
         self._separator, self._header = self._find_header() if self._text.strip() else (",", Row(0, list(COLUMNS)))
         self._titles = [folded(title) for title in self._header.cells]
         rows = rows_of(path, self._text, self._separator, typed=True)
-        self._entries = [self._entry(row) for row in rows if row.line > self._header.line]
+        self._entries = [self._entry(row) for row in rows if row.line != self._header.line]
 
     def adjustments(
         self, schemes: Mapping[str, Scheme], former: Mapping[str, str], warn: Callable[[str], object]
@@ -49,6 +51,8 @@ class Sheet:
         students, found = _Names([*schemes, *former]), dict.fromkeys(schemes, tuple[Adjustment, ...]())
         lines: dict[tuple[str, str], int] = {}
         for entry in (entry for entry in self._entries if entry.marks or entry.comment):
+            if entry.line < self._header.line and not students.find(entry.student):
+                continue  # a title; a student's row gets there when a spreadsheet sorts the header with the rest
             typed = students.find(entry.student) or self._unknown(entry, "student", entry.student, schemes)
             student = former.get(typed, typed)
             if student != typed:
@@ -80,12 +84,10 @@ class Sheet:
 
     def _extended(self, more: str) -> bytes:
         """The file keeps its encoding, unless a new name does not fit in that."""
-        if not self._data.isascii() or more.isascii():
-            for encoding in ("utf-8", "utf-16-le", "utf-16-be", "cp1252"):
-                start = self._data.removesuffix(self._text.encode(encoding, "replace"))
-                if start in (b"", "\ufeff".encode(encoding, "ignore")) and more == more.encode(
-                    encoding, "replace"
-                ).decode(encoding):
+        is_undecided = self._data.isascii() and not more.isascii()  # Excel would then need a byte order mark
+        for encoding in () if is_undecided else ("utf-8", "utf-16-le", "utf-16-be", "cp1252"):
+            with contextlib.suppress(UnicodeEncodeError):
+                if self._data.removesuffix(self._text.encode(encoding)) in (b"", "\ufeff".encode(encoding, "ignore")):
                     return self._data + more.encode(encoding)
         return codecs.BOM_UTF8 + (self._text + more).encode(errors="backslashreplace")
 
@@ -101,27 +103,22 @@ class Sheet:
         raise CheckError(f"{self._path}, line 1: the first row must name the columns {','.join(COLUMNS)}")
 
     def _entry(self, row: Row) -> _Entry:
-        cells = dict(zip(self._titles, (normalise(cell).strip() for cell in row.cells)))
+        cells = dict(zip(self._titles, map(_tidied, row.cells)))
         entry = _Entry(row.line, *(cells.get(title, "") for title in COLUMNS))
+        advice = f'put "quotation marks" round marks or a comment with "{self._separator}" in it'
         unheaded = [cell for at, cell in enumerate(row.cells) if not "".join(self._titles[at : at + 1])]
-        is_split = self._separator == "," and re.fullmatch(r"[-+]?[0-9]+,[0-9]+", f"{entry.marks},{entry.comment}")
-        if is_split or any(map(str.strip, unheaded)):
-            cause = (
-                f"{entry.marks},{entry.comment} fills two cells"
-                if is_split
-                else "it has more cells than there are columns"
-            )
-            self._refuse(
-                row.line, f'{cause}; put "quotation marks" round marks or a comment with "{self._separator}" in it'
-            )
+        if row.line > self._header.line and any(map(str.strip, unheaded)):
+            self._refuse(row.line, f"it has more cells than there are columns; {advice}")
+        if self._separator == "," and re.fullmatch(r"[-+]?[0-9]+,[0-9]+", joined := f"{entry.marks},{entry.comment}"):
+            self._refuse(row.line, f"{joined} fills two cells; {advice}")
         return entry
 
     def _marks(self, entry: _Entry, item: str, scheme: Scheme) -> Fraction:
-        text = entry.marks.removeprefix("'").replace("\N{MINUS SIGN}", "-")
+        text = unicodedata.normalize("NFKC", entry.marks).removeprefix("'").replace("\N{MINUS SIGN}", "-")
         if not _NUMBER.fullmatch(text):
             self._refuse(entry.line, f"the marks are {clipped(entry.marks, 40)!r}, which is not a number")
         marks, most = Fraction(text.replace(",", ".")), scheme.manual.get(item, scheme.columns.get(item))
-        if most is not None and marks in (Fraction(figure(most)), Fraction(str(number(most)))):
+        if most is not None and marks > most and marks in (Fraction(figure(most)), Fraction(str(number(most)))):
             return most  # as the pages and the gradebook round it
         if most is not None and not 0 <= marks <= most:
             self._refuse(entry.line, f"the marks for {item} are from 0 to {number(most)}, not {entry.marks}")
@@ -152,10 +149,14 @@ class _Names:
 
     def find(self, cell: str) -> str | None:
         alike = self._loose.get(_loosely(cell), set())
-        return self._exact.get(unicodedata.normalize("NFC", cell)) or (next(iter(alike)) if len(alike) == 1 else None)
+        return self._exact.get(cell) or (next(iter(alike)) if len(alike) == 1 else None)
 
 
 _names = functools.lru_cache(8)(_Names)
+
+
+def _tidied(cell: str) -> str:
+    return unicodedata.normalize("NFC", _OTHER_SPACE.sub(" ", normalise(cell))).strip()
 
 
 def _loosely(name: str) -> str:

@@ -75,7 +75,7 @@ class MarksFolder:
         same = [name for name in self._grades if self.roster[name] == roster.get(name, ...)]
         kept = [page for name in same if (page := self._pages[name]) == earlier_pages[name]]
         self._stale = set(self._earlier_files).difference(_with_teachers(kept), own_files * keep)
-        self._refuse_to_replace([GRADEBOOK, CLASS_PAGE, *[WORKSHEET] * bool(worksheet), *[FEEDBACK] * self._is_moodles])
+        self._check_names([GRADEBOOK, CLASS_PAGE, *[WORKSHEET] * bool(worksheet), *[FEEDBACK] * self._is_moodles])
         self._adjustments = self._read_adjustments(warn)
         if self._completed_sheet():
             self._check_writable([ADJUSTMENTS])
@@ -240,9 +240,13 @@ class MarksFolder:
             self.roster.setdefault(name, participant)
             self._grades[name] = dataclasses.replace(grade, student=name)
 
-    def _refuse_to_replace(self, names: Sequence[str]) -> None:
+    def _check_names(self, names: Sequence[str]) -> None:
         teachers, earlier = self.path / pages.TEACHERS, set(self._earlier_files)
         foreign = [name for name in (*names, *_with_teachers(self._pages.values())) if name not in earlier]
+        try:
+            os.fsencode("".join(self._pages.values()))
+        except UnicodeEncodeError:
+            raise CheckError("a student's name cannot be a file's name in this locale; set PYTHONUTF8=1") from None
         for name in foreign + [pages.TEACHERS] * (not teachers.is_dir()):
             if os.path.lexists(self.path / name):
                 raise CheckError(

@@ -111,7 +111,11 @@ def test_a_helper_may_lie_with_the_project(home, tmp_path):
 
 @pytest.mark.parametrize(
     ("old", "new", "words"),
-    [(":- end_tests", "test(mine) :- fail.\n:- end_tests", "another file"), ('"marks": "1"', '"marks": ', "damaged")],
+    [
+        (":- end_tests", "test(mine) :- fail.\n:- end_tests", "another file"),
+        (":- end_tests", "%", "cut short"),
+        ('"marks": "1"', '"marks": ', "damaged"),
+    ],
 )
 def test_an_edit_that_would_be_lost_is_refused(home, old, new, words):
     write_all(home, {"p.pl": SOUND, "t.plt": (home / "t.plt").read_text(encoding="utf-8").replace(old, new)})

@@ -1,8 +1,10 @@
 """Hidden tests count, and nothing of them reaches a student but their marks."""
 
 import json
+import multiprocessing
 import sys
 import zipfile
+from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 from bs4 import BeautifulSoup
@@ -210,6 +212,11 @@ def test_two_assignments_keep_their_own_modules(course):
     write_all(course, files | {"c/public/inputs.py": "ITEMS = [1]", "c/secret/inputs.py": "ITEMS = [7]"})
     found = check("class/rui.pl", assignment="c/public/a.py", hidden="c/secret/a.py", seed=3, confine=False)
     assert [test.status for test in found.tests] == ["passed", "failed"]
+
+
+def test_both_sets_can_be_sent_to_another_process(course):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
+        assert [one.score for one in mark("class", executor=executor, **BOTH)] == [4, 2]
 
 
 def test_their_folder_is_not_a_student(course):

@@ -66,6 +66,8 @@ class ExportedAssignment(Assignment):
         if about["format"] != FORMAT:
             raise CheckError(f"{path}: a newer pysolve exported this suite")
         sources = [clause.source for clause in clauses(text)]
+        if not any(source.startswith(":- end_tests(") for source in sources):
+            raise CheckError(f"{path}: the file is cut short, or is too large; export it again")
         if sum(source.startswith("test(") for source in sources) != len(tests):
             raise CheckError(f"{path}: its tests are not those that were exported; put your own in another file")
         penalties = {kind: float(marks) for kind, marks in about["penalties"].items()}
