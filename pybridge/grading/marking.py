@@ -92,6 +92,8 @@ class Marking:
                     grade = Grade(self.summary.scheme, evidence, student.name, marked_with)
                     grade = folder.add(grade) if folder else grade
                     self.grades.append(grade)
+                    if folder:
+                        folder.write_pages(grade)
                     yield grade
         finally:
             if self.grades:

@@ -41,6 +41,10 @@ class Scheme:
     manual: Mapping[str, Fraction] = field(default_factory=dict)  # the most that a person may give for each item
 
     @functools.cached_property
+    def visible(self) -> Scheme:
+        return Scheme(self.tests, self.skipped, self.penalties, self.strict)
+
+    @functools.cached_property
     def columns(self) -> dict[str, Fraction]:
         """The marks of each predicate, and of each test that names none, under its heading in the gradebook."""
         columns: dict[str, Fraction] = {}

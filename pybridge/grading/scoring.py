@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -38,11 +40,11 @@ class Group(NamedTuple):
 
     @property
     def score(self) -> Fraction:
-        return sum((test.score for test in self.tests), Fraction(0))
+        return _sum([test.marks for test in self.tests if not test.failure])
 
     @property
     def marks(self) -> Fraction:
-        return sum((test.marks for test in self.tests), Fraction(0))
+        return _sum([test.marks for test in self.tests])
 
     @property
     def failure(self) -> Failure | None:
@@ -67,9 +69,9 @@ class Grade:
     @cached_property
     def visible(self) -> Grade:
         """The visible tests alone, with the penalties."""
-        scheme, evidence = self.scheme, self.evidence
+        evidence = self.evidence
         return Grade(
-            Scheme(scheme.tests, scheme.skipped, scheme.penalties, scheme.strict),
+            self.scheme.visible,
             Evidence(evidence.file, evidence.found, evidence.outcomes, evidence.errors, evidence.notes),
             self.student,
         )
@@ -127,7 +129,7 @@ class Grade:
 
     @cached_property
     def score(self) -> Fraction:
-        return sum(self.scores.values(), Fraction(0))
+        return _sum(self.scores.values())
 
     @property
     def max_score(self) -> Fraction:
@@ -171,7 +173,7 @@ class Grade:
     def final(self) -> Fraction:
         """All the marks less the penalties, held between 0 and the maximum."""
         manual = sum(self.given.get(item, 0) for item in self.scheme.manual)
-        total = sum(self.adjusted_scores.values()) + manual + self.added - self.penalty
+        total = _sum(self.adjusted_scores.values()) + manual + self.added - self.penalty
         return min(max(total, Fraction(0)), self.max_grade)
 
     @property
@@ -192,6 +194,12 @@ class Grade:
     @property
     def is_publishable(self) -> bool:
         return not self.is_unexplained and not self.unmarked_items
+
+
+def _sum(marks: Collection[Fraction]) -> Fraction:
+    """Several times as fast as `sum`, which reduces the fraction at each step."""
+    common = math.lcm(*(one.denominator for one in marks))
+    return Fraction(sum(one.numerator * (common // one.denominator) for one in marks), common)
 
 
 def _labelled_test(test: Result) -> Result:

@@ -81,18 +81,20 @@ class MarksFolder:
             self._check_writable([ADJUSTMENTS])
 
     def add(self, grade: Grade) -> Grade:
-        """Gives the grade with its adjustments."""
-        self._start()
+        """Store a student's result. Gives it with its adjustments."""
+        if not self._started:
+            self._start()
+            self._store()
         grade = self._grades[grade.student] = self._adjusted(grade)
         for name, line in ((SOURCES, source_line(grade)), (RESULTS, json_line(grade))):
             with open(self.path / name, "ab") as file:
                 file.write(f"{line}\n".encode())
-        self._write_pages(grade)
         return grade
 
     def finish(self, is_complete: bool) -> None:
         """Write all the files, with the adjustments as they are now: the teacher may have typed some meanwhile."""
-        self._start()
+        if not self._started:
+            self._start()
         try:
             self._adjustments = self._read_adjustments(lambda _: None)
             if sheet := self._completed_sheet():
@@ -103,7 +105,7 @@ class MarksFolder:
         grades = self.grades()
         self._write(RESULTS, _lines(map(json_line, grades)))
         self._write(SOURCES, _lines(map(source_line, grades)))
-        feedback = {grade.student: self._write_pages(grade) for grade in grades}
+        feedback = {grade.student: self.write_pages(grade) for grade in grades}
         self._write(GRADEBOOK, sheets.gradebook(grades))
         self._write(CLASS_PAGE, pages.class_page(grades, self._setup.summary, self._pages, self.unmarked()))
         if self._worksheet and is_complete:
@@ -135,8 +137,8 @@ class MarksFolder:
     def _is_moodles(self) -> bool:
         return bool(self._setup.layout) and any(number is not None for number in self.roster.values())
 
-    def _write_pages(self, grade: Grade) -> str:
-        """Gives the student's own."""
+    def write_pages(self, grade: Grade) -> str:
+        """Write a student's page and the teacher's page about them. Gives the first."""
         name, page = self._pages[grade.student], pages.student_page(grade)
         self._write(f"{pages.TEACHERS}/{name}", pages.teacher_page(grade, name))
         self._write(name, page)
@@ -174,8 +176,6 @@ class MarksFolder:
 
     def _start(self) -> None:
         """Clear away what this run does not keep, so that no old mark passes for a new one. Nothing is lost by it."""
-        if self._started:
-            return
         if self._earlier_files and not self._keep:
             self._copy_aside()
         replaced = [GRADEBOOK, *[WORKSHEET] * bool(self._worksheet or not self._keep), FEEDBACK]
@@ -185,11 +185,14 @@ class MarksFolder:
         for name in self._stale:
             (self.path / name).unlink(missing_ok=True)
         (self.path / pages.TEACHERS).mkdir(exist_ok=True)
+        self._started = True
+
+    def _store(self) -> None:
+        """Write what is kept and the class that it belongs to, so that results can be added line by line."""
         _replace(self.path / RESULTS, _lines(map(json_line, self.grades())))
         _replace(self.path / SOURCES, _lines(map(source_line, self.grades())))
         _replace(self.path / PLAN, self._setup.as_text())
         _replace(self.path / ROSTER, json.dumps(self.roster))
-        self._started = True
 
     def _copy_aside(self) -> None:
         draft, self._set_aside = self.path / ".earlier", self._free_name("earlier", "")
@@ -282,7 +285,11 @@ class MarksFolder:
 def _replace(path: Path, content: str | bytes) -> bytes:
     """A file that has this content already is left alone, so that its date says when it last changed."""
     data = content if isinstance(content, bytes) else content.encode(errors="backslashreplace")
-    if not (path.is_file() and path.read_bytes() == data):
+    if path.is_file() and path.read_bytes() == data:
+        return data
+    if path.suffix == ".html":  # a page can always be made again, and waiting for the disk on each is slow
+        path.write_bytes(data)
+    else:
         write_atomically(path, data)
     return data
 

@@ -131,7 +131,8 @@ def test_a_spreadsheets_file_is_read_and_added_to_in_its_own_form(out, form):
 
 
 def test_names_and_marks_as_people_type_them(out):
-    typed = "sep=;\nStudent; Item; Marks; Comment\n joao  sa ; Style ; +2,0E+00 \nANA;hidden: total;,5\nAna;;\u22121;Bien\u00a0!"
+    typed = "sep=;\nStudent; Item; Marks; Comment\n joao  sa ; Style ; +2,0E+00 \n"
+    typed += "ANA;hidden: total;,5\nAna;;\u22121;Bien\u00a0!"
     assert grades(adjusted(out, typed.encode())) == {"=Rui": 0, "Ana": 2.5, "João Sá": 3.6667}
     assert "Bien !" in (out / "Ana.html").read_text()
 

@@ -53,7 +53,7 @@ ASSIGNMENT = """\
 from pybridge import Assignment, Var
 assignment = Assignment(model="model.pl", helpers=["helper.pl"], backtracking=True)
 assignment.predicate("total/2", examples={"zqx_name": [["zqx_goal"], Var()]}, output=True)
-assignment.predicate("double/2", examples=[[[], Var()]], judge=lambda *_: "zqx_error", advisory=("zqx_kind", "zqx_note"))
+assignment.predicate("double/2", examples=[[[], Var()]], judge=lambda *_: "zqx_error", advisory=("zqx", "zqx_note"))
 """
 MODEL = DOUBLE + "total(_, zqx_answer) :- write(zqx_output).\n"
 SETS = {

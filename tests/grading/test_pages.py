@@ -48,7 +48,8 @@ COLUMNS_OF_CODE = """line => {
 @pytest.fixture(scope="module")
 def term(tmp_path_factory):
     files = {"c/model.pl": DOUBLE + f"{NAME}(Xs, T) :- sum_list(Xs, T).", "c/public/a.py": ASSIGNMENT}
-    mine = f"double(Xs, Ds) :- findall(D, (member(X, Xs), D is 2 * X), Rs), reverse(Rs, Ds).\n{LONG_LINE}\nspare(Unused).\n"
+    mine = "double(Xs, Ds) :- findall(D, (member(X, Xs), D is 2 * X), Rs), reverse(Rs, Ds).\n"
+    mine += f"{LONG_LINE}\nspare(Unused).\n"
     files |= {"c/secret/h.plt": HIDDEN, f"class/{STUDENT}.pl": mine, "class/Rui.pl": files["c/model.pl"]}
     folder = write_all(tmp_path_factory.mktemp("pages"), files)
     tests = {"assignment": folder / "c/public/a.py", "hidden": folder / "c/secret/h.plt"}

@@ -134,7 +134,9 @@ def read_grade(record: Mapping[str, Any], scheme: Scheme) -> Grade:
         for one in record.get("adjustments", ())
     )
     student, marked_with = str(record["student"]), record.get("marked_with", "")
-    return Grade(dataclasses.replace(scheme, penalties=costs), evidence, student, marked_with, adjustments)
+    if any(scheme.penalties.get(note.kind, 0) != costs.get(note.kind, 0) for note in evidence.notes):
+        scheme = dataclasses.replace(scheme, penalties=costs)
+    return Grade(scheme, evidence, student, marked_with, adjustments)
 
 
 def _read_evidence(record: Mapping[str, Any], hidden: bool) -> Evidence:

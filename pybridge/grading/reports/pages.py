@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import functools
+import html
+import itertools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ..scoring import Grade
@@ -63,7 +65,7 @@ def _templates() -> Environment:
         auto_reload=False,
     )
     environment.globals.update(wording=wording, faults=findings, overview=overview, TEACHERS=TEACHERS)
-    environment.filters.update(figure=wording.figure, labelled=_labelled, breakable=_breakable)
+    environment.filters.update(figure=wording.figure, labelled=_labelled, breakable=_breakable, listing=_listing)
     return environment
 
 
@@ -74,9 +76,18 @@ def _labelled(line: str) -> tuple[str, str]:
 
 def _breakable(line: str) -> str:
     """Names that together are wider than a phone may be parted after a bracket or a comma, and so stay whole."""
-    from markupsafe import Markup, escape
+    from markupsafe import Markup
 
-    return Markup(_NAMES.sub(lambda names: re.sub(r"(?<=[(,])", "<wbr>", names[0]), escape(wording.visible(line))))
+    return Markup(_NAMES.sub(lambda names: re.sub(r"(?<=[(,])", "<wbr>", names[0]), html.escape(wording.visible(line))))
+
+
+def _listing(source: str, marked: Collection[int]) -> str:
+    """An element for each line. A template's own loop would take most of the time of `report`."""
+    from markupsafe import Markup
+
+    lines = html.escape(wording.visible(source.expandtabs(4), keep="\n")).removesuffix("\n").split("\n")
+    tags = ('<span class="marked">' if number in marked else "<span>" for number in itertools.count(1))
+    return Markup("".join(f"{tag}{line}\n</span>" for tag, line in zip(tags, lines)))
 
 
 def _shown(value: object) -> object:

@@ -9,7 +9,7 @@ from ..scoring import Grade
 
 def visible(text: str, keep: str = "") -> str:
     """`text` with every character that could steer a terminal or break a document spelled out."""
-    if text.isprintable():
+    if (text.replace(keep, "") if keep else text).isprintable():
         return text
     return "".join(one if one.isprintable() or one in keep else ascii(one)[1:-1] for one in text)
 
