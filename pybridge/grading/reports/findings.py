@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ...source.tokens import Clause
 from ...why.text import brief_text
 from ..failures import Failure
-from ..records import Remark
+from ..records import Remark, clipped
 from ..scoring import Grade, Group
 from .wording import figure, visible
 
@@ -111,7 +111,7 @@ def _listing(clauses: Sequence[Clause], file: str) -> str:
     """The likeliest clause, and the start of the others. Each has its place first, which an editor can follow."""
     rows = []
     for index, clause in enumerate(clauses):
-        first, *rest = [line.rstrip()[:_WIDEST] for line in clause.source.rstrip().expandtabs(4).split("\n")]
+        first, *rest = [line.rstrip() for line in clause.source.rstrip().expandtabs(4).split("\n")]
         shown = rest[: _MOST_LINES - 1] if index == 0 else []
         rows += [f"{file or 'line'}{':' if file else ' '}{clause.line}: {first}", *(f"  {line}" for line in shown)]
         rows[-1] += " ..." * (len(shown) < len(rest))
@@ -121,4 +121,4 @@ def _listing(clauses: Sequence[Clause], file: str) -> str:
 def _start_of(output: str) -> str:
     """Quoted, so that it cannot pass for a line of the report."""
     lines = output.strip("\n").split("\n") if output.strip() else []
-    return "\n".join([f"| {line[:_WIDEST]}" for line in lines[:5]] + ["| ..."] * (len(lines) > 5))
+    return "\n".join([f"| {clipped(line, _WIDEST)}" for line in lines[:5]] + ["| ..."] * (len(lines) > 5))

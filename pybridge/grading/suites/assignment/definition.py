@@ -43,11 +43,12 @@ class Judging:
     placeholders: bool = False
     tolerate: tuple[Tolerance, ...] = ()
     name_parts: PartNamer | None = None
+    tolerance: float | None = None  # how far two numbers may differ, relative to the larger one
 
     @property
     def is_lenient(self) -> bool:
         """Whether an answer's fingerprint is not enough to tell that it is wrong."""
-        return bool(self.judge or self.output or self.placeholders or self.tolerate)
+        return bool(self.judge or self.output or self.placeholders or self.tolerate or self.tolerance is not None)
 
 
 @dataclass(eq=False)
@@ -90,6 +91,7 @@ class Test:
     sample: Callable[[int], Iterable[Arguments]] | None = None
     size: int = 0
     cases: int = 0
+    goals: tuple[str, ...] = ()  # the cases that a generator made, where they come from an exported file
 
     @property
     def source(self) -> Source:
@@ -103,6 +105,8 @@ class Assignment:
     asked for, `cases` how many it makes, and `timeout` the seconds for each. docs/assignments.md has the rest.
     """
 
+    model_text: str | None = None  # loaded in place of the model's file
+
     def __init__(
         self,
         model: str | os.PathLike[str],
@@ -111,6 +115,7 @@ class Assignment:
         size: int = 8,
         cases: int = 100,
         timeout: float = 5.0,
+        tolerance: float | None = None,
         penalties: Mapping[str, float] | None = None,
         spares: Iterable[str | os.PathLike[str]] = (),
         backtracking: bool = False,
@@ -122,12 +127,12 @@ class Assignment:
         self.helpers = [self._path(name) for name in _listed(helpers)]
         self.spares = [self._path(name) for name in _listed(spares)]
         self.size, self.cases = _count("size", size, self.place), _count("cases", cases, self.place)
-        self.timeout = _seconds(timeout, self.place)
+        self.timeout, self.tolerance = _seconds(timeout, self.place), _tolerance(tolerance, self.place)
         self.penalties = read_penalties(penalties, f"{self.place}: ")
         self.backtracking, self.first_line = backtracking, first_line
         self.predicates: dict[Indicator, Predicate] = {}
         self.tolerance_notes: dict[Tolerance, Note] = {}
-        self._bare_names = bare_names
+        self.bare_names = bare_names
         self._session: Prolog | None = None
         self._lock = threading.Lock()
         self.loader: Callable[[], Assignment] | None = None  # makes it again, if it came from a file
@@ -163,6 +168,7 @@ class Assignment:
         output: bool = False,
         advisory: bool | tuple[str, str] = False,
         timeout: float | None = None,
+        tolerance: float | None = None,
         size: int | None = None,
         cases: int | None = None,
         forbid: Iterable[str] = (),
@@ -180,7 +186,8 @@ class Assignment:
         predicate.require += [_rule(item, place) for item in _listed(require)]
         if answers not in ("first", "all", "set"):
             _refuse(place, f'answers is "first", "all" or "set", not {answers!r}')
-        judging = Judging(answers, judge, output, placeholders, tuple(tolerate), name_parts)
+        tolerance = self.tolerance if tolerance is None else _tolerance(tolerance, place)
+        judging = Judging(answers, judge, output, placeholders, tuple(tolerate), name_parts, tolerance)
         limit = self.timeout if timeout is None else _seconds(timeout, place)
         largest = self.size if size is None else _count("size", size, place)
         count = self.cases if cases is None else _count("cases", cases, place)
@@ -220,7 +227,7 @@ class Assignment:
 
     def _declared(self, indicator: str, marks: float | Fraction | None, place: str) -> Predicate:
         name, arity = _indicator(indicator, place)
-        label = name if self._bare_names else f"{name}/{arity}"
+        label = name if self.bare_names else f"{name}/{arity}"
         predicate = self.predicates.setdefault((name, arity), Predicate(name, arity, label, place))
         if marks is not None:
             if not isinstance(marks, int | float | Fraction) or not 0 <= marks < 1e9:
@@ -264,6 +271,12 @@ def _count(name: str, value: int, place: str) -> int:
 def _seconds(value: float, place: str) -> float:
     if not isinstance(value, int | float) or not 0 < value < 1e6:
         _refuse(place, f"timeout is a positive number of seconds, not {value!r}")
+    return value
+
+
+def _tolerance(value: float | None, place: str) -> float | None:
+    if value is not None and (isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < 1):
+        _refuse(place, f"tolerance is a number from 0 up to 1, such as 1e-6, not {value!r}")
     return value
 
 
