@@ -1,9 +1,10 @@
 """What checking a Hashi class costs, beside plain swipl running the public tests on each project.
 
-    python benchmarks/checking.py [--students 25] [--public public_tests.jsonl]
+    python benchmarks/checking.py [--students 25] [--public public_tests.jsonl] [--projects FOLDER]
 
-The projects are the student-style one of the checker's tests, and every third has one of the mutation test's
-faults. Without the course's public goals, swipl runs the 42 worked examples of the built-in tests instead.
+The projects are the student-style one of the checker's tests. Every third has one of the mutation test's faults,
+and as in real classes the others have faults that cost no marks. With --projects they are instead the files
+projeto.pl below that folder. Without the course's public goals, swipl runs the 42 worked examples of the built-in tests instead.
 The figures are the processor time of the whole machine, so nothing else should be running.
 """
 
@@ -20,7 +21,7 @@ import psutil
 
 sys.path.extend(str(Path(__file__).resolve().parent.parent / folder) for folder in ("tests", "tests/grading"))
 
-from check_faults import PLAUSIBLE, SEEN
+from check_faults import PLAUSIBLE, SEEN, UNMARKED
 
 from pybridge.courses import BUILT_IN
 
@@ -48,20 +49,25 @@ def public_goals(file):
     return [f"Goal = {example}, Goal, print(Goal), nl ; writeln(false)." for example in examples]
 
 
+def made_up(students):
+    marked, unmarked = itertools.cycle((SEEN + PLAUSIBLE)[::5]), itertools.cycle(UNMARKED)
+    return [source(**changed(*next(marked if number % 3 == 2 else unmarked)[1:])) for number in range(students)]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--students", type=int, default=25)
     parser.add_argument("--public", type=Path, help="the course's public goals, one JSON object a line")
+    parser.add_argument("--projects", type=Path, help="a folder of real projects, each in a folder of its own")
     options = parser.parse_args()
-    faults = itertools.cycle((SEEN + PLAUSIBLE)[::5])
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         suite = write(folder, "".join(f":- {goal}\n" for goal in public_goals(options.public)), "public.pl")
-        projects = [
-            write(folder, source(**(changed(*next(faults)[1:]) if number % 3 == 2 else {})), f"class/{number}.pl")
-            for number in range(options.students)
-        ]
+        if options.projects:
+            projects = sorted(options.projects.rglob("projeto.pl"))
+        else:
+            projects = [write(folder, text, f"class/{n}.pl") for n, text in enumerate(made_up(options.students))]
         cost([pysolve_check(projects[2])])  # fills the cache
 
         print("| Work | Processor seconds | For each project | Ratio | Real seconds |\n|---|--:|--:|--:|--:|")
@@ -69,15 +75,15 @@ def main():
         peer = None
         for label, commands, count in (
             ("`swipl` on the public tests", plain * 3, 3 * len(projects)),
-            (f"`check`, {len(projects)} projects", [pysolve_check(folder / "class")], len(projects)),
-            ("The same with `--no-confine`", [pysolve_check(folder / "class", "--no-confine")], len(projects)),
-            ("One sound project alone", [pysolve_check(projects[0])], 1),
-            ("One faulty project alone", [pysolve_check(projects[2])], 1),
+            (f"`check`, {len(projects)} projects", [pysolve_check(*projects)], len(projects)),
+            ("The same with `--no-confine`", [pysolve_check(*projects, "--no-confine")], len(projects)),
+            ("The first project alone", [pysolve_check(projects[0])], 1),
         ):
             busy, real, printed = cost(commands)
             if commands[0][0] != "swipl":
                 scores = [json.loads(line)["score"] for line in printed.splitlines()]
-                assert count == 1 or [score == 16 for score in scores] == [n % 3 != 2 for n in range(count)]
+                assert len(scores) == count
+                assert options.projects or [score == 16 for score in scores] == [n % 3 != 2 for n in range(count)]
             peer = peer or busy / count
             print(f"| {label} | {busy:.1f} | {busy / count:.3f} | {busy / count / peer:.1f} | {real:.1f} |", flush=True)
 

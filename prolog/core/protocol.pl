@@ -65,7 +65,7 @@ required(solver, branch(_State, _I, _Mask)).
 % Masks has the mask of each cell.
 required(solver, masks(_State, _Masks)).
 
-% Strategy is restarts(Failures) or commit; see search/search.pl.
+% Strategy is restarts(Failures), restarts(Failures, Decisions) or commit; see search/search.pl.
 optional(solver, strategy(Strategy), Strategy = restarts(1024)).
 
 % True if the solver should run without CLP(FD) variables whenever the user has no

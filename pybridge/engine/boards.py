@@ -35,6 +35,8 @@ def as_lists(data: Any, blank: Any = None, new_blank: Callable[[], Any] = lambda
         if depth > 0 and (is_missing(value) or _equals(value, blank)):
             return new_blank()
         if isinstance(value, list | range) or (isinstance(value, tuple) and depth < 2):
+            if blank is None and set(map(type, value)) == {int}:
+                return list(value)
             return [copy(item, depth + 1, blank, restore_integers) for item in value]
         if isinstance(value, tuple):
             return tuple(copy(item, 2, None, restore_integers) for item in value)
@@ -80,5 +82,5 @@ def _equals(cell: Any, blank: Any) -> bool:
 def _holds_nan(value: Any) -> bool:
     """Lists with a NaN came from an array of floats, in which the whole numbers were floats too."""
     if isinstance(value, list | tuple):
-        return any(map(_holds_nan, value))
+        return set(map(type, value)) != {int} and any(map(_holds_nan, value))
     return isinstance(value, float) and value != value
