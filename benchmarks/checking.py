@@ -4,7 +4,7 @@
 
 The projects are the student-style one of the checker's tests. Every third has one of the mutation test's faults,
 and as in real classes the others have faults that cost no marks. With --projects they are instead the files
-projeto.pl below that folder. Without the course's public goals, swipl runs the 42 worked examples of the built-in tests instead.
+projeto.pl below that folder. Without the course's public goals, swipl runs the built-in tests' 42 worked examples.
 The figures are the processor time of the whole machine, so nothing else should be running.
 """
 

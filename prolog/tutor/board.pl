@@ -9,6 +9,7 @@
             is_open/2,
             is_news/2,
             change_mask/3,
+            holds_in/2,
             learn/2,
             overwrite/2,
             set_candidates/3,
@@ -20,6 +21,7 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(library(record)).
+:- use_module('../core/masks', [mask_value/2]).
 :- use_module('../core/records').
 :- set_prolog_flag(optimise, true).
 
@@ -119,6 +121,15 @@ is_news(Board, Change) :-
 change_mask(I-Mask, I, Mask).
 change_mask(I=Value, I, Mask) :-
     Mask is 1 << Value.
+
+%!  holds_in(+Solution:compound, +Change) is semidet.
+%
+%   Change is true of Solution, whose arguments are the values of the unknowns.
+
+holds_in(Solution, Change) :-
+    change_mask(Change, I, Mask),
+    arg(I, Solution, Value),
+    mask_value(Mask, Value).
 
 %!  learn(+Board, +Change) is det.
 %

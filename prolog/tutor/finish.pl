@@ -2,7 +2,6 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../core/masks').
 :- use_module(board).
 :- use_module(tutor).
 
@@ -48,17 +47,13 @@ entry_changes(Board, Places, entry(Where, Value), Meaning-(I=Value)) :-
 
 % Values0 are those of a solution in which all the changes of Kept0 are true.
 keep_if_possible(Tutor, Change, Kept0-Values0, Kept-Values) :-
-    (   is_true_of(Values0, Change)
+    compound_name_arguments(Solution, values, Values0),
+    (   holds_in(Solution, Change)
     ->  Kept-Values = [Change|Kept0]-Values0
     ;   agreeing_solution(Tutor, [Change|Kept0], Found)
     ->  Kept-Values = [Change|Kept0]-Found
     ;   Kept-Values = Kept0-Values0
     ).
-
-is_true_of(Values, Change) :-
-    change_mask(Change, I, Mask),
-    nth1(I, Values, Value),
-    mask_value(Mask, Value).
 
 % Two islands with no bridge between them have no entry.
 solution_entry(Board, Values, entry(Where, Value)) :-

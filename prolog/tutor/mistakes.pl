@@ -2,7 +2,6 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(solution_sequences)).
-:- use_module('../core/masks').
 :- use_module('../core/words').
 :- use_module('../search/shrink').
 :- use_module(board).
@@ -38,11 +37,6 @@ mistakes(Tutor, Values, Changes, Misfits, Mistakes) :-
         append(Misfits, Found, Unsorted),
         msort(Unsorted, Mistakes)
     ).
-
-holds_in(Solution, Change) :-
-    change_mask(Change, I, Mask),
-    arg(I, Solution, Value),
-    mask_value(Mask, Value).
 
 is_in_no_solution(Tutor, Change) :-
     cannot_stand_together(Tutor, [Change]).

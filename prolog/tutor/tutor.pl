@@ -120,9 +120,8 @@ update_solver(Tutor) :-
     maplist(tell_solver(Tutor), News).
 
 is_true(Tutor, Change) :-
-    change_mask(Change, I, Mask),
-    solution_value(Tutor, I, Value),
-    mask_value(Mask, Value).
+    tutor_solution(Tutor, Solution),
+    holds_in(Solution, Change).
 
 solution_value(Tutor, I, Value) :-
     tutor_solution(Tutor, Solution),
@@ -133,9 +132,7 @@ guess(Tutor, Guess) :-
     \+ \+ undecided(Board, _),
     (   other_solution(Tutor, Other),
         right_entry(Tutor, Change),
-        change_mask(Change, I, Mask),
-        arg(I, Other, Value),
-        \+ mask_value(Mask, Value)
+        \+ holds_in(Other, Change)
     ->  Guess = guess(Change, several)
     ;   once(right_entry(Tutor, Change)),
         Guess = guess(Change, stuck)

@@ -69,7 +69,8 @@ root(Run, Goal, Root) :-
 
 ending(Watch, Options, Ending) :-
     watch{ending: Own, start: Start, end: End} :< Watch,
-    (   subsumes_term(raised(error(resource_error(_), _)), Own)
+    (   Own = raised(Ball),
+        is_overflow(Ball)
     ->  Ending = stopped(stack)
     ;   (   Own = raised(Ball),
             ( Ball == pybridge(interrupt) ; Ball == inference_limit_exceeded )
@@ -213,11 +214,7 @@ wrong_part(Watch, Replay, Options, Root, Path, Summary, [end(Place, Remark)]) :-
     last(Path, Last),
     node_text(Last, [], Text),
     format(string(Summary), Phrase, [Text]),
-    (   \+ is_auxiliary(Last, _),
-        node_clause(Last, Clause)
-    ->  clause_place(Clause, Place)
-    ;   node_source(Last, Place, _, _)
-    ),
+    node_place(Last, Place),
     format(string(Remark), 'gives ~w', [Text]).
 
 % The path passes through one answer of a findall/3, which the user's own clauses add to the one before.

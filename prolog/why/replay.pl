@@ -48,7 +48,7 @@ ends_as(false, Action, Run, _, _, Opened) :-
     get_dict(last, Run, Opened).
 ends_as(raised(Ball, _, _), Action, Run, _, _, Opened) :-
     catch(( Action, fail ), Again, true),
-    (   ( is_stop(Ball) ; subsumes_term(error(resource_error(_), _), Ball) )
+    (   is_limit(Ball)
     ->  Again == pybridge(replay_ended(long))
     ;   ( Ball = error(Formal, _) -> subsumes_term(error(Formal, _), Again) ; Ball =@= Again )
     ),

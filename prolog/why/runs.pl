@@ -1,4 +1,12 @@
-:- module(pybridge_why_runs, [new_run/3, count_step/3, take_snapshot/4, note_ball/3, is_stop/1, calls_at/3]).
+:- module(pybridge_why_runs,
+          [ new_run/3,
+            count_step/3,
+            take_snapshot/4,
+            note_ball/3,
+            is_overflow/1,
+            is_limit/1,
+            calls_at/3
+          ]).
 :- set_module(base(system)).
 :- set_prolog_flag(optimise, true).
 :- use_module(snapshots).
@@ -96,15 +104,29 @@ note_ball(Run, Ball, Copy) :-
         forall(trie_gen(Busy, Site, _), trie_delete(Busy, Site, _))
     ;   true
     ),
-    (   subsumes_term(error(resource_error(_), _), Ball)
+    (   is_overflow(Ball)
     ->  duplicate_term(error(resource_error(stack), _), Copy)
     ;   snapshot(Ball, 1000, copy(Copy, _, _), _)
     ).
 
-%!  is_stop(@Ball) is semidet.
+%!  is_overflow(@Ball) is semidet.
 %
-%   Ball is thrown from outside the goal, to end it.
+%   Ball says that the stack is full.
 
+is_overflow(Ball) :-
+    subsumes_term(error(resource_error(_), _), Ball).
+
+%!  is_limit(@Ball) is semidet.
+%
+%   Ball says that the goal ran out of time, inferences or stack.
+
+is_limit(Ball) :-
+    (   is_stop(Ball)
+    ->  true
+    ;   is_overflow(Ball)
+    ).
+
+% Ball is thrown from outside the goal, to end it.
 is_stop(Ball) :-
     (   Ball == inference_limit_exceeded
     ->  true

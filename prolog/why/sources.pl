@@ -2,6 +2,7 @@
           [ start_reading/2,
             node_source/4,
             is_unwritten/1,
+            node_place/2,
             clause_place/2,
             clause_names/3,
             is_shown/1,
@@ -45,6 +46,17 @@ start_reading(query(Goal, Names), IsShown) :-
 is_shown(File:_) :-
     shown(IsShown),
     call(IsShown, File).
+
+%!  node_place(+Node, -Place) is det.
+%
+%   A call of the user's is placed at the clause that it used, and any other goal where it is written.
+
+node_place(Node, Place) :-
+    (   \+ is_auxiliary(Node, _),
+        node_clause(Node, Clause)
+    ->  clause_place(Clause, Place)
+    ;   node_source(Node, Place, _, _)
+    ).
 
 %!  clause_place(+Clause, -Place) is det.
 %

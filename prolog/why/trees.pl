@@ -6,7 +6,7 @@
 :- use_module(paths).
 :- use_module(reasons).
 :- use_module(replay).
-:- use_module(runs, [is_stop/1]).
+:- use_module(runs, [is_limit/1]).
 :- use_module(sources).
 :- use_module(texts).
 
@@ -23,15 +23,19 @@ A row is [Goal, Outcome, Reason, IsOnPath, Children, File, Line, Source].
 tree(View, Path, Room, Row) :-
     length(Path, Length),
     (   Length > 10
-    ->  length(Top, 4),
-        length(Bottom, 4),
-        append(Top, Rest, Path),
-        once(append(Middle, Bottom, Rest)),
-        append(Top, [gap(Middle)|Bottom], Shown)
+    ->  with_gap(Path, 4, 4, Shown)
     ;   Shown = Path
     ),
     Share is Room // min(Length, 9),
     path_rows(Shown, none, View, Share, [Row|_]).
+
+% Shown has the first and the last few of Nodes, with gap(Others) between them.
+with_gap(Nodes, FirstCount, LastCount, Shown) :-
+    length(First, FirstCount),
+    length(Last, LastCount),
+    append(First, Rest, Nodes),
+    once(append(Others, Last, Rest)),
+    append(First, [gap(Others)|Last], Shown).
 
 path_rows([gap(Nodes)|Path], _, View, Room, [["...", Outcome, Reason, true, Children, '', 0, ""]]) :-
     !,
@@ -124,11 +128,7 @@ step_rows(Steps, Parent, View, Depth, Room, Left, Rows) :-
     Most is max(8, min(40, Room)),
     (   Count > Most + 1
     ->  FirstCount is Most - 3,
-        length(First, FirstCount),
-        length(Last, 3),
-        append(First, Rest, Steps),
-        once(append(Middle, Last, Rest)),
-        append(First, [gap(Middle)|Last], Shown)
+        with_gap(Steps, FirstCount, 3, Shown)
     ;   Shown = Steps
     ),
     length(Shown, Used),
@@ -171,18 +171,12 @@ own_reason(Node, Reason) :-
     ;   Reason = ""
     ).
 
-% A call of the user's is placed at the clause that it used, and any other goal where it is written.
 row(View, Node, IsOnPath, Reason, Children, [Text, Outcome, Reason, IsOnPath, Children|Columns]) :-
     outcome(View, Node, Outcome),
     (   Node = node(false, _, _, _, [])
     ->  reason(Node, Text, _, [end(Place, _)|_])
-    ;   node_source(Node, Written, Goal, Names),
-        goal_text(Goal, Names, [], Text),
-        (   \+ is_auxiliary(Node, _),
-            node_clause(Node, Clause)
-        ->  clause_place(Clause, Place)
-        ;   Place = Written
-        )
+    ;   node_text(Node, [], Text),
+        node_place(Node, Place)
     ),
     place_columns(Place, Columns).
 
@@ -191,7 +185,7 @@ outcome(view(_, Raised), Node, Outcome) :-
     (   atom(Own)
     ->  Outcome = Own
     ;   Own = raised(Ball, _, _),
-        ( is_stop(Ball) ; Ball = error(resource_error(_), _) )
+        is_limit(Ball)
     ->  Outcome = Raised
     ;   Outcome = error
     ).

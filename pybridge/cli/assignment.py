@@ -11,6 +11,7 @@ import click
 
 from ..batch import cores
 from ..courses import BUILT_IN
+from ..escaping import visible
 from ..files import write_atomically
 from ..grading.authoring import audit as auditing
 from ..grading.authoring import export as exporting
@@ -18,7 +19,7 @@ from ..grading.authoring.starter import starter
 from ..grading.options import Options
 from ..grading.records import CheckError
 from ..grading.reports.text import table
-from ..grading.reports.wording import counted, visible
+from ..grading.reports.wording import counted
 from ..grading.runner import Runner
 from ..outputs import refuse_to_overwrite
 from . import options

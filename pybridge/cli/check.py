@@ -14,6 +14,7 @@ import click
 
 from ..batch import cores, in_order
 from ..courses import BUILT_IN
+from ..escaping import visible
 from ..files import write_atomically
 from ..grading.grader import Grader
 from ..grading.intake.projects import find_projects
@@ -24,7 +25,6 @@ from ..grading.reports.json_records import json_line
 from ..grading.reports.junit import junit
 from ..grading.reports.pages import check_page
 from ..grading.reports.sheets import gradebook
-from ..grading.reports.wording import visible
 from ..grading.scoring import Grade
 from ..grading.suites.listed import named
 from ..grading.workspace.submission import Submission

@@ -12,11 +12,11 @@ from typing import Any
 import click
 
 from ..courses import BUILT_IN
+from ..escaping import visible
 from ..grading.marking import Marking
 from ..grading.options import Options
 from ..grading.reports.json_records import json_line
 from ..grading.reports.text import class_table
-from ..grading.reports.wording import visible
 from ..grading.scoring import Grade
 from ..grading.store import CLASS_PAGE
 from ..render.terminal import look_for

@@ -104,7 +104,7 @@ def _seeds(first: int | None) -> Iterator[int]:
 
 def _rows_and_columns(kind: Kind, size: Size | None) -> tuple[int, int]:
     if size is None:
-        size = kind.usual_size or kind.sizes[0]
+        size = kind.default_size
     sides = size if isinstance(size, tuple | list) else (size, size)
     if isinstance(size, str) and (found := re.fullmatch(r"\s*(\d{1,9})\s*(?:[xX×]\s*(\d{1,9})\s*)?", size)):
         sides = (int(found[1]), int(found[2] or found[1]))

@@ -97,7 +97,7 @@ class Kind(NamedTuple):
     # What only some puzzles have
     sample: str | None = None  # the file in puzzles_publicos/ that is solved when there is no input
     sizes: Sequence[int] = ()  # those that `generate` takes
-    usual_size: int | None = None  # for `generate` with no size; the default is the smallest
+    usual_size: int | None = None  # the `default_size`, if that is not the smallest
     clue_demand: str = "be right"  # what the clues of a conflict "cannot all" do
     playing: Playing | None = None  # for hints and games
     oblong: bool = False  # whether `generate` can make a grid that is not square
@@ -110,6 +110,11 @@ class Kind(NamedTuple):
     second_reading: Callable[[Data, Options], tuple[Data, str] | None] | None = None
     # Plays steps on a user's Prolog file. It yields the number of a step that goes wrong, and how.
     replay: Callable[[Data, Sequence[Any], str, float | None], Iterator[tuple[int, str]]] | None = None
+
+    @property
+    def default_size(self) -> int:
+        """What `generate` makes when it is given no size. A kind with no `sizes` has 0."""
+        return self.usual_size or min(self.sizes, default=0)
 
 
 def kind_named(name: str) -> Kind:

@@ -38,6 +38,10 @@ class Token(NamedTuple):
     text: str
     line: int
 
+    @property
+    def is_code(self) -> bool:
+        return self.kind not in ("space", "comment")
+
 
 class Clause(NamedTuple):
     """A clause or a directive, as its author wrote it."""
@@ -63,7 +67,7 @@ def clauses(text: str) -> Iterator[Clause]:
     """Each goes from its first token to its full stop. The last one may lack that."""
     clause: list[Token] = []
     for token in tokens(text):
-        if clause or token.kind not in ("space", "comment"):
+        if clause or token.is_code:
             clause.append(token)
         if token.kind == "end":
             yield Clause(clause[0].line, "".join(part.text for part in clause))
@@ -74,25 +78,26 @@ def clauses(text: str) -> Iterator[Clause]:
 
 def code_of(text: str) -> tuple[str, ...]:
     """Its tokens, without layout and comments."""
-    return tuple(token.text for token in tokens(text) if token.kind not in ("space", "comment"))
+    return tuple(token.text for token in tokens(text) if token.is_code)
 
 
 def line_without_full_stop(text: str, error_line: int) -> int | None:
     """Where the clause that has a syntax error seems to end, and the next one to start, with nothing between."""
-    broken = [clause for clause in clauses(text) if clause.line <= error_line][-1:]
-    for start, source in broken:
-        lines = text.split("\n")
-        code = [token for token in tokens(source) if token.kind not in ("space", "comment")]
-        depth = 0
-        for token, following in zip(code, [*code[1:], None]):
-            depth += (token.text in "([{") - (token.text in ")]}")
-            if depth == 0 and (token.kind in ("name", "number", "quoted") or token.text in ")]}!"):
-                line = start + token.line - 1
-                if following is None:
-                    return line
-                first, after = lines[start - 1], lines[start + following.line - 2]
-                if following.line > token.line and following.kind == "name" and _indent(after) <= _indent(first):
-                    return line
+    started = [clause for clause in clauses(text) if clause.line <= error_line]
+    if not started:
+        return None
+    start, source = started[-1]
+    lines, code = text.split("\n"), [token for token in tokens(source) if token.is_code]
+    depth = 0
+    for token, following in zip(code, [*code[1:], None]):
+        depth += (token.text in "([{") - (token.text in ")]}")
+        if depth == 0 and (token.kind in ("name", "number", "quoted") or token.text in ")]}!"):
+            line = start + token.line - 1
+            if following is None:
+                return line
+            first, after = lines[start - 1], lines[start + following.line - 2]
+            if following.line > token.line and following.kind == "name" and _indent(after) <= _indent(first):
+                return line
     return None
 
 

@@ -17,9 +17,9 @@ from pathlib import Path
 import pytest
 
 from ..engine.errors import PrologNotFound
+from ..escaping import visible
 from ..grading.records import PENALTY_KINDS, Remark
 from ..grading.reports.findings import remark_text
-from ..grading.reports.wording import visible
 from ..grading.suites.assignment import definition
 from ..grading.suites.assignment.evidence import advisory_note
 from .assignments import JOB, LoadedProject, load

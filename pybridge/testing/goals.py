@@ -15,9 +15,9 @@ from ..engine.forking import ForkingProlog
 from ..engine.printing import as_prolog
 from ..engine.session import STACK_LIMIT, Answer, Prolog
 from ..engine.terms import Term
+from ..escaping import visible
 from ..grading.diagnosis.explaining import SHOWN
 from ..grading.records import clipped
-from ..grading.reports.wording import visible
 from ..why.explanation import Explanation
 
 __tracebackhide__ = True

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _ENGINE = Path(__file__).parent.parent / "engine"
 _COURSE = "pybridge.testing.course"
 _COURSE_FILE = Path(__file__).with_name("course.py")
-_GOALS = pytest.StashKey["Sequence[Goal]"]()
+_GOALS: pytest.StashKey[Sequence[Goal]] = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

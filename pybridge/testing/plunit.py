@@ -13,10 +13,10 @@ from ..courses import BUILT_IN
 from ..engine.errors import LoadMessage, PrologError
 from ..engine.sources import from_file, prolog_path
 from ..engine.terms import Term
+from ..escaping import visible
 from ..grading.options import Options
 from ..grading.records import PENALTY_KINDS, CheckError, Test
 from ..grading.reports.findings import remark_text
-from ..grading.reports.wording import visible
 from ..grading.runner import Runner
 from ..grading.suites.listed import in_words
 from ..grading.suites.plunit import PlunitSuite, read_plunit

@@ -10,9 +10,9 @@ from typing import NoReturn
 import pytest
 
 from ..engine.errors import LoadMessage, PrologError
+from ..escaping import visible
 from ..grading.failures import Failure
 from ..grading.reports.findings import failure_text
-from ..grading.reports.wording import visible
 from ..grading.workspace.sandbox import Sandbox
 from ..why.text import shown_path
 from .coverage import session_class

@@ -29,10 +29,11 @@ def hint_view(game: Game, hint: Hint) -> Json:
         view["mistakes"] = records(hint.mistakes)
         view["after"] = position_view(Game.at(game.puzzle, game.entries._replace(values=kept)))
     elif hint.status == "unsolvable":
+        explanation = hint.explanation()
         view["reason"] = _why_unsolvable(hint)
-        view["front"] = shapes_view(hint.explanation().scene().front)
+        view["front"] = shapes_view(explanation.scene().front)
         view["note"] = FADED
-        view["cells"] = hint.explanation().conflict_cells()
+        view["cells"] = explanation.conflict_cells()
         view["proof"] = [step.reason for step in hint.steps]
     return view
 

@@ -22,7 +22,7 @@ def kind_view(kind: Kind) -> Json:
         "summary": kind.summary,
         "example": kind.example,
         "sizes": list(kind.sizes),
-        "size": kind.usual_size or next(iter(kind.sizes), None),
+        "size": kind.default_size,
         "oblong": kind.oblong,
         "options": flags + [choice._asdict() for choice in kind.layout.choices],
     }

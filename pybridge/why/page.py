@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import jinja2
 
-from ..escaping import visible
+from ..escaping import visible_if_text
 from .explanation import Explanation
 from .text import place
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__, "."),
     autoescape=True,
-    finalize=lambda value: visible(value) if type(value) is str else value,
+    finalize=visible_if_text,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ...escaping import visible
 from ...source.tokens import Clause
 from ...why.text import brief_text
 from ..failures import Failure
 from ..records import Remark, clipped
 from ..scoring import Grade, Group
-from .wording import figure, visible
+from .wording import figure
 
 _MOST_LINES = 12
 _WIDEST = 200
@@ -55,9 +56,10 @@ def findings(grade: Grade) -> dict[str, list[str]]:
     failures = [(group.name, group.failure) for group in faults if group.failure and not is_unwritten(group)]
     unwritten = [group.failure.message for group in faults if group.failure and is_unwritten(group)]
     missing = ", ".join(message.removesuffix(_UNDEFINED) for message in dict.fromkeys(unwritten))
+    explained = [f"{name}: {failure_text(failure, file)}" for name, failure in failures]
     sections = {
         "Errors": [remark_text(error) for error in grade.errors],
-        "Failures": [f"{name}: {failure_text(failure, file)}" for name, failure in failures] + _to_check_again(grade),
+        "Failures": explained + _to_check_again(grade, faults),
         "Not defined": [missing] if missing else [],
         penalties: [f"-{figure(one.marks)}  {remark_text(one)}" for one in grade.penalties],
         "Notes, which cost no marks": [remark_text(note, file) for note in grade.notes],
@@ -65,10 +67,10 @@ def findings(grade: Grade) -> dict[str, list[str]]:
     return {title: [visible(item, keep="\n") for item in items] for title, items in sections.items() if items}
 
 
-def _to_check_again(grade: Grade) -> list[str]:
+def _to_check_again(grade: Grade, faults: list[Group]) -> list[str]:
     """A predicate that fails through another's fault may have one of its own, which no case has shown alone."""
     blamed: dict[str, list[str]] = {}
-    shown = {group.name for group in to_fix(grade)}
+    shown = {group.name for group in faults}
     for group in grade.groups:
         if group.failure and group.name not in shown:
             blamed.setdefault(group.failure.caused_by, []).append(group.name)

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from ...escaping import visible
 from ..scoring import Grade
 from .findings import failure_text, remark_text
-from .wording import visible
 
 _JUNIT_COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 

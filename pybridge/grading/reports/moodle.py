@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
+from ...escaping import visible
 from ..intake.names import folded
 from ..records import CheckError, clipped
 from ..scoring import Grade
@@ -15,7 +16,7 @@ from ..spreadsheets import SEPARATORS, Row, rows_of, text_of
 from .findings import findings
 from .sheets import BYTE_ORDER_MARK, csv_text
 from .view import Feedback, for_student
-from .wording import figure, visible
+from .wording import figure
 
 ENGLISH_COLUMNS = ("Grade", "Maximum grade", "Feedback comments")
 _LOCKED, _MODIFIED = "Grade can be changed", "Last modified (grade)"

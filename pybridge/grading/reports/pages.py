@@ -9,6 +9,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from ...escaping import visible, visible_if_text
 from ..scoring import Grade
 from . import findings, overview, wording
 from .sheets import csv_text, text_cell
@@ -57,7 +58,7 @@ def _templates() -> Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
-        finalize=_shown,
+        finalize=visible_if_text,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -78,18 +79,13 @@ def _breakable(line: str) -> str:
     """Names that together are wider than a phone may be parted after a bracket or a comma, and so stay whole."""
     from markupsafe import Markup
 
-    return Markup(_NAMES.sub(lambda names: re.sub(r"(?<=[(,])", "<wbr>", names[0]), html.escape(wording.visible(line))))
+    return Markup(_NAMES.sub(lambda names: re.sub(r"(?<=[(,])", "<wbr>", names[0]), html.escape(visible(line))))
 
 
 def _listing(source: str, marked: Collection[int]) -> str:
     """An element for each line. A template's own loop would take most of the time of `report`."""
     from markupsafe import Markup
 
-    lines = html.escape(wording.visible(source.expandtabs(4), keep="\n")).removesuffix("\n").split("\n")
+    lines = html.escape(visible(source.expandtabs(4), keep="\n")).removesuffix("\n").split("\n")
     tags = ('<span class="marked">' if number in marked else "<span>" for number in itertools.count(1))
     return Markup("".join(f"{tag}{line}\n</span>" for tag, line in zip(tags, lines)))
-
-
-def _shown(value: object) -> object:
-    """Spell out the control characters of every text that a template prints, but not of a macro's own markup."""
-    return wording.visible(value) if type(value) is str else value

@@ -7,9 +7,10 @@ import io
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+from ...escaping import visible
 from ..scoring import Grade
 from .findings import summary
-from .wording import number, visible
+from .wording import number
 
 BYTE_ORDER_MARK = "\ufeff"
 OWN_COLUMNS = ("student", "file", "grade", "score", "max_score", "penalty", "adjustment", "max_grade", "to_fix")

@@ -5,11 +5,12 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Sequence
 
+from ...escaping import visible
 from ...render.terminal import Look
 from ..scoring import Grade
 from .findings import findings, is_unwritten, summary, verdict
 from .overview import averages
-from .wording import counted, coverage, deduction, figure, total, visible
+from .wording import counted, coverage, deduction, figure, total
 
 _PLAIN = Look()
 

@@ -1,17 +1,10 @@
-"""The words that all the formats share, made safe to show."""
+"""The words that all the formats share."""
 
 from __future__ import annotations
 
 from fractions import Fraction
 
 from ..scoring import Grade
-
-
-def visible(text: str, keep: str = "") -> str:
-    """`text` with every character that could steer a terminal or break a document spelled out."""
-    if (text.replace(keep, "") if keep else text).isprintable():
-        return text
-    return "".join(one if one.isprintable() or one in keep else ascii(one)[1:-1] for one in text)
 
 
 def number(marks: Fraction) -> int | float:

@@ -27,12 +27,13 @@ def broken_rule(predicate: Predicate, runner: CaseRunner, cases: Cases) -> Failu
         rows = project.sandbox.prolog.call("pysolve_uses:uses", *predicate.indicator) or []
     others = set(cases.assignment.predicates) - {predicate.indicator}
     recursive = [callee for _, callee, kind, _, _ in rows if kind == "recursive"]
-    lines = [line for *_, file, line in rows if file == prolog_path(project.submission.project)]
+    own_file = prolog_path(project.submission.project)
+    lines = [line for *_, file, line in rows if file == own_file]
 
     def written(rule: Indicator | str, own_counts: bool) -> list[int]:
         """The lines of the clauses that use it, with 0 for one in another file."""
         return [
-            line if file == prolog_path(project.submission.project) else 0
+            line if file == own_file else 0
             for _, callee, kind, file, line in rows
             if (
                 kind == "recursive"
@@ -55,7 +56,7 @@ def broken_rule(predicate: Predicate, runner: CaseRunner, cases: Cases) -> Failu
             path = _calls_to(predicate.indicator, rule, rows) if offences else []
             names = [_in_words(predicate.indicator), *(_in_words(tuple(callee)) for _, callee, *_ in path)]
             through = f": {names[0]} calls {', which calls '.join(names[1:])}" if len(path) > 1 else ""
-            on_the_way = [line for *_, file, line in path if file == prolog_path(project.submission.project)]
+            on_the_way = [line for *_, file, line in path if file == own_file]
             suspects = project.source.clauses_at(on_the_way or lines)[:3]
             message = f"it uses {_in_words(rule)}, which is not allowed here{through}"
             return Failure("failed", message, suspects=suspects)
