@@ -3,6 +3,7 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(plunit), [current_test_unit/2]).
+:- use_module(library(prolog_code), [comma_list/2]).
 :- use_module('../why/callees', [compiled_clause/3]).
 :- use_module('../why/explain', []).
 :- use_module('../why/instrument', [body_goals/2]).
@@ -117,10 +118,13 @@ compared([Expected, Actual]) :-
     exclude(is_cut, Earlier, Steps),
     proof_of(Steps, Site, Proof),
     arg(2, Failed, [Index|_]),
-    (   is_left_expected(Asked, Index)
+    split_body(Asked, Index, Before, Written),
+    (   is_left_expected(Before, Written)
     ->  Expected = Left, Actual = Right
     ;   Expected = Right, Actual = Left
     ),
+    comma_list(Question, Before),
+    nb_set_dict(asked, Watch, Question-[]),
     duplicate_term(Proof, Kept),
     nb_link_dict(last, Run, Kept),
     nb_set_dict(ending, Watch, true).
@@ -138,13 +142,15 @@ proof_of([Last|Earlier], Site, node(true, Site, group, copy(user:Goal, [], whole
 before(Node, Later, (Goal, Later)) :-
     node_goal(Node, Goal).
 
-% The expected term is the one that the test spells out, there or in an earlier unification.
-is_left_expected(Asked, Index) :-
-    copy_term(Asked, Body),
+split_body(Body, Index, Before, Goal) :-
     body_goals(Body, Goals),
     Count is Index - 1,
-    length(Earlier, Count),
-    append(Earlier, [Comparison|_], Goals),
+    length(Before, Count),
+    append(Before, [Goal|_], Goals).
+
+% The expected term is the one that the test spells out, there or in an earlier unification.
+is_left_expected(Before, Written) :-
+    copy_term(Before-Written, Earlier-Comparison),
     include(unified, Earlier, _),
     Comparison =.. [_, Left, Right],
     nonvar(Left),

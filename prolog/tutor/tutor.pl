@@ -3,7 +3,6 @@
 :- use_module(library(lists)).
 :- use_module(library(record)).
 :- use_module(library(solution_sequences)).
-:- use_module('../core/masks').
 :- use_module('../core/parts').
 :- use_module('../search/search').
 :- use_module(board).

@@ -84,8 +84,8 @@ ending(Watch, Options, Ending) :-
 
 % explained(+Ending, +Root, +Context, -Outcome, -Path, -Summary, -Ends)
 explained(true, Root, context(Watch, Replay, Options), true, Path, Summary, Ends) :-
-    (   wrong_part(Watch, Replay, Options, Root, Path, Summary, Ends)
-    ->  true
+    (   wrong_part(Watch, Replay, Options, Root, Maker, Phrase)
+    ->  wrong_answer(Replay, Maker, Phrase, Path, Summary, Ends)
     ;   Path = [Root],
         Ends = [],
         get_dict(values, Watch, Values),
@@ -191,7 +191,7 @@ is_unbound(_ = Value) :-
     var(Value).
 
 % A part that the goal was given was not made by it, so a larger one is followed.
-wrong_part(Watch, Replay, Options, Root, Path, Summary, [end(Place, Remark)]) :-
+wrong_part(Watch, Replay, Options, Root, Path, Phrase) :-
     watch{asked: Goal-_, previous: Previous} :< Watch,
     (   memberchk(further, Options),
         Previous \== none
@@ -210,7 +210,22 @@ wrong_part(Watch, Replay, Options, Root, Path, Summary, [end(Place, Remark)]) :-
         ;   Path = Path0,
             Phrase = 'The goal is true, but its answer is wrong, and the wrong part comes from ~w.'
         )
-    ),
+    ).
+
+% Maker is the path to the call that made the wrong part. If that collected nothing, it is the failure that tells.
+wrong_answer(Replay, Maker, _, Path, Summary, Ends) :-
+    last(Maker, Collector),
+    arg(3, Collector, collecting),
+    node_goal(Collector, findall(_, _, _)),
+    node_steps(Collector, [Failed]),
+    arg(1, Failed, false),
+    !,
+    last_call(Replay, Failed, Below, Where, Reason, Ends),
+    append(Maker, Below, Path),
+    node_text(Failed, [], Text),
+    format(string(Start), 'The goal is true, but its answer is wrong: findall/3 finds nothing, because ~w fails', [Text]),
+    sentence(Start, Where, Reason, Summary).
+wrong_answer(_, Path, Phrase, Path, Summary, [end(Place, Remark)]) :-
     last(Path, Last),
     node_text(Last, [], Text),
     format(string(Summary), Phrase, [Text]),

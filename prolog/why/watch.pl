@@ -50,7 +50,7 @@ watch(Module:Goal, Names, Options) :-
     snapshot(Goal-Names, 100_000, copy(Asked, _, _), _),
     statistics(inferences, Start),
     duplicate_term(watch{asked: Asked, run: none, start: Start, end: Start, ending: false, answers: 0,
-                         previous: none, proof: none, values: []},
+                         previous: none, proof: none, values: copy([], [], whole)},
                    Watch),
     nb_link_dict(run, Watch, Run),
     allow_interrupts(false),            % until the goal starts, and again once it has ended

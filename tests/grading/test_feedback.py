@@ -98,6 +98,18 @@ def test_the_wrong_part_of_an_answer_is_followed_to_its_clause(checked):
     assert (test.lines[0], test.difference) == (4, "item 2, item 2, argument 1 of c: expected b, got oops")
 
 
+def test_where_findall_finds_nothing_the_failure_of_its_goal_is_shown(checked):
+    project = "inner(A, B, L) :- findall(X, inside(A, B, X), L).\ninside(A, B, X) :- C is B - 2,\n between(A, C, X).\n"
+    [test] = checked(project, unit("test(a, L == [1]) :- inner(1, 2, L).")).tests
+    assert test.why.summary.endswith("findall/3 finds nothing, because inside(1, 2, X) fails at between(1, 0, X).")
+    assert (test.why.outcome, test.why.ends[0].line, test.lines) == ("true", 3, [2, 1])
+
+
+def test_an_answer_that_the_goal_was_given_is_explained_by_its_proof(checked):
+    [test] = checked("back(L, R) :- L = R.\n", unit("test(a, R == [2,1]) :- back([1,2], R).")).tests
+    assert (test.why.outcome, test.why.tree.goal, test.why.tree.line) == ("true", "back([1,2], [1,2])", 1)
+
+
 def test_a_fault_of_its_own_is_shown_beside_that_of_its_callee(tmp_path):
     callee = changed("posicoes_entre", "min(A,B) + 1, Max is max(A,B)", "A + 1, Max is B")
     own = changed("caminho_livre", "msort([P1,P2], S), msort([A,B], S)", "P1 = A, P2 = B")
