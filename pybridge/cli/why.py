@@ -35,7 +35,8 @@ def why(
     The status is 0 if it is true, and 1 if not. The time limit is 5 s unless --timeout gives another.
 
     \b
-    Example:
+    Examples:
+      pysolve why "member(X, [1,2]), X > 1"
       pysolve why "cria_ponte((1,1), (1,3), P)" -f projeto.pl
     """
     if output:

@@ -27,6 +27,14 @@ def released_results():
     return [{**record, "max_grade": 3, "adjustments": []} for record in results(RELEASED / "marks")]
 
 
+def without_diagnosis(records):
+    """That release did not explain a suite's failures."""
+    for test in (test for record in records for test in record["tests"]):
+        for key in ("why", "lines", "clauses"):
+            test.pop(key, None)
+    return records
+
+
 @pytest.fixture
 def copy(tmp_path):
     return shutil.copytree(RELEASED, tmp_path / "copy")
@@ -34,7 +42,7 @@ def copy(tmp_path):
 
 def test_a_new_run_gives_the_same_results(copy):
     assert pysolve(*MARK, "-o", "new", cwd=copy).returncode == 0
-    assert results(copy / "new") == released_results()
+    assert without_diagnosis(results(copy / "new")) == released_results()
     assert (copy / "new/marks.csv").read_text() == (RELEASED / "marks/marks.csv").read_text()
 
 
