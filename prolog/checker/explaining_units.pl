@@ -64,11 +64,7 @@ ends_as_wanted(Options) :-
 
 % Goal is the test's body with its checks as plain goals. A cut before each keeps to the first answer, as plunit does.
 checked(Code, Options, Goal) :-
-    (   Code = (!, Written)
-    ->  true
-    ;   Written = Code
-    ),
-    with_plain_assertions(Written, Body),
+    with_plain_assertions(Code, Body),
     (   member(Option, Options),
         member(Option-Sort, [all(Comparison)-true, set(Comparison)-sort]),
         Comparison =.. [Test, Template, Given]
@@ -89,16 +85,24 @@ true_option(true(Check), Check) :-
 
 then_check(Check, Body, (Body, !, Check)).
 
-with_plain_assertions(Written, Body) :-
-    (   Written = (First, Rest)
-    ->  with_plain_assertions(First, PlainFirst),
-        with_plain_assertions(Rest, PlainRest),
-        Body = (PlainFirst, PlainRest)
-    ;   Written = assertion(Check),
+with_plain_assertions(Code, Body) :-
+    comma_list(Code, Written),
+    maplist(plain_goals, Written, Lists),
+    append(Lists, Goals),
+    without_leading_cuts(Goals, Needed),
+    comma_list(Body, Needed).
+
+plain_goals(Goal, Goals) :-
+    (   Goal = assertion(Check),
         nonvar(Check)
-    ->  Body = (!, Check)
-    ;   Body = Written
+    ->  Goals = [!, Check]
+    ;   Goals = [Goal]
     ).
+
+without_leading_cuts([!, Next|Goals], Needed) :-
+    !,
+    without_leading_cuts([Next|Goals], Needed).
+without_leading_cuts(Goals, Goals).
 
 %!  compared(-Terms:list) is semidet.
 %

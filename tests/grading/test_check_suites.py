@@ -191,7 +191,7 @@ def test_a_plunit_file(tmp_path):
     }
     assert (report.score, report.max_score) == (6, 14)
     assert (report.tests[1].failure.expected, report.tests[1].failure.actual) == ("5", "4")
-    assert "4==3" in report.tests[6].failure.message
+    assert (report.tests[6].failure.expected, report.tests[6].failure.actual) == ("3", "4")
     assert "a_testar" in report.tests[6].failure.output
     assert (report.errors, report.penalties, kinds(report.notes)) == ([], [], ["choice_point", "skipped", "order"])
 

@@ -110,6 +110,11 @@ def test_an_answer_that_the_goal_was_given_is_explained_by_its_proof(checked):
     assert (test.why.outcome, test.why.tree.goal, test.why.tree.line) == ("true", "back([1,2], [1,2])", 1)
 
 
+def test_an_assertion_is_explained_as_its_plain_goal(checked):
+    [test] = checked(DOUBLE, unit("test(a) :- assertion(\\+ double(1, 2)).")).tests
+    assert test.why.tree.goal == "\\+ double(1, 2)"
+
+
 def test_a_fault_of_its_own_is_shown_beside_that_of_its_callee(tmp_path):
     callee = changed("posicoes_entre", "min(A,B) + 1, Max is max(A,B)", "A + 1, Max is B")
     own = changed("caminho_livre", "msort([P1,P2], S), msort([A,B], S)", "P1 = A, P2 = B")
@@ -226,7 +231,7 @@ def test_one_note_for_each_cause(assigned):
     report = assigned(
         model,
         f"top(L, M) :- max_list(L, M).\ntop(_, 0).\n{model.partition(chr(10))[2]}low(_, 0).\n",
-        *(f"'{name}/2'" for name in ("low", "c", "b", "a")),
+        *(f"'{name}/2'" for name in ("a", "b", "c", "low")),
     )
     assert report.passed
     assert [(note.predicate, note.case.lines[0]) for note in report.notes] == [("a/2", 2), ("low/2", 7)]
