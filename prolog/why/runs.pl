@@ -10,6 +10,7 @@
 :- set_module(base(system)).
 :- set_prolog_flag(optimise, true).
 :- use_module(snapshots).
+:- use_module(stacks).
 
 /** <module> The budgets of an observed run
 
@@ -27,8 +28,9 @@ new_run(Mode, Steps, Run) :-
     trie_new(Busy),
     trie_new(Counts),
     trie_new(Kinds),
+    current_prolog_flag(stack_limit, Limit),
     duplicate_term(run{mode: Mode, budget: Steps, steps: 0, cells: 3_000_000, busy: Busy, counts: Counts,
-                       kinds: Kinds, busiest: none, stop: none, last: none, proved: []},
+                       kinds: Kinds, busiest: none, stop: none, last: none, proved: [], stack_limit: Limit},
                    Run).
 
 %!  count_step(+Run, +Site, +Goal) is det.
@@ -105,7 +107,11 @@ note_ball(Run, Ball, Copy) :-
     ;   true
     ),
     (   is_overflow(Ball)
-    ->  duplicate_term(error(resource_error(stack), _), Copy)
+    ->  (   run{mode: live, stack_limit: Limit} :< Run
+        ->  lend_stack(Limit)
+        ;   true
+        ),
+        duplicate_term(error(resource_error(stack), _), Copy)
     ;   snapshot(Ball, 1000, copy(Copy, _, _), _)
     ).
 

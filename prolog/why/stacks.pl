@@ -1,7 +1,7 @@
-:- module(pybridge_why_stacks, [seems_endless/1, with_small_stack/1]).
+:- module(pybridge_why_stacks, [seems_endless/1, with_small_stack/1, lend_stack/1, take_stack_back/1]).
 :- set_module(base(system)).
 
-/** <module> Ending an endless recursion before it has taken all the memory
+/** <module> Ending an endless recursion before it has taken all the memory, and surviving an overflow
 
 A goal keeps the session's stack limit, so that it ends as it would unobserved.
 Only a deep recursion in which nothing gets smaller is given a lower one.
@@ -49,3 +49,23 @@ with_small_stack(Goal) :-
     Lower is min(Limit, 2 * Used + 64 * 2**20),
     catch(set_prolog_flag(stack_limit, Lower), error(_, _), true),
     call_cleanup(( Goal, set_prolog_flag(stack_limit, Limit) ), set_prolog_flag(stack_limit, Limit)).
+
+%!  lend_stack(+Limit:integer) is det.
+%!  take_stack_back(+Limit:integer) is det.
+%
+%   Prolog collects no garbage while it handles an overflow, and aborts if the stack fills again.
+%   So the handlers that record it get more than Limit, which is the session's own.
+
+lend_stack(Limit) :-
+    with_loan(Limit, Higher),
+    set_prolog_flag(stack_limit, Higher).
+
+take_stack_back(Limit) :-
+    with_loan(Limit, Higher),
+    (   current_prolog_flag(stack_limit, Higher)
+    ->  catch(set_prolog_flag(stack_limit, Limit), error(_, _), true)
+    ;   true
+    ).
+
+with_loan(Limit, Higher) :-
+    Higher is Limit + 32 * 2**20.

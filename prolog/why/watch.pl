@@ -7,6 +7,7 @@
 :- use_module(observe).
 :- use_module(runs).
 :- use_module(snapshots).
+:- use_module(stacks).
 
 /** <module> Running the goal that is to be explained
 
@@ -65,6 +66,8 @@ watch(Module:Goal, Names, Options) :-
     ->  nb_set_dict(ending, Watch, raised(inference_limit_exceeded))
     ;   true
     ),
+    get_dict(stack_limit, Run, Limit),
+    take_stack_back(Limit),
     nb_linkval('$pybridge_watch', Watch).
 
 setting(Option, Options, Default) :-

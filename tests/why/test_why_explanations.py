@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from pybridge import Prolog
+
 from support import pysolve
 
 BRIDGE = """cria_ponte(P1, P2, ponte(A,B)) :- pair(P1, P2, L), ordered(L, S), ends(S, A, B).
@@ -203,6 +205,16 @@ def test_a_long_run_is_explained_in_bounded_memory(session, goal, outcome, most_
     assert session.call("statistics", "inferences") < most_inferences
     with open(f"/proc/{session.call('current_prolog_flag', 'pid')}/status") as status:
         assert int(re.search(r"VmHWM:\s*(\d+)", status.read())[1]) < 150_000
+
+
+def test_a_full_stack_leaves_room_to_record_it():
+    """Whether the handlers fit depends on how full the stack was at the start."""
+    with Prolog(stack_limit=8 * 2**20) as prolog:
+        prolog.consult(text="copies(X, 1, [X]) :- !.\ncopies(X, N, [X|R]) :- N > 1, _ is N - 1, copies(X, N, R).")
+        for filler in range(0, 20_000, 1000):
+            prolog.once("numlist(0, N, _L), nb_setval(filler, _L)", N=filler)
+            assert prolog.why("member(X, [f(1), f(2)]), copies(X, 2, L)").outcome == "loop"
+        assert prolog.call("current_prolog_flag", "stack_limit") == 8 * 2**20
 
 
 def test_a_deep_recursion_that_ends_is_no_loop(session):
