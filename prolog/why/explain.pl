@@ -12,12 +12,13 @@
 :- use_module(texts).
 :- use_module(trees).
 :- use_module(watch).
+:- use_module(wrong).
 
 /** <module> The explanation of a watched run
 
 It is [Outcome, Summary, Ends, Tree, Suspects]. An end is [Remark, File, Line, Source],
-trees.pl describes Tree, and Suspects has [File, Line] for the clauses on the way to
-the end, the nearest to it first.
+trees.pl describes Tree, and Suspects has [File, Line] for the lines that a wrong answer
+comes from, and then for the clauses on the way to the end, the nearest to it first.
 */
 
 %!  explanation(+Options:list, -Explanation:list) is semidet.
@@ -53,12 +54,14 @@ explanation(Options, [Outcome, Summary, Columns, Tree, Suspects]) :-
     ;   Raised = error
     ),
     tree(view(Replay, Raised), Path, Room, Tree),
-    (   Outcome \== true,
-        get_dict(proof, Watch, Proof),
-        Proof \== none
-    ->  path_to_choice(Proof, Root, Choice),    % it went wrong on backtracking, which is the first thing to mend
-        suspects([Choice, Path], Suspects)
-    ;   suspects([Path], Suspects)
+    (   Outcome == true
+    ->  suspects(Ends, [Path], Suspects)
+    ;   get_dict(proof, Watch, Proof),
+        Proof \== none                          % it went wrong on backtracking, which is the first thing to mend
+    ->  path_to_choice(Proof, Root, Choice, Rival),
+        choice_ends(Choice, Rival, _, ChoiceEnds),
+        suspects(ChoiceEnds, [Choice, Path], Suspects)
+    ;   suspects([], [Path], Suspects)
     ).
 
 root(Run, Goal, Root) :-
@@ -84,8 +87,8 @@ ending(Watch, Options, Ending) :-
 
 % explained(+Ending, +Root, +Context, -Outcome, -Path, -Summary, -Ends)
 explained(true, Root, context(Watch, Replay, Options), true, Path, Summary, Ends) :-
-    (   wrong_part(Watch, Replay, Options, Root, Maker, Phrase)
-    ->  wrong_answer(Replay, Maker, Phrase, Path, Summary, Ends)
+    (   wrong_answer(Watch, Replay, Options, Root, Path, Summary, Ends)
+    ->  true
     ;   Path = [Root],
         Ends = [],
         get_dict(values, Watch, Values),
@@ -104,7 +107,10 @@ explained(false, Root, context(_, Replay, _), false, Path, Summary, Ends) :-
     ;   Others = []
     ),
     append(Own, Others, Ends),
-    (   member(Retried, Callers),
+    (   empty_bag(Callers, Name)
+    ->  format(string(Start), '~w/3 fails when it finds nothing, and its goal fails', [Name]),
+        sentence(Start, Where, Reason, Summary)
+    ;   member(Retried, Callers),
         best_attempt(Retried, attempt(_, _, Tries, _)),
         Tries > 1
     ->  sentence('The goal fails for all the values that it tries, and gets furthest', Where, Reason, Summary)
@@ -129,6 +135,14 @@ explained(stopped(Stop), Root, context(Watch, Replay, _), Outcome, Path, Summary
         format(string(Summary), 'The goal ~w, but it does not seem to loop: ~w.', [Words, Phrase])
     ).
 
+% The goal of a bagof/3 may be right to fail, where its caller expects an empty list, as from findall/3.
+empty_bag(Callers, Name) :-
+    member(Node, Callers),
+    arg(3, Node, collecting),
+    node_goal(Node, Goal),
+    functor(Goal, Name, 3),
+    memberchk(Name, [bagof, setof]).
+
 limit_words(stack, stack).
 limit_words(time(_), time).
 
@@ -141,33 +155,6 @@ loop(Run, Replay, Stop, Running, Path, Finding) :-
         opened_path(Replay, [Last], Inside),
         recursion(Replay, Stop, Inside, Below, Finding),
         append(Above, Below, Path)
-    ).
-
-% If the path ends in a file that is not shown, the last line before that is an end too.
-last_call(Replay, Root, Path, Where, Reason, Ends) :-
-    path_to_end(Root, Observed),
-    opened_path(Replay, Observed, Path),
-    reverse(Path, [Last|Callers]),
-    reason(Last, Text, Reason, Own),
-    (   Callers == []
-    ->  Where = ""
-    ;   format(string(Where), ' at ~w', [Text])
-    ),
-    (   \+ ( member(end(Place, _), Own), is_shown(Place) ),
-        member(Above, Callers),
-        node_source(Above, Place, _, _),
-        is_shown(Place)
-    ->  node_text(Above, [], CallerText),
-        format(string(Remark), 'calls ~w', [CallerText]),
-        Ends = [end(Place, Remark)]
-    ;   Ends = Own
-    ).
-
-sentence(Start, Where, Reason, Sentence) :-
-    (   Reason == ""
-    ->  format(string(Sentence), '~w~w.', [Start, Where])
-    ;   split_string(Reason, "", ".", [Bare]),
-        format(string(Sentence), '~w~w: ~w.', [Start, Where, Bare])
     ).
 
 answer_words(copy(Names, _, _), Words) :-
@@ -190,69 +177,16 @@ answer_words(copy(Names, _, _), Words) :-
 is_unbound(_ = Value) :-
     var(Value).
 
-% A part that the goal was given was not made by it, so a larger one is followed.
-wrong_part(Watch, Replay, Options, Root, Path, Phrase) :-
-    watch{asked: Goal-_, previous: Previous} :< Watch,
-    (   memberchk(further, Options),
-        Previous \== none
-    ->  path_to_choice(Previous, Root, Path),
-        Phrase = 'The goal has a further answer, for which Prolog goes back to ~w.'
-    ;   memberchk(wrong(Parts), Options),
-        node_goal(Root, Answer),
-        member(Part, Parts),
-        nonvar(Part),
-        \+ holds(Goal, Part),
-        holds(Answer, Part)
-    ->  path_to_part(Replay, Root, Part, Path0),
-        (   memberchk(surplus, Options),
-            surplus_path(Path0, Path)
-        ->  Phrase = 'The goal is true, but collects an item too many, for which Prolog goes back to ~w.'
-        ;   Path = Path0,
-            Phrase = 'The goal is true, but its answer is wrong, and the wrong part comes from ~w.'
-        )
-    ).
-
-% Maker is the path to the call that made the wrong part. If that collected nothing, it is the failure that tells.
-wrong_answer(Replay, Maker, _, Path, Summary, Ends) :-
-    last(Maker, Collector),
-    arg(3, Collector, collecting),
-    node_goal(Collector, findall(_, _, _)),
-    node_steps(Collector, [Failed]),
-    arg(1, Failed, false),
-    !,
-    last_call(Replay, Failed, Below, Where, Reason, Ends),
-    append(Maker, Below, Path),
-    node_text(Failed, [], Text),
-    format(string(Start), 'The goal is true, but its answer is wrong: findall/3 finds nothing, because ~w fails', [Text]),
-    sentence(Start, Where, Reason, Summary).
-wrong_answer(_, Path, Phrase, Path, Summary, [end(Place, Remark)]) :-
-    last(Path, Last),
-    node_text(Last, [], Text),
-    format(string(Summary), Phrase, [Text]),
-    node_place(Last, Place),
-    format(string(Remark), 'gives ~w', [Text]).
-
-% The path passes through one answer of a findall/3, which the user's own clauses add to the one before.
-surplus_path([Node, Answer|Below], [Node|Path]) :-
-    (   arg(3, Node, collecting),
-        node_steps(Node, Steps),
-        nextto(Earlier, Later, Steps),
-        same_term(Later, Answer),
-        path_to_choice(Earlier, Answer, Path),
-        last(Path, Choice),
-        arg(3, Choice, rules)
-    ->  true
-    ;   surplus_path([Answer|Below], Path)
-    ).
-
 % After each clause on the path come those of its earlier steps, which made the values that it had.
-suspects(Paths, Suspects) :-
+suspects(Ends, Paths, Suspects) :-
     findall([File, Line],
-            (   member(Path, Paths),
-                reverse(Path, Upward),
-                limit(30, member(Node, Upward)),
-                suspect(Node, Clause),
-                clause_place(Clause, File:Line),
+            (   (   member(end(File:Line, _), Ends)
+                ;   member(Path, Paths),
+                    reverse(Path, Upward),
+                    limit(30, member(Node, Upward)),
+                    suspect(Node, Clause),
+                    clause_place(Clause, File:Line)
+                ),
                 is_shown(File:Line)
             ),
             All),
@@ -263,8 +197,16 @@ suspect(Node, Clause) :-
     ->  head_misses(Goal, Misses),
         limit(2, member(miss(Clause, _), Misses))
     ;   node_clause(Node, Clause)
-    ;   node_steps(Node, Steps),
-        reverse(Steps, Latest),
-        limit(10, member(Step, Latest)),
-        node_clause(Step, Clause)
+    ;   step_clause(Node, Clause)
+    ).
+
+% A library's call, such as maplist/3, stands for the clauses that it used.
+step_clause(Node, Clause) :-
+    node_steps(Node, Steps),
+    reverse(Steps, Latest),
+    limit(10, member(Step, Latest)),
+    (   node_clause(Step, Own),
+        \+ is_auxiliary(Step, _)
+    ->  Clause = Own
+    ;   step_clause(Step, Clause)
     ).

@@ -1,4 +1,4 @@
-:- module(pybridge_why_paths, [path_to_end/2, opened_path/3, path_to_part/4, path_to_choice/3, holds/2]).
+:- module(pybridge_why_paths, [path_to_end/2, opened_path/3, path_to_part/4, path_to_choice/4, holds/2]).
 :- set_module(base(system)).
 :- use_module(library(lists)).
 :- use_module(nodes).
@@ -90,20 +90,21 @@ holds(Term, Part) :-
     subsumes_term(Part, Inner),
     !.
 
-%!  path_to_choice(+Earlier, +Later, -Path) is det.
+%!  path_to_choice(+Earlier, +Later, -Path, -Rival) is det.
 %
 %   Earlier and Later are the proofs of two answers. Path leads down Later to the
-%   call that Prolog went back to for it.
+%   call that Prolog went back to for it. Rival is that call as it is in Earlier.
 
-path_to_choice(Earlier, Later, [Later|Path]) :-
+path_to_choice(Earlier, Later, [Later|Path], Rival) :-
     (   \+ ( node_clause(Earlier, Clause), \+ node_clause(Later, Clause) ),
         node_steps(Earlier, Before),
         node_steps(Later, After),
         first_other(Before, After, Old, New),
         arg(2, Old, Site),
         arg(2, New, Site)
-    ->  path_to_choice(Old, New, Path)
-    ;   Path = []
+    ->  path_to_choice(Old, New, Path, Rival)
+    ;   Path = [],
+        Rival = Earlier
     ).
 
 first_other([Old|Olds], [New|News], OtherOld, OtherNew) :-

@@ -1,4 +1,4 @@
-:- module(pybridge_why_reasons, [reason/4, other_clauses/2]).
+:- module(pybridge_why_reasons, [last_call/6, sentence/4, reason/4, other_clauses/2]).
 :- set_module(base(system)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -6,6 +6,7 @@
 :- use_module(callees, [compiled_clause/3]).
 :- use_module(clashes).
 :- use_module(nodes).
+:- use_module(paths, [path_to_end/2, opened_path/3]).
 :- use_module(sources).
 :- use_module(texts).
 
@@ -13,6 +14,41 @@
 
 An end is end(Place, Remark): a line at which an explanation ends, and what happened there.
 */
+
+%!  last_call(+Replay:dict, +Root, -Path, -Where:string, -Reason:string, -Ends:list) is det.
+%
+%   Root has failed or raised, and Path leads to the call that is to blame. Where names that call, unless it is
+%   Root. If the path ends in a file that is not shown, the last line before that is an end too.
+
+last_call(Replay, Root, Path, Where, Reason, Ends) :-
+    path_to_end(Root, Observed),
+    opened_path(Replay, Observed, Path),
+    reverse(Path, [Last|Callers]),
+    reason(Last, Text, Reason, Own),
+    (   Callers == []
+    ->  Where = ""
+    ;   format(string(Where), ' at ~w', [Text])
+    ),
+    (   \+ ( member(end(Place, _), Own), is_shown(Place) ),
+        member(Above, Callers),
+        node_source(Above, Place, _, _),
+        is_shown(Place)
+    ->  node_text(Above, [], CallerText),
+        format(string(Remark), 'calls ~w', [CallerText]),
+        Ends = [end(Place, Remark)]
+    ;   Ends = Own
+    ).
+
+%!  sentence(+Start, +Where:string, +Reason:string, -Sentence:string) is det.
+%
+%   Sentence joins Start with what last_call/6 has found.
+
+sentence(Start, Where, Reason, Sentence) :-
+    (   Reason == ""
+    ->  format(string(Sentence), '~w~w.', [Start, Where])
+    ;   split_string(Reason, "", ".", [Bare]),
+        format(string(Sentence), '~w~w: ~w.', [Start, Where, Bare])
+    ).
 
 %!  reason(+Node, -Text:string, -Reason:string, -Ends:list) is det.
 %

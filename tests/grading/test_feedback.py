@@ -115,6 +115,29 @@ def test_an_assertion_is_explained_as_its_plain_goal(checked):
     assert test.why.tree.goal == "\\+ double(1, 2)"
 
 
+@pytest.mark.parametrize(
+    "second", ["big([_|T], R) :- big(T, R).", "big([H|T], R) :- G is H - 1, big([G|T], R), G < 0."]
+)
+def test_both_clauses_of_a_choice_are_named(assigned, second):
+    """A cut in the first would mend it, and so would a test in the second."""
+    sound = "top(L, R) :- big(L, R).\nbig([], []) :- !.\nbig([H|T], [H|R]) :- H > 0, big(T, R).\n"
+    [note] = assigned(sound, sound + second, "'top/2'").notes
+    assert note.case.lines[:2] == [4, 3]
+
+
+def test_an_answer_that_is_collected_twice_is_followed_to_its_choice(checked):
+    project = "free(Xs, Ys) :- findall(X, (member(X, Xs), ok(X)), Ys).\nok(X) :- X > 0.\nok(X) :- X > 1.\n"
+    [test] = checked(project, unit("test(a, Ys == [1,2]) :- free([1,2], Ys).")).tests
+    assert test.why.summary.endswith("goes back to ok(2), which the clause on line 2 has answered already.")
+    assert test.lines == [3, 2, 1]
+
+
+def test_a_helper_that_maplist_calls_is_a_suspect(assigned):
+    model = "flat(L, F) :- maplist(wrap, L, Ls), append(Ls, F).\nwrap(X, W) :- W = [X].\n"
+    [test] = assigned(model, model.replace("[X]", "item(X, X)"), "'flat/2'").tests
+    assert test.lines == [1, 2]
+
+
 def test_a_fault_of_its_own_is_shown_beside_that_of_its_callee(tmp_path):
     callee = changed("posicoes_entre", "min(A,B) + 1, Max is max(A,B)", "A + 1, Max is B")
     own = changed("caminho_livre", "msort([P1,P2], S), msort([A,B], S)", "P1 = A, P2 = B")

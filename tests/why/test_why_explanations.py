@@ -61,7 +61,12 @@ def size(node):
         ("p(L) :- maplist([X]>>(X > 0,\n  X < 9), L).", "p([1,20])", [2], "at 20 < 9"),
         (":- use_module(library(yall)).\np(L) :- maplist([X]>>(X > 0,\n  X < 9), L).", "p([1,20])", [3], "at 20 < 9"),
         ("p(L) :- include([X]>>(X > 1), [1,2], L).", "p([])", [1], "at include("),
-        ("p(L) :- bagof(X, q(X), L).\nq(X) :- X = 1, X > 1.", "p(L)", [2], "at 1 > 1"),
+        (
+            "p(L) :- bagof(X, q(X), L).\nq(X) :- X = 1, X > 1.",
+            "p(L)",
+            [2],
+            "it finds nothing, and its goal fails at 1 > 1",
+        ),
         ("s --> [the],\n  noun.\nnoun --> [cat].", "phrase(s, [the,cow])", [3, 2], "needs cat as item 1 of argument 1"),
         (":- module(m, [p/1]).\np(X) :- q(X).\nq(X) :- X > 1.", "p(1)", [3], "at 1 > 1"),
         ("p(X) :- dif(X, a),\n  q(X).\nq(a).", "p(X)", [2], "agrees with the constraints so far (dif on X)"),

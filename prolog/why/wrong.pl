@@ -1,0 +1,97 @@
+:- module(pybridge_why_wrong, [wrong_answer/7, choice_ends/4]).
+:- set_module(base(system)).
+:- use_module(library(lists)).
+:- use_module(nodes).
+:- use_module(paths).
+:- use_module(reasons).
+:- use_module(sources).
+
+/** <module> Where a goal that is true got an answer that is wrong
+*/
+
+%!  wrong_answer(+Watch:dict, +Replay:dict, +Options:list, +Proof, -Path, -Summary:string, -Ends:list) is semidet.
+%
+%   Options are those of explanation/2. It fails if they name no part that the goal made. A
+%   part that the goal was given was not made by it, so a larger one is followed.
+
+wrong_answer(Watch, Replay, Options, Proof, Path, Summary, Ends) :-
+    watch{asked: Goal-_, previous: Previous} :< Watch,
+    (   memberchk(further, Options),
+        Previous \== none
+    ->  path_to_choice(Previous, Proof, Path, Rival),
+        choice_ends(Path, Rival, Choice, Ends),
+        format(string(Summary), 'The goal has a further answer, for which ~w.', [Choice])
+    ;   memberchk(wrong(Parts), Options),
+        node_goal(Proof, Answer),
+        member(Part, Parts),
+        nonvar(Part),
+        \+ holds(Goal, Part),
+        holds(Answer, Part)
+    ->  path_to_part(Replay, Proof, Part, Maker),
+        wrong_part(Replay, Options, Maker, Path, Summary, Ends)
+    ).
+
+% Maker is the path to the call that made the wrong part.
+wrong_part(_, Options, Maker, Path, Summary, Ends) :-
+    memberchk(surplus, Options),
+    surplus_path(Maker, Path, Rival),
+    !,
+    choice_ends(Path, Rival, Choice, Ends),
+    format(string(Summary), 'The goal is true, but collects an item too many, for which ~w.', [Choice]).
+wrong_part(Replay, _, Maker, Path, Summary, Ends) :-
+    last(Maker, Collector),
+    arg(3, Collector, collecting),
+    node_goal(Collector, findall(_, _, _)),
+    node_steps(Collector, [Failed]),
+    arg(1, Failed, false),
+    !,
+    last_call(Replay, Failed, Below, Where, Reason, Ends),
+    append(Maker, Below, Path),
+    node_text(Failed, [], Text),
+    format(string(Start), 'The goal is true, but its answer is wrong: findall/3 finds nothing, because ~w fails', [Text]),
+    sentence(Start, Where, Reason, Summary).
+wrong_part(_, _, Path, Path, Summary, [End]) :-
+    giver(Path, Text, End),
+    format(string(Summary), 'The goal is true, but its answer is wrong, and the wrong part comes from ~w.', [Text]).
+
+giver(Path, Text, end(Place, Remark)) :-
+    last(Path, Last),
+    node_text(Last, [], Text),
+    node_place(Last, Place),
+    format(string(Remark), 'gives ~w', [Text]).
+
+% The user's own clauses add an answer to the one before it, inside a findall/3. It is the answer that the
+% path passes through, or a repeated one if the path ends there.
+surplus_path([Node|Below], [Node|Path], Rival) :-
+    (   arg(3, Node, collecting),
+        node_steps(Node, Steps),
+        nextto(Earlier, Later, Steps),
+        (   Below = [Answer|_]
+        ->  same_term(Later, Answer)
+        ;   node_goal(Earlier, First),
+            node_goal(Later, Second),
+            First =@= Second
+        ),
+        path_to_choice(Earlier, Later, Path, Rival),
+        last(Path, Choice),
+        arg(3, Choice, rules)
+    ->  true
+    ;   surplus_path(Below, Path, Rival)
+    ).
+
+%!  choice_ends(+Path, +Rival, -Phrase:string, -Ends:list) is det.
+%
+%   Path and Rival are from path_to_choice/4. Where two clauses answer one call, both are ends:
+%   the fault may be a missing test in the later one, or a missing cut in the earlier one.
+
+choice_ends(Path, Rival, Phrase, [End|Others]) :-
+    giver(Path, Text, End),
+    node_place(Rival, Place),
+    (   End \= end(Place, _),
+        is_shown(Place),
+        Place = _:Line
+    ->  format(string(Phrase), 'Prolog goes back to ~w, which the clause on line ~d has answered already', [Text, Line]),
+        Others = [end(Place, "has answered that call already, and does not cut")]
+    ;   format(string(Phrase), 'Prolog goes back to ~w', [Text]),
+        Others = []
+    ).
