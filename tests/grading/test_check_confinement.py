@@ -11,6 +11,9 @@ import psutil
 import pytest
 
 from pybridge import check
+from pybridge.grading.workspace.confinement import set_up_confinement
+from pybridge.grading.workspace.sandbox import Sandbox
+from pybridge.grading.workspace.scratch import Scratch
 from pybridge.paths import PROLOG
 
 from check_projects import write
@@ -75,6 +78,18 @@ def test_no_process_outlives_its_test(tmp_path):
     probes = {"starts": f"shell('setsid sleep {seconds} >/dev/null 2>&1 &')", "is_alone": count}
     assert probed(tmp_path, probes, confine=True) == set(probes)
     assert not [one for one in psutil.process_iter(["cmdline"]) if seconds in (one.info["cmdline"] or ())]
+
+
+def test_a_copy_of_the_worker_is_not_taken_for_a_stray_process(tmp_path):
+    """Its loading would be repeated in each new worker."""
+    with Sandbox(5, scratch := Scratch(), set_up_confinement(tmp_path).launcher(scratch, [], [])) as sandbox:
+        worker = sandbox.prolog.pid
+        with sandbox.fresh():
+            sandbox.prolog.assertz("kept")
+            with sandbox.fresh(copy=False):
+                pass
+            assert sandbox.prolog.holds("kept")
+        assert sandbox.prolog.pid == worker
 
 
 def test_a_link_does_not_carry_a_secret_in(tmp_path):

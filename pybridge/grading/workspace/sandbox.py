@@ -47,6 +47,7 @@ class Sandbox:
         self._set_ups: list[Term] = []
         self._before_loading: Snapshot | None = None
         self._after_loading: Snapshot | None = None
+        self._is_in_copy = False
         with contextlib.ExitStack() as cleanup:
             cleanup.callback(self.scratch.close)
             # The session's own limit is for loading and housekeeping, which a short `timeout` should not cut off.
@@ -130,18 +131,21 @@ class Sandbox:
             self.scratch.restore(self._before_loading)
             self.prolog.holds("true")
         loaded = self._after_loading = self._after_loading or self.scratch.snapshot()
+        was_in_copy, self._is_in_copy = self._is_in_copy, self._is_in_copy or copy
         try:
             with self.prolog.isolated() if copy else contextlib.nullcontext():
                 yield
         finally:
-            if self.settle() or copy:
+            self._is_in_copy = was_in_copy
+            # An outer block's copy would be taken for a stray process. That block settles when it ends.
+            if (not was_in_copy and self._settle(copy)) or copy:
                 self.scratch.restore(loaded)
 
-    def settle(self) -> bool:
+    def _settle(self, after_copy: bool) -> bool:
         """End any process that confined code has left running. Says whether the code has passed a limit."""
         if self.watchdog is None:
             return False
-        if self.prolog.pid:
+        if after_copy and self.prolog.pid:
             with contextlib.suppress(PrologError):
                 self.prolog.holds("true")  # once it answers, the copy that ran the test is gone
         if self.watchdog.look() or self.watchdog.end_strays():
