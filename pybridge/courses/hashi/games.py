@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import random
 from typing import NamedTuple
 
@@ -34,8 +35,7 @@ class Shape(NamedTuple):
 
 
 def play(grid: Grid, most_moves: int, chance: random.Random) -> Game:
-    islands = course.ilhas(grid)
-    state = course.estado(islands)
+    islands, state = _start(tuple(map(tuple, grid)))
     moves: list[Move] = []
     while len(moves) < most_moves and (options := _options(state)):
         bridges, first, second = chance.choice(options)
@@ -43,6 +43,13 @@ def play(grid: Grid, most_moves: int, chance: random.Random) -> Game:
         moves.append(Move(state, bridges, first, second, after))
         state = after
     return Game(grid, islands, moves)
+
+
+@functools.lru_cache(2000)
+def _start(rows: tuple[tuple[int, ...], ...]) -> tuple[list[Island], State]:
+    """Shrinking comes back to the same few small grids again and again."""
+    islands = course.ilhas(rows)
+    return islands, course.estado(islands)
 
 
 def _options(state: State) -> list[tuple[int, Island, Island]]:

@@ -7,14 +7,13 @@ those that mend it on some more, failing and passing. The change itself is not s
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...engine.terms import String
 from ...source.outline import Indicator
 from ..suites.assignment.examiner import Examiner
-from ..suites.assignment.goals import Run
 from ..suites.assignment.reference import Case
-from ..suites.assignment.verdicts import verdict
+from ..suites.assignment.verdicts import is_right
 from ..workspace.sandbox import contained
 
 # Every limit but the last is a count, so that two runs name the same clauses.
@@ -79,14 +78,12 @@ class Repairs:
         if is_new and fingerprint != "stopped" and case.judging.is_lenient and len(self._verdicts) < _MOST_JUDGED:
             arguments = mutant, String(case.text), case.judging.answers
             answers = self._sandbox.prolog.call("pysolve_repairs:mutant_answers", *arguments, timeout=_MOST_SECONDS)
-            self._verdicts[case, fingerprint] = answers is not None and self._is_right(
-                case, Run(answers, False, 0, "", "")
-            )
+            self._verdicts[case, fingerprint] = answers is not None and self._is_right(case, answers)
         return self._verdicts.get((case, fingerprint), False)
 
-    def _is_right(self, case: Case, actual: Run) -> bool:
+    def _is_right(self, case: Case, answers: list[list[Any]]) -> bool:
         reference = self._cases.reference
-        return not verdict(case.text, reference.goal(case.text), case.judging, reference.expected(case), actual, {})[0]
+        return is_right(reference.goal(case.text), case.judging, reference.expected(case), answers)
 
 
 def _budget(cases: Sequence[Case]) -> int:

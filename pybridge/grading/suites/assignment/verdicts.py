@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import itertools
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -51,6 +52,13 @@ def verdict(
     return Verdict(None, tuple(earned))
 
 
+def is_right(goal: Goal, judging: Judging, expected: Run, answers: list[list[Any]]) -> bool:
+    """The verdict on answers alone, without the cost of its wording."""
+    if judging.judge:
+        return not judged(judging.judge, goal, answers)
+    return not _compared(goal, judging, expected.answers, answers, {}, [])[0]
+
+
 def shown_answers(goal: Goal, judging: Judging, expected: Run) -> str:
     """The model's answers, for a report. With a judge they are only some of the right ones, and are not shown."""
     return "" if judging.judge else _shown(goal, expected.answers, not _binds_only_outputs(goal, expected.answers[:1]))
@@ -91,15 +99,18 @@ def _compared(
         return f"it gives over {MOST_ANSWERS:,} answers", ""
 
     def differ(right: list[Any], given: list[Any]) -> Difference | None:
-        used = []
-        for tolerance in judging.tolerate if _difference(goal, judging, right, given) else ():
-            adjusted = _tolerated(tolerance, right, given)
-            if tolerance in notes and as_prolog(adjusted) != as_prolog(given):
-                used.append(notes[tolerance])
-            given = adjusted
         found = _difference(goal, judging, right, given)
-        earned.extend(note for note in used if found is None and note not in earned)
-        return found
+        if found is None or not judging.tolerate:
+            return found
+        versions = [given]
+        for tolerance in judging.tolerate:
+            versions.append(_tolerated(tolerance, right, versions[-1]))
+        if found := _difference(goal, judging, right, versions[-1]):
+            return found
+        for tolerance, (before, after) in zip(judging.tolerate, itertools.pairwise(versions)):
+            if tolerance in notes and notes[tolerance] not in earned and as_prolog(after) != as_prolog(before):
+                earned.append(notes[tolerance])
+        return None
 
     def one(answer: list[Any]) -> str:
         return clipped(_shown(goal, [answer], not _binds_only_outputs(goal, [answer])), 200)
@@ -144,18 +155,25 @@ def _tolerated(tolerance: Tolerance, expected: list[Any], actual: list[Any]) -> 
 def _difference(goal: Goal, judging: Judging, expected: list[Any], actual: list[Any]) -> Difference | None:
     if not judging.placeholders:
         left, right = _renamer(), _renamer()
-        return first_difference(expected, actual, _by_value(judging, lambda one, other: left(one) == right(other)))
+        alike = _by_value(judging, lambda one, other: _same_integers(one, other) or left(one) == right(other))
+        return first_difference(expected, actual, alike)
 
     def same(one: Any, other: Any) -> bool:
         if isinstance(one, Var):
             return all(isinstance(part, Var) for part in (other if isinstance(other, tuple) else [other]))
-        return _plain(one) == _plain(other)  # unlike ==, this tells 1 from 1.0
+        return _same_integers(one, other) or _plain(one) == _plain(other)  # unlike ==, this tells 1 from 1.0
 
     outputs = [
         right if not isinstance(before, Var) else given
         for before, right, given in zip(goal.arguments, expected, actual)
     ]
     return first_difference(expected, outputs, _by_value(judging, same))
+
+
+def _same_integers(one: Any, other: Any) -> bool:
+    """Most of a board is integers and positions, which need not be written out to be compared."""
+    parts = (*one, *other) if type(one) is type(other) is tuple else (one, other)
+    return all(type(part) is int for part in parts) and one == other
 
 
 def _by_value(judging: Judging, same: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
