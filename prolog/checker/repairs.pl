@@ -2,6 +2,7 @@
 :- set_module(base(system)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(time), [call_with_time_limit/2]).
 :- use_module(library(ugraphs)).
 :- use_module(cases, [read_goal/2, caught_run/4, fingerprint/3]).
 :- use_module(edits, [edited/4]).
@@ -146,8 +147,10 @@ each_mutant(_, _, _, _, []).
 isolated(Mode, Case, Fingerprint) :-
     snapshot(goal_fingerprint(Mode, Case, Fingerprint)).
 
+% A mutant may double the size of an atom in each inference, so the count alone would not stop it in time.
 goal_fingerprint(Mode, Goal-Budget, Fingerprint) :-
-    (   small_answers(Goal, Mode, Budget, Answers)
+    Seconds is 0.25 + Budget / 1_000_000,
+    (   catch(call_with_time_limit(Seconds, small_answers(Goal, Mode, Budget, Answers)), time_limit_exceeded, fail)
     ->  fingerprint(Answers, Mode, Fingerprint)
     ;   Fingerprint = stopped
     ).

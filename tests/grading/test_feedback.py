@@ -138,6 +138,14 @@ def test_a_helper_that_maplist_calls_is_a_suspect(assigned):
     assert test.lines == [1, 2]
 
 
+def test_a_mutant_that_is_slow_in_few_inferences_does_not_stop_the_search(assigned):
+    """One of these feeds term_to_atom/2 its own results, which double in length."""
+    project = "first(L, [N]) :- L = [X|_], shift(X, Y), pair(Y, 0, P), P = _-N.\n"
+    project += "pair(A, B, K-N) :- map_list_to_pairs(term_to_atom, [A,B], Ks), keysort(Ks, [_,K-V]), N is V * V.\n"
+    [test] = assigned(project + "shift(X, Y) :- Y is X + 1.", project + "shift(X, Y) :- Y is X + 2.", "'first/2'").tests
+    assert test.lines[0] == 3
+
+
 def test_a_fault_of_its_own_is_shown_beside_that_of_its_callee(tmp_path):
     callee = changed("posicoes_entre", "min(A,B) + 1, Max is max(A,B)", "A + 1, Max is B")
     own = changed("caminho_livre", "msort([P1,P2], S), msort([A,B], S)", "P1 = A, P2 = B")

@@ -16,7 +16,7 @@ from ..suites.assignment.reference import Case
 from ..suites.assignment.verdicts import is_right
 from ..workspace.sandbox import contained
 
-# Every limit but the last is a count, so that two runs name the same clauses.
+# The limits are counts, so that two runs name the same clauses. Clocks stop only what the counts miss.
 _MOST_MUTANTS, _MOST_MENDERS, _MOST_JUDGED = 8000, 80, 200
 _INFERENCES_PER_ROUND = 10_000_000
 _MOST_SECONDS = 10.0
