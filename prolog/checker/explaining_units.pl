@@ -76,12 +76,21 @@ checked(Code, Options, Goal) :-
         ),
         Check =.. [Test, Actual, Expected],
         Goal = (Collect, Check)
-    ;   convlist(true_option, Options, Checks),
+    ;   convlist(true_option, Options, Nested),
+        flatten(Nested, Conditions),
+        convlist(condition_goal, Conditions, Checks),
         foldl(then_check, Checks, Body, Goal)
     ).
 
-true_option(true(Check), Check) :-
-    Check \== true.
+% After version 9.0, plunit joins the conditions in a list, and keeps the name of a comparison's variable.
+true_option(true(Conditions), Conditions).
+
+condition_goal(Condition, Goal) :-
+    (   Condition = cmp(_, Comparison)
+    ->  Goal = Comparison
+    ;   Condition \== true,
+        Goal = Condition
+    ).
 
 then_check(Check, Body, (Body, !, Check)).
 
