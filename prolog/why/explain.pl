@@ -164,7 +164,7 @@ answer_words(copy(Names, _, _), Words) :-
                 subsumes_term(_ = _, Equation),
                 Equation = (Name = Value),
                 nonvar(Value),
-                term_text(Value, Unbound, ValueText),
+                answer_text(Value, Unbound, ValueText),
                 format(string(Text), '~w = ~w', [Name, ValueText])
             ),
             Texts),

@@ -1,4 +1,4 @@
-:- module(pybridge_why_texts, [goal_text/4, term_text/2, term_text/3, counted/3]).
+:- module(pybridge_why_texts, [goal_text/4, term_text/2, term_text/3, answer_text/3, focus_on/3, counted/3]).
 :- set_module(base(system)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -14,10 +14,34 @@ steps are arg(N), item(N) of a list, and each for all arguments.
 %   Text is Goal as one would type it. Names has Name=Variable.
 
 goal_text(Goal, Names, Focus, Text) :-
+    (   Focus == []
+    ->  Room = 150
+    ;   Room = 200
+    ),
     (   with_goal_left_out(Goal, Shorter),
         \+ '$term_size'(Goal, 30, _)
-    ->  fitting(Shorter, Focus, 110, written_goal(Names), Text)
-    ;   fitting(Goal, Focus, 110, written_goal(Names), Text)
+    ->  fitting(Shorter, Focus, Room, written_goal(Names), Text)
+    ;   fitting(Goal, Focus, Room, written_goal(Names), Text)
+    ).
+
+%!  focus_on(+Part, +Term, -Focus:list) is nondet.
+%
+%   Focus leads to a place in Term that holds Part. The last argument, which is mostly the output, comes first.
+
+focus_on(Part, Term, Focus) :-
+    (   subsumes_term(Part, Term)
+    ->  Focus = []
+    ;   is_list(Term)
+    ->  Focus = [item(Index)|Deeper],
+        nth1(Index, Term, Item),
+        focus_on(Part, Item, Deeper)
+    ;   compound(Term),
+        compound_name_arity(Term, _, Arity),
+        between(1, Arity, FromLast),
+        Index is Arity + 1 - FromLast,
+        Focus = [arg(Index)|Deeper],
+        arg(Index, Term, Argument),
+        focus_on(Part, Argument, Deeper)
     ).
 
 % The goal inside is shown by its own steps, so its room is better spent on the answers.
@@ -38,16 +62,25 @@ term_text(Term, Text) :-
 term_text(Term, Names, Text) :-
     fitting(Term, [], 50, written_term(Names), Text).
 
+%!  answer_text(+Term, +Names:list, -Text:string) is det.
+%
+%   The same, with more room, for the value that the goal was asked for.
+
+answer_text(Term, Names, Text) :-
+    fitting(Term, [], 200, written_term(Names), Text).
+
+% A few whole items say more than the shells of many, so items go before levels do.
 fitting(Term, Focus, Room, Writer, Text) :-
-    member(Width-Depth, [20-10, 9-7, 6-5, 4-4, 3-3, 2-3, 2-2, 1-1]),
+    member(Width-Depth, [20-10, 9-8, 5-8, 3-8, 2-8, 1-8, 1-4, 2-2, 1-1]),
     catch(shortened(Term, Focus, Width, Depth, Short, 400, _), too_many_parts, fail),
     call(Writer, Short, Text),
     string_length(Text, Length),
-    ( Length =< Room ; Width == 1 ),
+    ( Length =< Room ; Depth == 1 ),
     !.
 fitting(_, _, _, _, "...").
 
-% A list keeps Width items, and a term Depth levels. The last two arguments count down the parts.
+% A list keeps Width items, one inside it at least 3, and a term Depth levels.
+% The last two arguments count down the parts.
 shortened(Term, Focus, Width, Depth, Short, Parts0, Parts) :-
     Parts1 is Parts0 - 1,
     (   Parts1 < 0
@@ -96,7 +129,8 @@ items(List, Index, Kept, Depth, Before, Short, Parts0, Parts) :-
         ;   Focus = []
         ),
         Short = [First|Rest],
-        shortened(Item, Focus, Width, Inner, First, Parts0, Parts1),
+        InnerWidth is max(Width, 3),
+        shortened(Item, Focus, InnerWidth, Inner, First, Parts0, Parts1),
         items(Items, Next, Kept, Depth, shown, Rest, Parts1, Parts)
     ;   Index > Centre
     ->  Short = ['...'],

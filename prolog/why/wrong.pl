@@ -5,6 +5,7 @@
 :- use_module(paths).
 :- use_module(reasons).
 :- use_module(sources).
+:- use_module(texts, [focus_on/3]).
 
 /** <module> Where a goal that is true got an answer that is wrong
 */
@@ -28,17 +29,17 @@ wrong_answer(Watch, Replay, Options, Proof, Path, Summary, Ends) :-
         \+ holds(Goal, Part),
         holds(Answer, Part)
     ->  path_to_part(Replay, Proof, Part, Maker),
-        wrong_part(Replay, Options, Maker, Path, Summary, Ends)
+        wrong_part(Replay, Options, Part, Maker, Path, Summary, Ends)
     ).
 
-% Maker is the path to the call that made the wrong part.
-wrong_part(_, Options, Maker, Path, Summary, Ends) :-
+% Maker is the path to the call that made Part.
+wrong_part(_, Options, _, Maker, Path, Summary, Ends) :-
     memberchk(surplus, Options),
     surplus_path(Maker, Path, Rival),
     !,
     choice_ends(Path, Rival, Choice, Ends),
     format(string(Summary), 'The goal is true, but collects an item too many, for which ~w.', [Choice]).
-wrong_part(Replay, _, Maker, Path, Summary, Ends) :-
+wrong_part(Replay, _, _, Maker, Path, Summary, Ends) :-
     last(Maker, Collector),
     arg(3, Collector, collecting),
     node_goal(Collector, findall(_, _, _)),
@@ -50,14 +51,21 @@ wrong_part(Replay, _, Maker, Path, Summary, Ends) :-
     node_text(Failed, [], Text),
     format(string(Start), 'The goal is true, but its answer is wrong: findall/3 finds nothing, because ~w fails', [Text]),
     sentence(Start, Where, Reason, Summary).
-wrong_part(_, _, Path, Path, Summary, [End]) :-
-    giver(Path, Text, End),
-    format(string(Summary), 'The goal is true, but its answer is wrong, and the wrong part comes from ~w.', [Text]).
+wrong_part(_, Options, Part, Path, Path, Summary, [End]) :-
+    last(Path, Maker),
+    node_goal(Maker, Goal),
+    once(( focus_on(Part, Goal, Focus) ; Focus = [] )),
+    giver(Maker, Focus, Text, End),
+    (   memberchk(wrong([Smallest|_]), Options),
+        Smallest == Part
+    ->  Words = 'the wrong part comes from'
+    ;   Words = 'the term that holds the wrong part is put together by'
+    ),
+    format(string(Summary), 'The goal is true, but its answer is wrong, and ~w ~w.', [Words, Text]).
 
-giver(Path, Text, end(Place, Remark)) :-
-    last(Path, Last),
-    node_text(Last, [], Text),
-    node_place(Last, Place),
+giver(Node, Focus, Text, end(Place, Remark)) :-
+    node_text(Node, Focus, Text),
+    node_place(Node, Place),
     format(string(Remark), 'gives ~w', [Text]).
 
 % The user's own clauses add an answer to the one before it, inside a findall/3. It is the answer that the
@@ -85,7 +93,8 @@ surplus_path([Node|Below], [Node|Path], Rival) :-
 %   the fault may be a missing test in the later one, or a missing cut in the earlier one.
 
 choice_ends(Path, Rival, Phrase, [End|Others]) :-
-    giver(Path, Text, End),
+    last(Path, Choice),
+    giver(Choice, [], Text, End),
     node_place(Rival, Place),
     (   End \= end(Place, _),
         is_shown(Place),

@@ -6,7 +6,7 @@ import jinja2
 
 from ..escaping import visible_if_text
 from .explanation import Explanation
-from .text import place
+from .text import place, short_place
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__, "."),
@@ -20,4 +20,5 @@ _TEMPLATES = jinja2.Environment(
 
 
 def as_html(explanation: Explanation, *, whole_page: bool) -> str:
-    return _TEMPLATES.get_template("page.html").render(why=explanation, whole_page=whole_page, place=place)
+    page = _TEMPLATES.get_template("page.html")
+    return page.render(why=explanation, whole_page=whole_page, place=place, short_place=short_place)

@@ -39,6 +39,10 @@ def place(file: str | None, line: int | None) -> str:
     return f"{shown_path(file)}:{line}" if file else ""
 
 
+def short_place(node: Node) -> str:
+    return place(node.file and os.path.basename(node.file), node.line)
+
+
 def shown_path(file: str) -> str:
     return file.removeprefix(os.path.join(os.getcwd(), ""))
 
@@ -80,7 +84,7 @@ def _row(node: Node, level: int, is_folded: bool) -> str:
     """The reason of the call at the end of the path is in the summary."""
     is_end = node.on_path and node.outcome != "true" and not any(child.on_path for child in node.children)
     notes = [
-        place(node.file and os.path.basename(node.file), node.line),
+        short_place(node),
         "" if is_end else node.reason,
         "has more steps" * is_folded,
     ]

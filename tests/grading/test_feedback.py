@@ -146,6 +146,19 @@ def test_a_mutant_that_is_slow_in_few_inferences_does_not_stop_the_search(assign
     assert test.lines[0] == 3
 
 
+def test_a_large_answer_is_cut_round_its_wrong_part(checked):
+    right = [[9 * row + column for column in range(9)] for row in range(9)]
+    project = f"grid({right}).".replace("70", "oops")
+    [test] = checked(project, unit(f"test(g, G == {right}) :- grid(G).")).tests
+    assert "69,oops,71]" in test.why.summary
+
+
+def test_a_call_that_was_given_the_wrong_part_is_not_said_to_have_made_it(checked):
+    project = "tidy(L, R) :- drop(L, K), mark(K, R).\ndrop(L, L).\nmark(L, m(L)).\n"
+    [test] = checked(project, unit("test(a, R == m([a])) :- tidy([a,b], R).")).tests
+    assert test.why.summary.endswith("the term that holds the wrong part is put together by mark([a,b], m([a,b])).")
+
+
 def test_a_fault_of_its_own_is_shown_beside_that_of_its_callee(tmp_path):
     callee = changed("posicoes_entre", "min(A,B) + 1, Max is max(A,B)", "A + 1, Max is B")
     own = changed("caminho_livre", "msort([P1,P2], S), msort([A,B], S)", "P1 = A, P2 = B")

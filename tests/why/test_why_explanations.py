@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from pybridge import Prolog
+from pybridge import Prolog, Term
 
 from support import pysolve
 
@@ -183,6 +183,13 @@ def test_a_big_term_is_cut_round_the_part_that_matters(session):
     assert "4999,x,1] == " in why.tree.goal
     assert "item 5,001 is x on the left, and y on the right" in why.summary
     assert len(why.text()) < 500
+
+
+def test_a_list_of_lists_keeps_whole_items_and_not_the_shells_of_all(session):
+    state = [[Term("ilha", 2, (1, n)), [Term("ilha", 2, (3, n))], []] for n in range(1, 30)]
+    why = session.why("reverse(State, Reversed)", State=state)
+    assert why.summary.startswith("The goal is true, with Reversed = [[ilha(2,(1,29)),[ilha(2,(3,29))],[]],[ilha(2,(1,")
+    assert why.tree.goal.startswith("reverse([[ilha(2,(1,1)),[ilha(2,(3,1))],[]],...], [[ilha(2,(1,29)),")
 
 
 def test_the_text_is_that_which_was_loaded(session, tmp_path):
