@@ -83,8 +83,10 @@ def test_moves_that_wait_for_the_server_in_two_tabs_all_land(join, context, serv
 def test_moves_that_wait_for_the_server_outlast_a_reload(join, page, server):
     player = join(page, server)
     player.paste("hashi", "[[2,0,3],[0,0,0],[0,0,1]]")
-    page.route("**/api/play", lambda _route: None, times=1)
+    held = []
+    page.route("**/api/play", lambda route: held.append(route), times=1)
     player.keys("Shift+ArrowRight", "Shift+ArrowRight")
+    wait_until(lambda: page.title() and held)  # or else a request after the reload would be the one that is held
     for _ in range(2):  # they are made once
         player.reload()
         assert player.entries("hashi") == [[[1, 1], [1, 3], 2]]
