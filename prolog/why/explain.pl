@@ -135,7 +135,7 @@ explained(stopped(Stop), Root, context(Watch, Replay, _), Outcome, Path, Summary
         format(string(Summary), 'The goal ~w, but it does not seem to loop: ~w.', [Words, Phrase])
     ).
 
-% The goal of a bagof/3 may be right to fail, where its caller expects an empty list, as from findall/3.
+% One of Callers is a bagof/3 or setof/3 that found nothing. It then fails, where findall/3 would give [].
 empty_bag(Callers, Name) :-
     member(Node, Callers),
     arg(3, Node, collecting),
@@ -200,7 +200,7 @@ suspect(Node, Clause) :-
     ;   step_clause(Node, Clause)
     ).
 
-% A library's call, such as maplist/3, stands for the clauses that it used.
+% Clause was used by one of Node's last steps. Where a step is a library's, such as maplist/3, we look inside it.
 step_clause(Node, Clause) :-
     node_steps(Node, Steps),
     reverse(Steps, Latest),

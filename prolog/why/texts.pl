@@ -20,9 +20,10 @@ goal_text(Goal, Names, Focus, Text) :-
     ),
     (   with_goal_left_out(Goal, Shorter),
         \+ '$term_size'(Goal, 30, _)
-    ->  fitting(Shorter, Focus, Room, written_goal(Names), Text)
-    ;   fitting(Goal, Focus, Room, written_goal(Names), Text)
-    ).
+    ->  Shown = Shorter
+    ;   Shown = Goal
+    ),
+    fitting(Shown, Focus, Room, written_goal(Names), Text).
 
 %!  focus_on(+Part, +Term, -Focus:list) is nondet.
 %
@@ -64,12 +65,13 @@ term_text(Term, Names, Text) :-
 
 %!  answer_text(+Term, +Names:list, -Text:string) is det.
 %
-%   The same, with more room, for the value that the goal was asked for.
+%   As term_text/3, but Text may be longer, since Term is the answer that the user asked for.
 
 answer_text(Term, Names, Text) :-
     fitting(Term, [], 200, written_term(Names), Text).
 
-% A few whole items say more than the shells of many, so items go before levels do.
+% Text is the fullest form of Term that fits in Room characters. We shorten lists before we cut the depth,
+% because a few whole items are easier to read than many that are only dots.
 fitting(Term, Focus, Room, Writer, Text) :-
     member(Width-Depth, [20-10, 9-8, 5-8, 3-8, 2-8, 1-8, 1-4, 2-2, 1-1]),
     catch(shortened(Term, Focus, Width, Depth, Short, 400, _), too_many_parts, fail),
@@ -79,7 +81,7 @@ fitting(Term, Focus, Room, Writer, Text) :-
     !.
 fitting(_, _, _, _, "...").
 
-% A list keeps Width items, one inside it at least 3, and a term Depth levels.
+% A list keeps Width items, and a list inside another keeps at least 3. A term keeps Depth levels.
 % The last two arguments count down the parts.
 shortened(Term, Focus, Width, Depth, Short, Parts0, Parts) :-
     Parts1 is Parts0 - 1,

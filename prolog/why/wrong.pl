@@ -12,8 +12,8 @@
 
 %!  wrong_answer(+Watch:dict, +Replay:dict, +Options:list, +Proof, -Path, -Summary:string, -Ends:list) is semidet.
 %
-%   Options are those of explanation/2. It fails if they name no part that the goal made. A
-%   part that the goal was given was not made by it, so a larger one is followed.
+%   Options are those of explanation/2. It follows the smallest wrong part that was not already in
+%   the goal's arguments, and fails if there is no such part and the answer is not a further one.
 
 wrong_answer(Watch, Replay, Options, Proof, Path, Summary, Ends) :-
     watch{asked: Goal-_, previous: Previous} :< Watch,
@@ -68,8 +68,8 @@ giver(Node, Focus, Text, end(Place, Remark)) :-
     node_place(Node, Place),
     format(string(Remark), 'gives ~w', [Text]).
 
-% The user's own clauses add an answer to the one before it, inside a findall/3. It is the answer that the
-% path passes through, or a repeated one if the path ends there.
+% A findall/3 on the path collected an answer too many, and Path leads to the user's call that gave it on
+% backtracking. That answer is the next node of the path. If there is none, we look for a repeated answer.
 surplus_path([Node|Below], [Node|Path], Rival) :-
     (   arg(3, Node, collecting),
         node_steps(Node, Steps),

@@ -81,7 +81,7 @@ def test_no_process_outlives_its_test(tmp_path):
 
 
 def test_a_copy_of_the_worker_is_not_taken_for_a_stray_process(tmp_path):
-    """Its loading would be repeated in each new worker."""
+    """Otherwise the worker is ended, and the project has to be loaded again."""
     with Sandbox(5, scratch := Scratch(), set_up_confinement(tmp_path).launcher(scratch, [], [])) as sandbox:
         worker = sandbox.prolog.pid
         with sandbox.fresh():

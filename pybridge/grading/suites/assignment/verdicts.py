@@ -34,10 +34,7 @@ def verdict(
 ) -> Verdict:
     """`text` spells `goal`. `notes` has the notes that go with tolerances."""
     earned: list[Note] = []
-    if judging.judge:
-        complaint, difference = judged(judging.judge, goal, actual.answers), ""
-    else:
-        complaint, difference = _compared(goal, judging, expected.answers, actual.answers, notes, earned)
+    complaint, difference = _compared(goal, judging, expected.answers, actual.answers, notes, earned)
     if complaint:
         whole = not _binds_only_outputs(goal, [*expected.answers[:1], *actual.answers[:1]])
         right, given = (_shown(goal, run.answers, whole) for run in (expected, actual))
@@ -54,8 +51,6 @@ def verdict(
 
 def is_right(goal: Goal, judging: Judging, expected: Run, answers: list[list[Any]]) -> bool:
     """The verdict on answers alone, without the cost of its wording."""
-    if judging.judge:
-        return not judged(judging.judge, goal, answers)
     return not _compared(goal, judging, expected.answers, answers, {}, [])[0]
 
 
@@ -91,6 +86,8 @@ def _compared(
     earned: list[Note],
 ) -> tuple[str | None, str]:
     """A complaint, if there is one, and where the answers differ. Notes are added to `earned`."""
+    if judging.judge:
+        return judged(judging.judge, goal, actual), ""
     if expected and not actual:
         return "the goal fails, and should succeed", ""
     if actual and not expected:
