@@ -19,13 +19,12 @@ from pathlib import Path
 
 import psutil
 
-sys.path.extend(str(Path(__file__).resolve().parent.parent / folder) for folder in ("tests", "tests/grading"))
-
-from check_faults import PLAUSIBLE, SEEN, UNMARKED
+sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 
 from pybridge.courses import BUILT_IN
 
-from check_projects import changed, source, write
+from support.faults import PLAUSIBLE, SEEN, UNMARKED
+from support.projects import changed, source, write
 
 
 def cost(commands):

@@ -13,15 +13,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-sys.path.extend(str(Path(__file__).resolve().parent.parent / folder) for folder in ("tests", "tests/grading"))
-
-from assignment_answers import LISTS, STARS
+sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 
 from pybridge.batch import cores, in_order
 from pybridge.grading.authoring.mutants import mutants
 from pybridge.grading.reports.findings import to_fix
 
-from check_projects import STYLES, graded, source, start, write
+from support.assignment_answers import LISTS, STARS
+from support.projects import STYLES, graded, source, start, write
 
 ROOT = Path(__file__).resolve().parent.parent
 ASSIGNMENTS = {

@@ -19,13 +19,11 @@ from pathlib import Path
 
 import psutil
 
-TESTS = Path(__file__).resolve().parent.parent / "tests"
-sys.path[:0] = [str(TESTS), str(TESTS / "grading")]
+sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 
-from check_faults import PLAUSIBLE, SEEN  # noqa: E402
-from classes import csv_bytes, moodle_zip, read_csv, worksheet_rows  # noqa: E402
-
-from check_projects import changed, source  # noqa: E402
+from support.classes import csv_bytes, moodle_zip, read_csv, worksheet_rows
+from support.faults import PLAUSIBLE, SEEN
+from support.projects import changed, source
 
 
 def write_class(folder, size):

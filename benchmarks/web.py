@@ -9,16 +9,15 @@ import statistics
 import sys
 from pathlib import Path
 
-TESTS = Path(__file__).resolve().parent.parent / "tests"
-sys.path += [str(TESTS), str(TESTS / "web")]
+sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 
-from player import Player  # noqa: E402
-from playwright.sync_api import sync_playwright  # noqa: E402
-from serving import Server  # noqa: E402
+from playwright.sync_api import sync_playwright
 
-from pybridge import generate, solve  # noqa: E402
+from pybridge import generate, solve
 
-from oracles import ORACLES  # noqa: E402
+from oracles import ORACLES
+from support.player import Player
+from support.serving import Server
 
 # A message that is posted during a frame arrives just after that frame has been painted.
 STOPWATCH = """() => {

@@ -67,5 +67,5 @@ jobs:
         env:
           PYTHONUTF8: "1"
         run: >-
-          python -m pytest -q tests/bridge/test_terms.py tests/bridge/test_session.py tests/puzzles/test_course.py
+          python -m pytest -q tests/engine/test_terms.py tests/engine/test_session.py tests/course/test_predicates.py
           tests/formats/test_formats.py tests/formats/test_misreads.py tests/formats/test_published.py

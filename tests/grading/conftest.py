@@ -2,7 +2,7 @@ import pytest
 
 from pybridge import check
 
-from check_projects import write
+from support.projects import write
 
 
 @pytest.fixture

@@ -11,11 +11,11 @@ from urllib.parse import unquote
 
 import pytest
 from bs4 import BeautifulSoup
-from classes import COUNTS, PDF, SOUND, SUITE, csv_bytes, moodle_zip, read_csv, worksheet_rows, write_all
 
 from pybridge import CheckError, mark, report
 
 from support import pysolve
+from support.classes import COUNTS, PDF, SOUND, SUITE, csv_bytes, moodle_zip, read_csv, worksheet_rows, write_all
 
 HIDDEN = "".join(
     f"% Teste {n}\n% Predicado total\n% Cotacao total: 2\n:- total([{n}], T), writeln(T).\n% output: {n}\n"

@@ -4,9 +4,10 @@ import itertools
 import random
 
 import pytest
-from classes import write_all
 
 from pybridge import mark
+
+from support.classes import write_all
 
 # For each predicate: right code, and then code with ever more faults. Each step mends one.
 VERSIONS = {

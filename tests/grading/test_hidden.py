@@ -8,11 +8,11 @@ from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 from bs4 import BeautifulSoup
-from classes import COUNTS, DOUBLE, SOUND, SUITE, csv_bytes, moodle_zip, read_csv, worksheet_rows, write_all
 
 from pybridge import CheckError, check, mark, report
 
 from support import json_lines, pysolve
+from support.classes import COUNTS, DOUBLE, SOUND, SUITE, csv_bytes, moodle_zip, read_csv, worksheet_rows, write_all
 
 needs_confinement = pytest.mark.skipif(sys.platform != "linux", reason="needs bubblewrap")
 MARKER = "zqx"

@@ -10,9 +10,9 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
-from classes import csv_bytes, read_csv, worksheet_rows
 
 from support import json_lines, pysolve
+from support.classes import csv_bytes, read_csv, worksheet_rows
 
 RELEASED = Path(__file__).with_name("released")
 MARK = ("mark", "class", "--suite", "course/tests.pl", "--penalty", "warnings=0.5")

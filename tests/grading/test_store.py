@@ -8,11 +8,11 @@ import subprocess
 import sys
 
 import pytest
-from classes import COUNTS, DOUBLE, SOUND, SUITE, csv_bytes, moodle_zip, read_csv, worksheet_rows, write_all
 
 from pybridge import CheckError, mark
 
 from support import PYSOLVE, pysolve, wait_until
+from support.classes import COUNTS, DOUBLE, SOUND, SUITE, csv_bytes, moodle_zip, read_csv, worksheet_rows, write_all
 
 STUDENTS = {("Ana", 1): {"p.pl": SOUND}, ("Bia", 2): {"p.pl": COUNTS + "spare(Unused)."}, ("Rui", 3): {"p.pl": DOUBLE}}
 MARK = ("mark", "class.zip", "--suite", "course/t.plt", "-o", "out", "--moodle", "w.csv", "--no-confine")

@@ -1,5 +1,6 @@
 import pytest
-from own_programs import MANY
+
+from support.own_programs import MANY
 
 
 @pytest.fixture(scope="session")

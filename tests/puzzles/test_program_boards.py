@@ -3,11 +3,11 @@
 import json
 
 import pytest
-from own_programs import KAKURO, LATIN
 
 from pybridge import PuzzleError, Term, solve, solve_many, verify
 
 from support import json_lines, pysolve
+from support.own_programs import KAKURO, LATIN
 
 # Gives the board as it was read, with 9 in each blank.
 ECHO = "term_variables(Puzzle, Blanks), maplist(=(9), Blanks)"

@@ -11,11 +11,11 @@ import numpy
 import pandas
 import psutil
 import pytest
-from own_programs import KAKURO, LATIN
 
 from pybridge import LoadError, PrologTimeout, PuzzleError, String, Term, count, solutions, solve, solve_many, verify
 
 from oracles import kakuro
+from support.own_programs import KAKURO, LATIN
 
 _ = None
 SOLVED = [[1, 2], [2, 1]]

@@ -1,5 +1,6 @@
 import pytest
-from serving import Server
+
+from support.serving import Server
 
 
 @pytest.fixture(scope="session")
@@ -11,7 +12,7 @@ def server():
 @pytest.fixture
 def join():
     """Opens the page in a browser tab. The test fails if a script on it raises an error."""
-    from player import Player
+    from support.player import Player
 
     players = []
 
@@ -26,7 +27,7 @@ def join():
 @pytest.fixture(scope="module")
 def tab(browser, server):
     """One browser tab serves a whole file of tests, because opening one costs more than most tests do."""
-    from player import Player
+    from support.player import Player
 
     with browser.new_page() as page:
         yield Player(page, server.address)
