@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pybridge import Prolog
+from pybridge.engine.installation import cache_folder
 
 from support import ROOT
 
@@ -41,8 +42,10 @@ def page(browser):
 
 
 @pytest.fixture
-def installed_copy(tmp_path):
+def installed_copy(tmp_path, monkeypatch):
     """A copy of the product that a test may change. Python finds it when started in that folder."""
+    # Its compiled files would otherwise pile up in the user's cache.
+    monkeypatch.setenv("PYSOLVE_CACHE_DIR", str(shutil.copytree(cache_folder(), tmp_path / "copied cache")))
     for folder in ("pybridge", "prolog"):
         shutil.copytree(ROOT / folder, tmp_path / "copy" / folder)
     return tmp_path / "copy"

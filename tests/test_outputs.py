@@ -24,8 +24,7 @@ SUDOKU = "..3.4......1.2..\n"
 def test_an_input_is_not_overwritten(tmp_path, name, arguments):
     (tmp_path / name).write_text(SUDOKU)
     with open(tmp_path / name) as file:
-        stdin = {"stdin": file} if len(arguments) == 1 else {}
-        result = pysolve(*arguments, "-o", name, cwd=tmp_path, **stdin)
+        result = pysolve(*arguments, "-o", name, cwd=tmp_path, input=file.buffer if len(arguments) == 1 else None)
     assert (result.returncode, result.stdout) == (2, "") and f"{name} is an input" in result.stderr
     assert (tmp_path / name).read_text() == SUDOKU
 

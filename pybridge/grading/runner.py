@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from ..engine.errors import PrologError, PrologNotFound
+from ..engine.installation import cache_folder
 from .diagnosis import explaining
 from .options import Course, Options
 from .planning.plan import Plan, make_plan, refuse_all_free
@@ -129,7 +130,7 @@ def confine(options: Options, cleanup: contextlib.ExitStack) -> tuple[Confinemen
     """The confinement of a run, which lasts until `cleanup` is closed, and a warning if it cannot be had."""
     if options.confine is False:
         return None, []
-    _fill_cache()
+    _fill_cache(cache_folder())
     try:
         return set_up_confinement(Path(cleanup.enter_context(tempfile.TemporaryDirectory()))), []
     except PrologNotFound as error:
@@ -144,7 +145,8 @@ def _received(plan: bytes) -> Runner:
     return Runner(pickle.loads(plan))
 
 
-def _fill_cache() -> None:
+@functools.cache
+def _fill_cache(_folder: Path | None) -> None:
     """A confined worker cannot add to the cache, so one that is not confined compiles our own files first."""
     with Sandbox(60) as sandbox:
         sandbox.use(lambda *_: None, "units", "scripts", *AssignmentSuite.modules, *explaining.MODULES)

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import PYSOLVE, json_lines, pysolve
+from support import PYSOLVE, json_lines, pysolve, pysolve_process
 from support.projects import changed, source, write
 
 ONLY = ("--only", "cria_ponte")
@@ -94,7 +94,7 @@ def test_an_infinite_timeout_is_no_limit(tmp_path):
 
 
 def test_without_prolog(tmp_path):
-    result = pysolve("check", write(tmp_path, source()), env={"SWI_HOME_DIR": str(tmp_path)})
+    result = pysolve_process("check", write(tmp_path, source()), env={"SWI_HOME_DIR": str(tmp_path)})
     assert (result.returncode, len(result.stderr.splitlines())) == (3, 1)
 
 

@@ -12,7 +12,7 @@ import pytest
 
 from pybridge import CheckError, mark
 
-from support import PYSOLVE, json_lines, pysolve, wait_until
+from support import PYSOLVE, json_lines, pysolve, pysolve_process, wait_until
 from support.classes import (
     COUNTS,
     DOUBLE,
@@ -256,7 +256,7 @@ def test_a_file_that_is_locked_during_the_run_costs_no_other(tmp_path):
 def test_a_locked_file_is_found_before_any_marking(tmp_path, read_only):
     course(write_all(tmp_path, {"out/marks.csv": "old"}), ana=SOUND)
     arguments = ("class", *TESTS, "--no-confine", "-o", "out", "--json")
-    result = pysolve("mark", *arguments, cwd=tmp_path, preexec_fn=read_only(tmp_path / "out/marks.csv"))
+    result = pysolve_process("mark", *arguments, cwd=tmp_path, preexec_fn=read_only(tmp_path / "out/marks.csv"))
     assert (result.returncode, result.stdout, os.listdir(tmp_path / "out")) == (2, "", ["marks.csv"])
     assert "if it is open in Excel, close it" in result.stderr
 

@@ -7,7 +7,7 @@ import pytest
 import pybridge
 
 from oracles import ORACLES, hashi
-from support import ROOT, Terminal, json_lines, pysolve
+from support import ROOT, Terminal, json_lines, pysolve, pysolve_process
 
 each_kind = pytest.mark.parametrize("kind", ORACLES)
 RUSH = "4 3 2 1 1 2 2 2 4 3 2 1 1 2 2 2"
@@ -123,7 +123,7 @@ def test_rush01(clues):
     + [[bad + RUSH[1:]] for bad in ("x", "0", "5", "01", "٤")],
 )
 def test_rush01_refuses_before_prolog_starts(arguments):
-    result = pysolve("rush01", *arguments, env={"SWI_HOME_DIR": "/"})
+    result = pysolve_process("rush01", *arguments, env={"SWI_HOME_DIR": "/"})
     assert (result.stdout, result.stderr, result.returncode) == ("Error\n", "", 1)
 
 
@@ -177,4 +177,4 @@ def test_doctor_version_and_completion():
     assert "SWI-Prolog  " in pysolve("doctor").stdout and pybridge.__version__ in pysolve("--version").stdout
     for typed, offer in (("pysolve ha", "hashi"), ("pysolve count su", "sudoku"), ("pysolve hashi --st", "--state")):
         env = {"_PYSOLVE_COMPLETE": "bash_complete", "COMP_WORDS": typed, "COMP_CWORD": str(typed.count(" "))}
-        assert pysolve(env=env).stdout == f"plain,{offer}\n"
+        assert pysolve_process(env=env).stdout == f"plain,{offer}\n"

@@ -11,7 +11,7 @@ import pytest
 
 from pybridge.engine.installation import find_installation
 
-from support import PYSOLVE, ROOT, pysolve, python, wait_until
+from support import PYSOLVE, ROOT, pysolve_process, python, wait_until
 
 
 def program(path, script):
@@ -28,7 +28,7 @@ def test_a_prolog_in_an_accented_folder(tmp_path):
     (tmp_path / "report").write_bytes(report.encode())
     program(tmp_path / "bin/swipl", f"cat {shlex.quote(str(tmp_path / 'report'))}")
     env = {"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}", "SWI_HOME_DIR": "", "LIBSWIPL_PATH": ""}
-    result = pysolve("query", "X = 1, current_prolog_flag(home, Home)", env=env)
+    result = pysolve_process("query", "X = 1, current_prolog_flag(home, Home)", env=env)
     assert (result.returncode, result.stderr) == (0, "") and "X = 1" in result.stdout
 
 
@@ -66,7 +66,7 @@ def test_the_macos_bundle_is_found(bundle, tmp_path):
     swipl = tmp_path / "Applications" / bundle / "Contents/MacOS/swipl"
     program(swipl, f'exec {shlex.quote(shutil.which("swipl"))} "$@"')
     env = {"HOME": str(tmp_path), "PATH": str(tmp_path), "SWI_HOME_DIR": "", "LIBSWIPL_PATH": ""}
-    assert pysolve("query", "X = 1", env=env).stdout == "X = 1.\n"
+    assert pysolve_process("query", "X = 1", env=env).stdout == "X = 1.\n"
     script = (
         f"root=/nowhere; . {shlex.quote(str(ROOT / 'scripts/setup.sh'))}; extend_path; has_prolog && command -v swipl"
     )

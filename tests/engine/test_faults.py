@@ -14,7 +14,7 @@ import pytest
 
 from pybridge import PrologExit, solve
 
-from support import PYSOLVE, Terminal, pysolve, python, wait_until
+from support import PYSOLVE, Terminal, pysolve_process, python, wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these look at /proc")
 EMPTY_SUDOKU = "0" * 81
@@ -110,7 +110,7 @@ def test_a_full_disk_for_output():
 
 
 def solves_with_cache(folder, **options):
-    result = pysolve("sudoku", "--json", "..3.4......1.2..", env={"PYSOLVE_CACHE_DIR": str(folder)}, **options)
+    result = pysolve_process("sudoku", "--json", "..3.4......1.2..", env={"PYSOLVE_CACHE_DIR": str(folder)}, **options)
     return (result.returncode, result.stderr, '"solved"' in result.stdout) == (0, "", True)
 
 
@@ -128,10 +128,10 @@ def test_two_first_runs_at_once_and_a_damaged_cache(tmp_path):
         assert solves_with_cache(tmp_path)
 
 
-def test_a_stale_cache(tmp_path, installed_copy):
+def test_a_stale_cache(installed_copy):
     def answer():
         code = "from pybridge import course; print(course.cria_ponte((1, 1), (1, 3)))"
-        return python(code, cwd=installed_copy, env={"PYSOLVE_CACHE_DIR": str(tmp_path / "cache")}).stdout
+        return python(code, cwd=installed_copy).stdout
 
     assert answer() == "ponte((1,1),(1,3))\n"
     source = installed_copy / "prolog/course/projeto.pl"
@@ -162,15 +162,15 @@ def test_odd_paths_in_the_c_locale(tmp_path):
     (folder / "outro.pl").write_text("size(N) :- atom_length('ação', N).\n", encoding="utf-8")
     (folder / "pão.txt").write_text("2 0 2\n")
     env = {"LC_ALL": "C", "PYSOLVE_CACHE_DIR": str(folder / "cache")}
-    assert pysolve("query", "-f", folder / "ação.pl", "size(N), X = 'é'", env=env).stdout == "N = 4, X = é.\n"
-    assert pysolve("hashi", folder / "pão.txt", env=env).stdout == "2═══2\n"
-    assert pysolve("hashi", folder / "pão.txt", env={"PYTHONIOENCODING": "ascii"}).stdout == "2===2\n"
+    assert pysolve_process("query", "-f", folder / "ação.pl", "size(N), X = 'é'", env=env).stdout == "N = 4, X = é.\n"
+    assert pysolve_process("hashi", folder / "pão.txt", env=env).stdout == "2═══2\n"
+    assert pysolve_process("hashi", folder / "pão.txt", env={"PYTHONIOENCODING": "ascii"}).stdout == "2===2\n"
 
 
 def test_the_users_init_file_is_skipped(tmp_path):
     (tmp_path / "swi-prolog").mkdir()
     (tmp_path / "swi-prolog/init.pl").write_text(":- writeln(hello), halt.\n")
-    assert pysolve("query", "true", env={"XDG_CONFIG_HOME": str(tmp_path)}).stdout == "true.\n"
+    assert pysolve_process("query", "true", env={"XDG_CONFIG_HOME": str(tmp_path)}).stdout == "true.\n"
 
 
 @pytest.mark.parametrize(
@@ -180,7 +180,7 @@ def test_the_users_init_file_is_skipped(tmp_path):
 def test_no_usable_prolog(env, words, arguments):
     if "PATH" in env and Path(PYSOLVE).with_name("swipl").exists():
         pytest.skip("a swipl beside Python is found whatever PATH is")
-    result = pysolve(*arguments, env=env)
+    result = pysolve_process(*arguments, env=env)
     assert result.returncode == 3 and words in result.stderr and result.stderr.count("\n") == 1
 
 

@@ -10,7 +10,7 @@ from pybridge.formats.scanner import scan
 from pybridge.puzzles.kind import kind_named
 from pybridge.puzzles.reading import entries
 
-from support import json_lines, pysolve
+from support import json_lines, pysolve, pysolve_process
 
 MEGABYTES = 30
 
@@ -42,7 +42,7 @@ def test_a_huge_input_is_refused_at_its_start(kind, parts, words, monkeypatch):
 def test_thirty_megabytes_of_newlines_fit_in_a_gigabyte(tmp_path):
     (tmp_path / "map").write_text(huge("", "\n"))
     cap = (2**30, 2**30)
-    result = pysolve("towers", tmp_path / "map", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, cap))
+    result = pysolve_process("towers", tmp_path / "map", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, cap))
     assert result.returncode == 2 and "the input is empty" in result.stderr
 
 

@@ -9,7 +9,7 @@ import pytest
 from pybridge import read_puzzles
 
 from oracles import sudoku
-from support import Terminal, pysolve
+from support import Terminal, pysolve, pysolve_process
 
 FULL = sudoku.full_grid(9, random.Random(3))
 START = [[value * ((row * 2 + column) % 3 > 0) for column, value in enumerate(cells)] for row, cells in enumerate(FULL)]
@@ -27,7 +27,8 @@ def file(tmp_path):
 
 
 def play(file, *lines, **options):
-    result = pysolve("play", "sudoku", file, input="".join(line + "\n" for line in lines), **options)
+    run = pysolve_process if options else pysolve
+    result = run("play", "sudoku", file, input="".join(line + "\n" for line in lines), **options)
     assert (result.returncode, result.stderr) == (0, "")
     return result.stdout
 

@@ -14,7 +14,7 @@ from bs4 import BeautifulSoup
 
 from pybridge import CheckError, mark, report
 
-from support import pysolve
+from support import pysolve, pysolve_process
 from support.classes import COUNTS, PDF, SOUND, SUITE, csv_bytes, moodle_zip, read_csv, worksheet_rows, write_all
 
 HIDDEN = "".join(
@@ -87,7 +87,7 @@ def test_a_grade_waits_for_its_manual_marks(out):
         csv_bytes([HEADER, ["Ana", "style", "0", ""], ["João Sá", "style", "", "Hm"]])
     )
     os.remove("class.zip")
-    result = pysolve("report", "out", "--moodle", "w.csv", env={"PATH": "", "SWI_HOME_DIR": "/nowhere"})
+    result = pysolve_process("report", "out", "--moodle", "w.csv", env={"PATH": "", "SWI_HOME_DIR": "/nowhere"})
     assert result.returncode == 0 and "has marks for style: =Rui, João Sá\n" in result.stderr
     assert [row[3] for row in read_csv(out / "moodle.csv")[1:4]] == ["11.11", "", ""]
     assert "not marked yet" in (out / "João Sá.html").read_text(encoding="utf-8")

@@ -5,13 +5,12 @@ import random
 import re
 
 import pytest
-from test_pictures import elements
 
 from pybridge import explain, generate, hint
 from pybridge.game.state import Game, Move
 
 from oracles import ORACLES, skyscrapers, sudoku
-from support import json_lines, pysolve
+from support import elements, json_lines, pysolve
 
 REST = ".7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 TWO_FIVES, FAR_CLASH = "55." + REST, "531" + REST

@@ -4,19 +4,13 @@ import itertools
 import re
 import shutil
 import subprocess
-from xml.etree import ElementTree
 
 import pytest
 
 from pybridge import explain, generate, solve
 
 from oracles import ORACLES, sudoku
-from support import ROOT, json_lines, pysolve
-
-
-def elements(svg, name, **attributes):
-    found = ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}" + name)
-    return [one for one in found if all(one.get(key.replace("_", "-")) == value for key, value in attributes.items())]
+from support import ROOT, elements, json_lines, pysolve
 
 
 def test_givens_are_bold_and_the_rest_is_filled():

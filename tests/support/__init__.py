@@ -9,8 +9,12 @@ import sys
 import textwrap
 import time
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
+from click.testing import CliRunner
+
+from pybridge import cli
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
@@ -24,8 +28,17 @@ def shared(name):
     return SHARED / name
 
 
-def pysolve(*arguments, input=None, env=None, **options):
-    """Run the command as a user would."""
+def pysolve(*arguments, input=None, cwd="."):
+    """Run the command in this process, which saves starting Python and shares the sessions of the solvers."""
+    with pytest.MonkeyPatch.context() as patch, open(os.devnull, "rb") as no_input:
+        patch.chdir(cwd)
+        stdin = no_input if input is None else input
+        result = CliRunner().invoke(cli.pysolve, list(map(str, arguments)), stdin, catch_exceptions=False)
+    return subprocess.CompletedProcess(arguments, result.exit_code, result.stdout, result.stderr)
+
+
+def pysolve_process(*arguments, input=None, env=None, **options):
+    """Run the installed command, for a test of what belongs to a process: its environment, limits or start."""
     if input is None:
         options.setdefault("stdin", subprocess.DEVNULL)
     return subprocess.run(
@@ -41,6 +54,11 @@ def pysolve(*arguments, input=None, env=None, **options):
 
 def json_lines(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def elements(svg, name, **attributes):
+    found = ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}" + name)
+    return [one for one in found if all(one.get(key.replace("_", "-")) == value for key, value in attributes.items())]
 
 
 def python(code, *arguments, env=None, **options):

@@ -3,7 +3,6 @@
 import json
 import subprocess
 
-import check_projects
 import pytest
 
 from pybridge import check
@@ -11,7 +10,7 @@ from pybridge.grading.authoring.mutants import mutants
 from pybridge.grading.reports.findings import findings, summary
 from pybridge.grading.reports.text import full_report
 
-from support import pysolve
+from support import projects, pysolve
 from support.projects import changed, hashi, source, write
 from support.small_suites import DOUBLE, TWO_TESTS, kinds, unit
 
@@ -46,7 +45,7 @@ def assigned(tmp_path):
 
 
 def only_failure(tmp_path, predicate, code):
-    report = check_projects.check(tmp_path, code, hashi(predicate))
+    report = projects.check(tmp_path, code, hashi(predicate))
     return report.groups[0].failure
 
 
@@ -62,7 +61,7 @@ def test_a_helper_whose_head_wants_three_items(tmp_path):
 
 def test_a_helper_that_repeats_its_call(tmp_path):
     code = "posicoes_entre((L,A), (L,B), Ps) :- entre(A, B, Ps).\nentre(A, B, [A1|R]) :- A1 is A + 1, entre(A, B, R).\n"
-    failure = check_projects.check(tmp_path, code, {**hashi("posicoes_entre"), "timeout": 0.5}).tests[0].failure
+    failure = projects.check(tmp_path, code, {**hashi("posicoes_entre"), "timeout": 0.5}).tests[0].failure
     assert (failure.why.outcome, failure.why.lines[0], failure.suspects[0].line) == ("loop", 2, 2)
     assert "repeats itself with the same arguments" in failure.why.summary
 
@@ -163,8 +162,8 @@ def test_a_fault_of_its_own_is_shown_beside_that_of_its_callee(tmp_path):
     callee = changed("posicoes_entre", "min(A,B) + 1, Max is max(A,B)", "A + 1, Max is B")
     own = changed("caminho_livre", "msort([P1,P2], S), msort([A,B], S)", "P1 = A, P2 = B")
     options = hashi("posicoes_entre", "caminho_livre")
-    assert summary(check_projects.check(tmp_path, source(**callee, **own), options)) == "posicoes_entre, caminho_livre"
-    innocent = check_projects.check(tmp_path, source(**callee), options)
+    assert summary(projects.check(tmp_path, source(**callee, **own), options)) == "posicoes_entre, caminho_livre"
+    innocent = projects.check(tmp_path, source(**callee), options)
     assert findings(innocent)["Failures"][1:] == ["caminho_livre: check again once posicoes_entre is right"]
 
 
@@ -285,7 +284,7 @@ def test_one_note_for_each_cause(assigned):
 def test_the_terminals_report_of_a_half_written_project(tmp_path):
     text = "% 1\ncria_ponte(A, B, ponte(A,B)).\nposicoes_entre(A, B, L) :- posicoes_entre(A, B, L, _).\n"
     text += "ilhas_terminadas(_, []) :- fail.\n"
-    report = full_report(check_projects.check(tmp_path, text))
+    report = full_report(projects.check(tmp_path, text))
     assert f"look at   {tmp_path / 'projeto.pl'}:2: cria_ponte(A, B, ponte(A,B))." in report
     assert [report.count(name) for name in ("vizinhas/3", "junta_pontes", "trata_ilhas_terminadas")] == [1, 1, 1]
     assert len([line for line in report.splitlines() if "junta_pontes" in line or "vizinhas/3" in line]) == 1

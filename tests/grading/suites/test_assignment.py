@@ -259,7 +259,8 @@ def test_sound_answers_to_the_examples_get_full_marks(tmp_path, file, answers):
 
 
 def test_the_checker_mentions_no_course():
-    folders = (ROOT / "pybridge.grading", ROOT / "prolog/checker")
+    folders = (ROOT / "pybridge/grading", ROOT / "prolog/checker")
     files = [file for folder in folders for file in folder.rglob("*") if file.suffix in (".py", ".pl", ".html")]
+    assert {file.suffix for file in files} == {".py", ".pl", ".html"}
     words = ("hashi", "ilha", "ponte", "codigo_comum", "puzzles_publicos", "projeto", "escreve")
     assert [file.name for file in files if any(word in file.read_text().lower() for word in words)] == []

@@ -9,7 +9,7 @@ import pytest
 
 from pybridge import CheckError, check
 
-from support import PYSOLVE, json_lines, pysolve
+from support import PYSOLVE, json_lines, pysolve, pysolve_process
 from support.projects import changed, source, write
 from support.small_suites import DOUBLE, TWO_TESTS, kinds, statuses, unit
 
@@ -327,5 +327,5 @@ def test_a_pytest_file_that_cannot_run(checked, text, words):
 def test_a_report_that_cannot_be_written_is_found_before_the_marking(tmp_path, read_only):
     report = write(tmp_path, "old", "out/marks.csv")
     report.chmod(0o444)
-    result = pysolve("check", write(tmp_path, ":- halt."), "--csv", report, preexec_fn=read_only(report.parent))
+    result = pysolve_process("check", write(tmp_path, ":- halt."), "--csv", report, preexec_fn=read_only(report.parent))
     assert (result.returncode, result.stdout, report.read_text()) == (2, "", "old")

@@ -16,7 +16,7 @@ from pybridge.grading.workspace.sandbox import Sandbox
 from pybridge.grading.workspace.scratch import Scratch
 from pybridge.paths import PROLOG
 
-from support import pysolve
+from support import pysolve_process
 from support.projects import write
 
 pytestmark = pytest.mark.skipif(
@@ -104,6 +104,6 @@ def test_a_link_does_not_carry_a_secret_in(tmp_path):
 
 def test_without_bubblewrap(tmp_path):
     (tmp_path / "swipl").symlink_to(Path(shutil.which("swipl")).resolve())
-    result = pysolve("check", write(tmp_path, ""), "--confine", env={"PATH": str(tmp_path)})
+    result = pysolve_process("check", write(tmp_path, ""), "--confine", env={"PATH": str(tmp_path)})
     assert result.returncode == 3
     assert "apt-get install bubblewrap" in result.stderr

@@ -13,7 +13,7 @@ import pytest
 
 from pybridge import check, mark
 
-from support import json_lines, pysolve
+from support import json_lines, pysolve, pysolve_process
 from support.classes import SOUND, SUITE, csv_bytes, moodle_zip, read_csv, tarred, worksheet_rows, write_all
 
 pytestmark = pytest.mark.skipif(
@@ -165,7 +165,9 @@ def test_a_tar_header_that_claims_to_be_huge(tmp_path):
 def test_a_temporary_folder_in_shared_memory(tmp_path):
     write_all(tmp_path, {"course/t.plt": SUITE, "class/ana.pl": SOUND})
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
-        result = pysolve("mark", "class", "--suite", "course/t.plt", "--json", cwd=tmp_path, env={"TMPDIR": folder})
+        result = pysolve_process(
+            "mark", "class", "--suite", "course/t.plt", "--json", cwd=tmp_path, env={"TMPDIR": folder}
+        )
     assert [report["grade"] for report in json_lines(result)] == [3]
 
 
@@ -184,7 +186,7 @@ def test_prolog_whose_libraries_lie_under_another_prefix(tmp_path, through_link)
         linking = ["-Wl,--no-as-needed", needed, f"-Wl,-rpath,{needed.parent}"]
         subprocess.run(["gcc", "-shared", "-o", output, output.with_name("x.c"), *linking], check=True)
     environment = {"SWI_HOME_DIR": str(home), "LIBSWIPL_PATH": str(front)}
-    result = pysolve("mark", "class", "--suite", "course/t.plt", "--json", cwd=tmp_path, env=environment)
+    result = pysolve_process("mark", "class", "--suite", "course/t.plt", "--json", cwd=tmp_path, env=environment)
     assert [report["grade"] for report in json_lines(result)] == [3], result.stderr
 
 
@@ -199,7 +201,7 @@ def programs(tmp_path):
         if bwrap:
             write_all(tmp_path, {"bin/bwrap": f"#!/bin/sh\n{bwrap}\n"})
             (tmp_path / "bin/bwrap").chmod(0o755)
-        return pysolve(*arguments, "--suite", "course/t.plt", cwd=tmp_path, env={"PATH": str(tmp_path / "bin")})
+        return pysolve_process(*arguments, "--suite", "course/t.plt", cwd=tmp_path, env={"PATH": str(tmp_path / "bin")})
 
     return run
 
