@@ -1,3 +1,4 @@
+import collections
 import ctypes
 import os
 import shutil
@@ -8,12 +9,38 @@ from hypothesis import HealthCheck, settings
 from pybridge import Prolog
 from pybridge.engine.installation import cache_folder
 
+import support
 from support import ROOT
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
 
 pytest_plugins = ["pytester"]
+
+# Chromium would otherwise start further processes beside each tab, for parts of its own window.
+UNUSED_FEATURES = "InitialWebUI,SpareRendererForSitePerProcess,WebUIOmniboxAimPopup,WebUIOmniboxPopup"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="also run the slow tests, and all the cases of each sweep")
+
+
+def pytest_configure(config):
+    support.is_full_run = config.getoption("full")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Without --full, leave out the `slow` tests, and all but some of the cases of each `sweep`."""
+    if support.is_full_run:
+        return
+    cases_seen, kept, left_out = collections.Counter(), [], []
+    for item in items:
+        sweep, function = item.get_closest_marker("sweep"), item.nodeid.partition("[")[0]
+        is_passed_over = sweep and cases_seen[function] % sweep.kwargs["every"]
+        cases_seen[function] += 1
+        (left_out if is_passed_over or item.get_closest_marker("slow") else kept).append(item)
+    items[:] = kept
+    config.hook.pytest_deselected(items=left_out)
 
 
 @pytest.fixture
@@ -32,7 +59,7 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=[f"--disable-features={UNUSED_FEATURES}"])
 
 
 @pytest.fixture

@@ -1,10 +1,12 @@
 """An output never replaces one of the command's inputs, or a Prolog program."""
 
+import functools
+
 import pytest
 
 from pybridge.outputs import OverwriteError, refuse_to_overwrite
 
-from support import pysolve
+from support import pysolve, pysolve_process
 
 SUDOKU = "..3.4......1.2..\n"
 
@@ -24,7 +26,8 @@ SUDOKU = "..3.4......1.2..\n"
 def test_an_input_is_not_overwritten(tmp_path, name, arguments):
     (tmp_path / name).write_text(SUDOKU)
     with open(tmp_path / name) as file:
-        result = pysolve(*arguments, "-o", name, cwd=tmp_path, input=file.buffer if len(arguments) == 1 else None)
+        run = functools.partial(pysolve_process, stdin=file) if len(arguments) == 1 else pysolve
+        result = run(*arguments, "-o", name, cwd=tmp_path)
     assert (result.returncode, result.stdout) == (2, "") and f"{name} is an input" in result.stderr
     assert (tmp_path / name).read_text() == SUDOKU
 

@@ -26,7 +26,7 @@ jobs:
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: scripts/lint
       - run: scripts/check-install
-      - run: scripts/test -q
+      - run: scripts/test -q --full
 
   # What a student does, on each system: install the package, solve, query and check.
   systems:

@@ -138,6 +138,7 @@ def test_junit(marked_class):
     assert MARKUP in root.find(".//failure").text
 
 
+@pytest.mark.slow
 @posix_only
 def test_the_page_in_a_browser(marked_class, page):
     requests = []
@@ -154,6 +155,7 @@ def test_the_page_in_a_browser(marked_class, page):
     assert row.is_visible()
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_progress_bar_shows_on_a_terminal(tmp_path):
     path = write(tmp_path, source(":- sleep(2).\n"))

@@ -115,6 +115,7 @@ def test_feedback_shows_no_classmate_and_no_path_of_the_markers(marked):
             assert "href" not in text
 
 
+@pytest.mark.slow
 def test_a_pytest_suites_error_shows_no_path_of_the_markers(tmp_path):
     write_all(
         tmp_path, {"class/a.pl": SOUND, "course/test_it.py": "def test_data(prolog):\n    open(__file__ + '.txt')\n"}
@@ -123,6 +124,7 @@ def test_a_pytest_suites_error_shows_no_path_of_the_markers(tmp_path):
     assert "'test_it.py.txt'" in record.tests[0].message
 
 
+@pytest.mark.slow
 def test_python_gives_the_same_marks_from_the_flat_layout_on_dask(marked, tmp_path):
     distributed = pytest.importorskip("distributed")
     folder, records = marked
@@ -134,6 +136,7 @@ def test_python_gives_the_same_marks_from_the_flat_layout_on_dask(marked, tmp_pa
     assert pickle.loads(pickle.dumps(found[0])).tests[2].status == "failed"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [1200, 360])
 def test_the_pages_in_a_browser(marked, page, width):
     page.set_viewport_size({"width": width, "height": 700})
@@ -219,6 +222,7 @@ def test_a_student_cannot_read_the_class_or_the_results(tmp_path):
         assert grades(records) == {"ana": 3, "eve": grade}
 
 
+@pytest.mark.sweep(every=2)
 @posix_only
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
 def test_stopping_keeps_the_results_so_far(tmp_path, name):

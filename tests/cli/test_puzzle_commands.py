@@ -117,6 +117,7 @@ def test_rush01(clues):
     assert (result.stdout, result.stderr, result.returncode) == ("1 2 3 4\n2 3 4 1\n3 4 1 2\n4 1 2 3\n", "", 0)
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     "arguments",
     [[], [RUSH, RUSH], ["4 3 2"], [""], ["-h"], ["--", RUSH], ["--help", RUSH], ["-a" + RUSH]]

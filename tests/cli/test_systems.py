@@ -61,6 +61,7 @@ def test_a_closed_pipe_on_windows_is_no_error(file, status):
     assert (result.returncode, "Invalid argument" in result.stderr) == (status, bool(status))
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("bundle", ["SWI-Prolog.app", "swipl-win.app"])
 def test_the_macos_bundle_is_found(bundle, tmp_path):
     swipl = tmp_path / "Applications" / bundle / "Contents/MacOS/swipl"
@@ -88,6 +89,7 @@ def slow_check(tmp_path, **options):
     return process, scratch
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_leaves_no_scratch_folder(number, tmp_path):
     process, scratch = slow_check(tmp_path)
@@ -97,6 +99,7 @@ def test_a_signal_leaves_no_scratch_folder(number, tmp_path):
     assert (process.returncode, complaints, list(scratch.iterdir())) == (128 + number, b"", [])
 
 
+@pytest.mark.slow
 def test_nohup_is_respected(tmp_path):
     process, _ = slow_check(tmp_path, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
     process.send_signal(signal.SIGHUP)

@@ -6,7 +6,7 @@ import random
 from pybridge import Term, Var, course
 
 from oracles import course as oracle
-from support import ROOT, shared
+from support import ROOT, how_many, shared
 
 MODEL = ROOT / "prolog/course/projeto.pl"
 
@@ -41,7 +41,7 @@ def calls_along_a_game(rng):
 def test_all_sixteen_agree_with_the_oracle_and_leave_no_choice_point(session):
     session.consult(MODEL)
     names = set()
-    for seed in range(25):
+    for seed in range(how_many(6, 25)):
         for name, *inputs in calls_along_a_game(random.Random(seed)):
             expected = getattr(oracle, name)(*inputs)
             assert getattr(course, name)(*inputs) == expected, (seed, name, inputs)

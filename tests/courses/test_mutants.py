@@ -15,6 +15,7 @@ def test_each_predicate_has_two_further_faults():
     assert all(counts[name] >= 2 for name in SOUND)
 
 
+@pytest.mark.sweep(every=7)
 @pytest.mark.parametrize(
     ("predicate", "old", "new"),
     [pytest.param(*rest, id=f"{rest[0]}: {name}") for name, *rest in SEEN + PLAUSIBLE],
@@ -27,6 +28,7 @@ def test_a_fault_is_blamed_on_its_predicate(tmp_path, predicate, old, new):
     assert not report.passed
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(("kind", "predicate", "old", "new"), UNMARKED)
 def test_an_unmarked_fault_is_a_note_unless_strict(tmp_path, kind, predicate, old, new):
     text = source(**changed(predicate, old, new))
@@ -38,6 +40,7 @@ def test_an_unmarked_fault_is_a_note_unless_strict(tmp_path, kind, predicate, ol
     assert not strict.notes
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("style", STYLES)
 def test_a_sound_project_gets_16_even_when_strict(tmp_path, style):
     report = check(tmp_path, source(**STYLES[style]), strict=True)
@@ -51,6 +54,7 @@ def test_the_reference_gets_16_and_no_remark(tmp_path):
     assert report.notes == report.penalties == []
 
 
+@pytest.mark.slow
 def test_one_fault_fails_five_predicates_and_another_is_kept_apart(tmp_path):
     faults = changed("posicoes_entre", "max(A,B) - 1", "max(A,B) - 2")
     report = check(tmp_path, source(**faults))

@@ -13,6 +13,8 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from pybridge import Prolog, PrologError, PrologExit, PrologTimeout
 
+from support import how_many
+
 PROGRAM = """
 :- dynamic fact/1 as incremental.
 :- table known/1 as incremental, absent/1.
@@ -162,4 +164,4 @@ class Session(RuleBasedStateMachine):
 
 
 TestSession = Session.TestCase
-TestSession.settings = settings(max_examples=int(os.environ.get("EXAMPLES", "4")), stateful_step_count=40)
+TestSession.settings = settings(max_examples=int(os.environ.get("EXAMPLES", how_many(1, 4))), stateful_step_count=40)

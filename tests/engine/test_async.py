@@ -13,6 +13,8 @@ import pytest
 
 from pybridge import AsyncProlog, ConversionError, Prolog, PrologError, PrologTimeout, Term
 
+from support import how_many
+
 
 def with_session(test):
     """Run an async test in a session, which must leave no process and no thread."""
@@ -69,7 +71,7 @@ async def test_cancelling_stops_the_goal_and_keeps_the_facts(prolog):
     await prolog.register("echo/2", echo)
     await prolog.register("count/1", itertools.count)
     await prolog.register("hang/0", asyncio.Event().wait, output=False)
-    chance, rounds = random.Random(1), int(os.environ.get("CANCELLATIONS", "100"))
+    chance, rounds = random.Random(1), int(os.environ.get("CANCELLATIONS", how_many(30, 100)))
     goals = ["repeat, fail", "sleep(99)", "repeat, echo(1, _), fail", "count(_), fail", "hang"]
     for number in range(rounds):
         await prolog.assertz("fact(N)", N=number)

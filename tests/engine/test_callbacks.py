@@ -11,6 +11,8 @@ import pytest
 
 from pybridge import ConversionError, LoadError, PrologError, PrologExit, PrologTimeout, Term
 
+from support import how_many
+
 CRASH = "catch(halt, _, halt)"
 
 
@@ -88,7 +90,7 @@ def test_prologs_own_limits_round_a_callback(session, goal, outcome, loop):
     session.register("count/2", counter(log))
     session.register("nested/1", lambda: session.call("echo", 1))
     session.assertz("kept")
-    for number in range(1, int(os.environ.get("LIMITS", "150"))):
+    for number in range(1, int(os.environ.get("LIMITS", how_many(50, 150)))):
         limited = goal.format(seconds=0.0001 * (number % 30 + 1), number=number % 300 + 1, loop=loop)
         assert session.once(limited) == {"R": outcome}
     assert session.holds("kept") and log.count(1) == log.count("closed")

@@ -341,6 +341,7 @@ def test_a_value_that_doubles_is_refused_before_it_fills_memory():
     assert python(code).stdout.startswith("True the inputs are too large")
 
 
+@pytest.mark.slow
 def test_sizes_near_the_stack_limit():
     with Prolog(stack_limit=16 * 2**20) as prolog:
         assert len(prolog.once("findall(_N-_N, between(1, 100000, _N), L)")["L"]) == 100_000

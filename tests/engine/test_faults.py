@@ -75,6 +75,7 @@ except KeyboardInterrupt: print(prolog.holds("kept"))"""
         assert program.communicate(timeout=30) == ("True\n", "")
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_ctrl_c_in_a_batch(tmp_path, jobs):
     (tmp_path / "many.txt").write_text((EMPTY_SUDOKU + "\n") * 100_000)
@@ -114,6 +115,7 @@ def solves_with_cache(folder, **options):
     return (result.returncode, result.stderr, '"solved"' in result.stdout) == (0, "", True)
 
 
+@pytest.mark.slow
 def test_two_first_runs_at_once_and_a_damaged_cache(tmp_path):
     with ThreadPoolExecutor(2) as threads:
         assert all(threads.map(solves_with_cache, [tmp_path] * 2))
@@ -149,6 +151,7 @@ def test_autoloading_in_a_transaction_does_not_spoil_the_cache(tmp_path):
     assert not list(tmp_path.glob("heaps*"))
 
 
+@pytest.mark.slow
 def test_a_cache_that_cannot_be_written(tmp_path, read_only, full_disk):
     assert solves_with_cache("/dev/null/cache")
     assert solves_with_cache(tmp_path, preexec_fn=full_disk)
@@ -212,6 +215,7 @@ def test_from_threads_and_asyncio(session):
     assert asyncio.run(gather()) == [(n * (n + 1) // 2, n % 2 + 1) for n in range(40)]
 
 
+@pytest.mark.slow
 def test_hundreds_of_sessions_leave_nothing_behind():
     code = """
         import os
@@ -229,6 +233,7 @@ def test_hundreds_of_sessions_leave_nothing_behind():
     assert python(code).stdout == "True ''\n"
 
 
+@pytest.mark.slow
 def test_memory_stays_flat(session):
     def resident_pages():
         for _ in range(1500):

@@ -12,7 +12,7 @@ import pytest
 
 from pybridge import PrologError, PrologExit, PrologTimeout, Term
 
-from support import python
+from support import how_many, python
 
 
 def kill(session):
@@ -65,10 +65,11 @@ def test_spare_interrupts_do_not_reach_later_calls(session):
 def test_ctrl_c_at_random_moments():
     """INTERRUPTS=2000 makes this the long form."""
     program = (Path(__file__).parent / "interrupted.py").read_text()
-    result = python(program, os.environ.get("INTERRUPTS", "300"))
+    result = python(program, os.environ.get("INTERRUPTS", how_many(100, 300)))
     assert (result.stdout, result.stderr) == ("nothing was lost\n", "")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
 def test_ctrl_c_says_when_it_costs_the_worker(session):
     session.register(

@@ -12,6 +12,8 @@ from pybridge.engine.decoder import decode
 from pybridge.engine.forking import ForkingProlog
 from pybridge.engine.printing import as_prolog, as_python
 
+from support import how_many
+
 TERMS = """
 deep(Shape, Term) :- length(Levels, 5000), foldl(wrap(Shape), Levels, a, Term).
 wrap(list, _, Inner, [Inner]).
@@ -53,6 +55,7 @@ def test_odd_terms_are_printed(prolog):
         assert prolog.once("term_string(_Read, Text), _Read =:= Number", Text=String(as_prolog(number)), Number=number)
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("reply", FORGED)
 def test_a_reply_of_the_wrong_shape(prolog, reply):
     for index in range(5):
@@ -94,7 +97,7 @@ def test_a_reply_that_would_take_too_much(prolog):
     assert prolog.once("X = 1") == {"X": 1}
 
 
-@settings(max_examples=1000)
+@settings(max_examples=how_many(300, 1000))
 @given(st.lists(st.integers(-20, 70) | st.just([]), max_size=6), st.text("a1 '\ud800", max_size=8))
 def test_any_tokens(tokens, text):
     with contextlib.suppress(PrologError):

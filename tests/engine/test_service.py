@@ -52,6 +52,7 @@ def is_prime(number):
     return number > 1 and all(number % divisor for divisor in range(2, math.isqrt(number) + 1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("server", SERVERS)
 def test_a_thousand_requests_at_once_after_some_that_are_cancelled(server, tmp_path):
     pytest.importorskip("uvicorn_worker" if server == "gunicorn" else "uvicorn")
@@ -74,6 +75,7 @@ def test_a_thousand_requests_at_once_after_some_that_are_cancelled(server, tmp_p
         assert status == 200 and math.prod(answer["Factors"]) == number and all(map(is_prime, answer["Factors"]))
 
 
+@pytest.mark.slow
 def test_a_request_that_runs_out_of_time(tmp_path):
     with serving("uvicorn", tmp_path, limit=1) as port:
         assert asyncio.run(get(port, LARGE_PRIME)) == (504, {"error": "the time limit of 1 s ran out"})

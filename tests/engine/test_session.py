@@ -135,6 +135,7 @@ def test_a_text_nested_too_deep_for_the_reader(session):
     assert session.once("kept")
 
 
+@pytest.mark.slow
 def test_sizes_are_refused_by_the_limit_that_they_pass():
     with Prolog(stack_limit=16 * 2**20) as prolog:
         prolog.consult(text="s(0, z) :- !.\ns(N, s(X)) :- M is N - 1, s(M, X).")

@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from pybridge import ConversionError, Prolog, PrologError, String, Term, Var
 from pybridge.engine.printing import as_prolog
 
+from support import how_many
+
 OPERATORS = ["-", "+", "*", "=", ":-", ":", "^", "is", "mod", ";", "\\+", "dynamic", "{}", "|", "[]", ".", "$VAR"]
 names = st.text(max_size=6) | st.sampled_from(OPERATORS)
 ground = (
@@ -40,7 +42,7 @@ def shared_session():
         yield prolog
 
 
-@settings(max_examples=500)
+@settings(max_examples=how_many(150, 500))
 @given(st.recursive(ground | st.sampled_from("XYZ").map(Var), containers, max_leaves=12))
 def test_any_term_comes_back_as_it_went(shared_session, value):
     back = shared_session.once("In = Out", In=value)["Out"]
@@ -49,7 +51,7 @@ def test_any_term_comes_back_as_it_went(shared_session, value):
     assert pickle.loads(pickle.dumps(back)) == value
 
 
-@settings(max_examples=500)
+@settings(max_examples=how_many(100, 500))
 @given(st.recursive(ground, containers, max_leaves=12))
 def test_prolog_reads_what_a_term_prints(shared_session, value):
     assert shared_session.once("term_string(_Read, Text), _Read == Value", Text=String(as_prolog(value)), Value=value)
@@ -136,6 +138,7 @@ def nested(depth):
     return term
 
 
+@pytest.mark.slow
 def test_deep_terms(shared_session):
     deep = nested(30_000)
     assert shared_session.call("=", deep) == deep == copy.deepcopy(deep)
@@ -175,7 +178,7 @@ def test_any_goal_text_gives_an_answer_or_an_error(shared_session, text):
     assert shared_session.once("X = 1") == {"X": 1}
 
 
-@settings(max_examples=300)
+@settings(max_examples=how_many(100, 300))
 @given(st.lists(st.recursive(ground | st.booleans(), containers, max_leaves=6), max_size=6))
 def test_terms_sort_as_in_prolog(shared_session, values):
     terms = [Term("t", value) for value in values]

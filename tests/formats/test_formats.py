@@ -14,7 +14,7 @@ from pybridge.puzzles.kind import kind_named
 from pybridge.puzzles.reading import entries
 
 from oracles import ORACLES, skyscrapers, sudoku
-from support import ROOT
+from support import ROOT, how_many
 
 SAMPLES = {kind: list(next(read_puzzles(kind, ROOT / f"puzzles_publicos/{kind}.txt"))) for kind in ORACLES}
 SUDOKU = SAMPLES["sudoku"]
@@ -272,7 +272,7 @@ FRAGMENTS = [
 ]
 
 
-@settings(max_examples=400)
+@settings(max_examples=how_many(150, 400))
 @given(
     st.sampled_from(list(ORACLES)),
     st.sampled_from(list(VARIATIONS)),

@@ -39,6 +39,7 @@ def test_a_huge_input_is_refused_at_its_start(kind, parts, words, monkeypatch):
     assert len(steps) < 10_000
 
 
+@pytest.mark.slow
 def test_thirty_megabytes_of_newlines_fit_in_a_gigabyte(tmp_path):
     (tmp_path / "map").write_text(huge("", "\n"))
     cap = (2**30, 2**30)

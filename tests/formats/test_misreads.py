@@ -11,7 +11,7 @@ from pybridge.puzzles.kind import kind_named
 from pybridge.puzzles.reading import entries
 
 from oracles import ORACLES, skyscrapers, sudoku
-from support import ROOT, pysolve
+from support import ROOT, how_many, pysolve
 
 SAMPLES = {kind: list(next(read_puzzles(kind, ROOT / f"puzzles_publicos/{kind}.txt"))) for kind in ORACLES}
 HASHI = [[2, 0, 3], [0, 0, 0], [0, 0, 1]]
@@ -262,7 +262,7 @@ def differences(puzzle, other):
 )
 def test_one_damaged_cell_never_gives_a_smaller_or_shifted_grid(kind, layout):
     rng = random.Random(f"{kind} {layout}")
-    cases = [case for _ in range(12) for case in damaged_texts(kind, layout, rng)]
+    cases = [case for _ in range(how_many(4, 12)) for case in damaged_texts(kind, layout, rng)]
     assert len(cases) > 10
     for puzzle, text in cases:
         read = list(entries(kind_named(kind), text, {}))

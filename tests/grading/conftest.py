@@ -2,6 +2,7 @@ import pytest
 
 from pybridge import check
 
+from support import default_options
 from support.projects import write
 
 
@@ -14,6 +15,6 @@ def checked(tmp_path):
             for file, text in dict(files).items():
                 write(tmp_path / folder, text, file)
         path = tmp_path / "course/suite" if suite is None else write(tmp_path / "course/suite", suite, name)
-        return check(write(tmp_path / "student", project, "mine.pl"), suite=path, **options)
+        return check(write(tmp_path / "student", project, "mine.pl"), suite=path, **default_options() | options)
 
     return run

@@ -180,6 +180,7 @@ def test_mark_refuses_a_bad_row_too_and_report_a_folder_of_the_users(out):
     assert (result.returncode, "not a folder of marks" in result.stderr, os.listdir("public")) == (2, True, ["t.plt"])
 
 
+@pytest.mark.slow
 def test_no_row_is_lost_when_a_namesake_hands_in_late(out, caplog):
     adjusted(out, ROWS, encoding="cp1252", delimiter=";")
     late = STUDENTS | {("Ana", 4): {"p.pl": COUNTS}, ("学生", 5): {"p.pl": SOUND}}

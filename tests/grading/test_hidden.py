@@ -92,6 +92,7 @@ def for_students(folder):
     return {name: name + text for name, text in texts.items() if name != "index.html"}
 
 
+@pytest.mark.sweep(every=4)
 @needs_confinement
 @pytest.mark.parametrize(
     ("kind", "visible"),
@@ -214,6 +215,7 @@ def test_two_assignments_keep_their_own_modules(course):
     assert [test.status for test in found.tests] == ["passed", "failed"]
 
 
+@pytest.mark.slow
 def test_both_sets_can_be_sent_to_another_process(course):
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
         assert [one.score for one in mark("class", executor=executor, **BOTH)] == [4, 2]
@@ -241,6 +243,7 @@ def test_the_teachers_faults(course, options, files, words):
         mark("class", **BOTH | options)
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     ("options", "files"),
     [

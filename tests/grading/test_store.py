@@ -83,6 +83,7 @@ def test_one_students_limits_may_differ_and_the_teachers_page_says_so(term):
     assert "--timeout" not in (term / "out/Bia.html").read_text()
 
 
+@pytest.mark.sweep(every=4)
 @pytest.mark.parametrize("options", [{}, {"student": "Rui"}])
 @pytest.mark.parametrize("name", ["marks", "moodle"])
 def test_a_sheet_that_was_edited_is_kept(term, caplog, name, options):
@@ -96,6 +97,7 @@ def test_a_sheet_that_was_edited_is_kept(term, caplog, name, options):
         assert f"{name}-{copy}.csv" in caplog.text
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
 def test_a_second_run_that_is_stopped_keeps_both_sets_of_results_apart(term, name):
@@ -139,6 +141,7 @@ list(mark("class.zip", suite="course/t.plt", output="out", moodle="w.csv", confi
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("seed", range(6))
 def test_a_run_that_is_killed_leaves_a_folder_that_opens(term, seed):

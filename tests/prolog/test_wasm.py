@@ -50,6 +50,7 @@ def term(kind, puzzle):
     return json.dumps(puzzle)
 
 
+@pytest.mark.slow
 def test_the_solvers_agree_with_the_oracles(wasm):
     rng = random.Random(0)
     small = [(kind, oracle.random_puzzle(rng)) for kind, oracle in ORACLES.items() for _ in range(15)]

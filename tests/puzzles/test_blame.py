@@ -10,7 +10,7 @@ from pybridge import explain, generate, hint
 from pybridge.game.state import Game, Move
 
 from oracles import ORACLES, skyscrapers, sudoku
-from support import elements, json_lines, pysolve
+from support import elements, how_many, json_lines, pysolve
 
 REST = ".7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 TWO_FIVES, FAR_CLASH = "55." + REST, "531" + REST
@@ -23,9 +23,9 @@ def test_two_fives_in_a_row_are_the_conflict():
     assert proof.reason == "box 1 repeats 5, at (1,1) and (1,2)"
 
 
-def test_on_100_sudoku_with_a_repeated_digit_the_conflict_is_two_clues_that_clash():
+def test_on_sudoku_with_a_repeated_digit_the_conflict_is_two_clues_that_clash():
     units = [[(row + 1, column + 1) for row, column in unit] for unit in sudoku.units(9)]
-    for seed in range(100):
+    for seed in range(how_many(25, 100)):
         rng = random.Random(seed)
         share = rng.uniform(0.28, 0.6)
         rows = [[value * (rng.random() < share) for value in row] for row in sudoku.full_grid(9, rng)]

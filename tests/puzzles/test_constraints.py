@@ -10,7 +10,7 @@ import pytest
 from pybridge import LoadError, PrologTimeout, PuzzleError, count, solutions, solve, solve_many, verify
 
 from oracles import ORACLES, hashi, sudoku, towers
-from support import ROOT, json_lines, pysolve
+from support import ROOT, how_many, json_lines, pysolve
 
 EMPTY = "." * 16
 
@@ -43,7 +43,7 @@ def test_both_models_find_the_oracles_solutions(extra):
     source = extra and ON_THREE_UNKNOWNS.format(extra)
     kept = dropped = 0
     for kind, oracle in ORACLES.items():
-        for seed in range(12 if extra else 30):
+        for seed in range(how_many(6, 12) if extra else how_many(15, 30)):
             puzzle = oracle.random_puzzle(random.Random(f"{extra} {seed}"))
             if count(kind, puzzle, limit=30) == 30:
                 continue

@@ -8,7 +8,7 @@ import pytest
 from pybridge import explain, generate
 
 from oracles import ORACLES
-from support import ROOT, pysolve
+from support import ROOT, how_many, pysolve
 
 each_kind = pytest.mark.parametrize("kind", ORACLES)
 
@@ -46,7 +46,7 @@ def check_conflict(kind, puzzle):
 @each_kind
 def test_steps_are_sound_and_conflicts_minimal(kind):
     rules, conflicts = set(), []
-    for seed in range(200):
+    for seed in range(how_many(50, 200)):
         puzzle = ORACLES[kind].random_puzzle(random.Random(seed))
         if answers := list(ORACLES[kind].all_solutions(puzzle)):
             rules |= check_steps(kind, puzzle, answers)

@@ -42,11 +42,13 @@ def test_new_puzzles_are_unique_and_as_hard_as_asked(kind):
         assert solve(kind, puzzle.text()) == answer and "guess" not in rules and level_of(rules) == difficulty
 
 
+@pytest.mark.slow
 def test_a_small_sudoku_can_still_be_hard():
     puzzle = list(generate("sudoku", 6, difficulty="hard", seed=3))
     assert level_of(check_steps("sudoku", puzzle, [only_solution("sudoku", puzzle)])) == "hard"
 
 
+@pytest.mark.slow
 def test_a_small_hashi_is_found_even_if_it_takes_thousands_of_drafts(session):
     session.consult(ROOT / "prolog/core/generate.pl")
     puzzle = session.call("new_puzzle", "hashi", 5, "hard", 2, timeout=120)

@@ -4,14 +4,16 @@ import os
 import random
 from collections import Counter
 
+import pytest
+
 from pybridge import explain, generate, read_puzzles
 from pybridge.game.state import Game, Move
 from pybridge.web.hints import hint_view
 
 from oracles import hashi, hashi_hints
-from support import shared
+from support import how_many, shared
 
-PUZZLES = int(os.environ.get("HASHI_HINTS", "6"))
+PUZZLES = int(os.environ.get("HASHI_HINTS", how_many(3, 6)))
 
 
 def play_to_the_end(game):
@@ -39,6 +41,7 @@ def test_hints_on_generated_puzzles():
     assert {"capacity", "isolation", "contradiction"} <= used.keys()
 
 
+@pytest.mark.slow
 def test_hints_on_published_puzzles():
     puzzles = list(read_puzzles("hashi", shared("corpora/hashi_published.txt")))
     used = sum((play_to_the_end(Game.open("hashi", puzzle)) for puzzle in puzzles[:PUZZLES]), Counter())

@@ -41,6 +41,7 @@ def solved():
     return [(grid, sorted(list(hashi.values(grid, s).values()) for s in hashi.all_solutions(grid))) for grid in grids]
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("strategy", [Term("restarts", 1), Term("restarts", 1, 1)], ids=str)
 def test_restarts_neither_lose_nor_repeat_a_solution(solver, solved, strategy):
     """With a budget of one failure, the search restarts many times between these solutions."""
@@ -112,6 +113,7 @@ def test_no_path_leads_through_a_leaf(solver):
     assert dict(zip(hashi.pairs(grid), masks))[(2, 2), (2, 3)] == 0b110
 
 
+@pytest.mark.slow
 def test_published_instances_need_little_search(solver):
     grids = [list(next(read_puzzles("hashi", file))) for file in sorted(shared("corpora/hashi_coelho").iterdir())]
     goal = "statistics(inferences, Before), puzzle_count(hashi, Grid, 1, 1), statistics(inferences, After)"

@@ -52,6 +52,7 @@ def test_a_missing_predicate_is_named(with_futoshiki, session):
         session.call("puzzle_solution", "futoshiki", [[0]])
 
 
+@pytest.mark.slow
 def test_a_prolog_error_is_not_a_timeout(installed_copy):
     file = installed_copy / "prolog/hashi/solver.pl"
     file.write_text(re.sub(r"^branch\(.*:-", r"\g<0> nosuch(1),", file.read_text(), flags=re.MULTILINE))
@@ -75,6 +76,7 @@ def test_the_default_runs_through_clpfd(session, kind):
     assert runs[0] == 0 < runs[1]
 
 
+@pytest.mark.slow
 def test_plain_skyscrapers_of_7_by_7_take_few_inferences(session):
     """Ten million inferences take about a second."""
     session.consult(ROOT / "prolog/core/puzzles.pl")

@@ -13,7 +13,7 @@ from pybridge import PrologTimeout, PuzzleError, count, read_puzzles, solutions,
 from pybridge.puzzles.kind import kind_named
 
 from oracles import ORACLES, skyscrapers, sudoku, towers
-from support import ROOT, shared
+from support import ROOT, how_many, shared
 
 each_kind = pytest.mark.parametrize("kind", ORACLES)
 
@@ -25,7 +25,7 @@ def random_puzzles(kind, number):
 @each_kind
 def test_solutions_are_those_of_brute_force(kind):
     outcomes = set()
-    for puzzle in random_puzzles(kind, 250):
+    for puzzle in random_puzzles(kind, how_many(80, 250)):
         expected = sorted(ORACLES[kind].all_solutions(puzzle))
         assert sorted(solutions(kind, puzzle)) == expected, puzzle
         assert (count(kind, puzzle), count(kind, puzzle, limit=2)) == (len(expected), min(2, len(expected)))
@@ -252,6 +252,7 @@ CORPORA = [
 ]
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("name", CORPORA)
 def test_corpora(name):
     kind, path = name.split("_")[0], shared(f"corpora/{name}")
@@ -299,6 +300,7 @@ def test_solve_many_with_a_bad_puzzle():
         list(solve_many("hashi", [[[1, 1]], [[9, 1]]]))
 
 
+@pytest.mark.slow
 def test_solve_many_on_other_executors():
     puzzles = random_puzzles("sudoku", 20)
     expected = [solve("sudoku", puzzle) for puzzle in puzzles]

@@ -36,6 +36,7 @@ def test_files_from_the_command(tmp_path):
     assert pysolve("hashi", "-o", tmp_path / "x.png").returncode == 2
 
 
+@pytest.mark.sweep(every=4)
 @pytest.mark.parametrize("kind", ORACLES)
 def test_the_page_steps_both_ways(page, tmp_path, kind):
     sample = ROOT / f"puzzles_publicos/{kind}.txt"
@@ -72,6 +73,7 @@ READ_THE_PAGE = """() => {
 }"""
 
 
+@pytest.mark.slow
 def test_the_page_of_a_hard_sudoku_agrees_with_each_sentence(page):
     text = "1....7.9..3..2...8..96..5....53..9...1..8...26....4...3......1..4......7..7...3.."
     found = explain("sudoku", text)
@@ -100,6 +102,7 @@ def test_the_page_of_a_hard_sudoku_agrees_with_each_sentence(page):
     assert any(step.links for step in found.steps)
 
 
+@pytest.mark.slow
 def test_a_link_of_a_chain_shows_the_board_at_that_point(page):
     found = explain(
         "sudoku", "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..", limit=3
@@ -123,6 +126,7 @@ def printed_sheets(page, path, **paper):
     return text.split("\f")[:-1]
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("kind, size, number", [("sudoku", "9", 7), ("sudoku", "16", 2), ("hashi", "30x6", 7)])
 def test_a_booklet_prints_with_no_grid_cut_and_no_empty_sheet(page, tmp_path, kind, size, number):
     booklet = tmp_path / "booklet.html"
@@ -152,6 +156,7 @@ def test_a_booklet_states_its_rule_with_the_real_numbers(tmp_path, kind, size):
     assert f" 1 to {size} once" in (tmp_path / "booklet.html").read_text()
 
 
+@pytest.mark.slow
 def test_two_large_sudoku_and_their_solutions_take_three_sheets_of_landscape_paper(page, tmp_path):
     pysolve("generate", "sudoku", "--size", 16, "--number", 2, "--difficulty", "easy", "-o", tmp_path / "booklet.html")
     page.goto((tmp_path / "booklet.html").as_uri())

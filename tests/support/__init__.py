@@ -19,6 +19,17 @@ from pybridge import cli
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 PYSOLVE = str(Path(sys.executable).with_name("pysolve"))
+is_full_run = False  # conftest.py sets this before any test file is imported
+
+
+def how_many(quick, full):
+    """The number of rounds of a seeded test, which is larger with --full."""
+    return full if is_full_run else quick
+
+
+def default_options():
+    """For tests of marks, which confinement does not change. It takes time, so they have it only with --full."""
+    return {} if is_full_run else {"confine": False}
 
 
 def shared(name):

@@ -78,6 +78,7 @@ def missed(name):
     return ", ".join(str(at) for at, line in enumerate(FILES[name].splitlines(), 1) if line.endswith("% missed"))
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("workers", ["0", "2"])
 def test_each_file_has_its_share_and_its_missed_lines(pytester, run, workers):
     for name, text in FILES.items():
@@ -94,6 +95,7 @@ def test_each_file_has_its_share_and_its_missed_lines(pytester, run, workers):
     }
 
 
+@pytest.mark.slow
 def test_time_limits_make_room_for_the_counting(pytester, run):
     pytester.makepyfile("""
         def test_busy(prolog):
@@ -103,6 +105,7 @@ def test_time_limits_make_room_for_the_counting(pytester, run):
     run("--prolog-cov").assert_outcomes(passed=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [[], ["--prolog-file=p.pl"]])
 def test_a_plunit_file(pytester, run, options):
     write(pytester.path, "p(1).\np(2).\np(3).\n", "p.pl")
@@ -112,6 +115,7 @@ def test_a_plunit_file(pytester, run, options):
     assert coverage(result) == {"p.pl": "66% 2"}
 
 
+@pytest.mark.slow
 def test_an_assignment(pytester, run):
     write(pytester.path, source(":- [codigo_comum].\nunused.\n"))
     result = run("--prolog-cov", "--prolog-assignment=hashi", "--prolog-file=projeto.pl", "-k", "junta_pontes")

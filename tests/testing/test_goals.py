@@ -11,6 +11,7 @@ def goals_in(result):
     return [section.splitlines() for section in sections]
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("workers", ["0", "1"])
 def test_a_report_ends_with_the_last_goals(pytester, run, workers):
     pytester.makepyfile("""
@@ -61,6 +62,7 @@ def test_a_report_ends_with_the_last_goals(pytester, run, workers):
     result.stdout.no_fnmatch_line("*/testing/goals.py:*")
 
 
+@pytest.mark.slow
 def test_closing_a_watched_query_cuts_its_goal_at_once(pytester, run):
     pytester.makepyfile("""
         def test_close(prolog, capsys):

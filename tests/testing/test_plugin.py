@@ -29,6 +29,7 @@ def test_it_is_inert_until_used(pytester, run):
     run().assert_outcomes(passed=1)
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("workers", ["0", "2"])
 def test_each_test_has_a_clean_database(pytester, run, workers):
     write(pytester.path, "mae(eva, ana).", "sub/maes.pl")
@@ -113,6 +114,7 @@ def test_the_report_speaks_prolog(pytester, run):
     result.stdout.no_fnmatch_line("*During handling*")
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("arguments", [["familia.plt"], ["--prolog-plunit", "-n", "2"]])
 def test_plunit_files_are_collected_on_request(pytester, run, arguments):
     write(pytester.path, UNITS, "familia.plt")
@@ -121,6 +123,7 @@ def test_plunit_files_are_collected_on_request(pytester, run, arguments):
     result.stdout.fnmatch_lines(["expected  eva", "FAILED familia.plt::familia:errado*"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [[], ["--prolog-file=price.pl"]])
 def test_a_plunit_file_that_loads_from_its_main_goal(pytester, run, options):
     write(pytester.path, "rate(3).", "rates.pl")
@@ -137,6 +140,7 @@ def test_a_plunit_file_without_tests_is_an_error(pytester, run):
     result.stdout.fnmatch_lines(["*vazio.plt: no tests found*"])
 
 
+@pytest.mark.slow
 def test_the_courses_tests_run_on_a_file_anywhere(run, tmp_path):
     second_answer = changed("cria_ponte", "[A,B]).", "[A,B]) ; A = P2, B = P1.")
     path = write(tmp_path, source(**second_answer, **changed("estado", "I, Vs))", "I, Vs), Vs \\== [])")))
@@ -156,6 +160,7 @@ def test_the_courses_tests_need_a_file(run):
     result.stdout.fnmatch_lines(["name the project to test: --prolog-file projeto.pl"])
 
 
+@pytest.mark.slow
 def test_a_teacher_adds_to_the_courses_tests(pytester, run):
     write(pytester.path, source())
     pytester.makepyfile("""
@@ -167,6 +172,7 @@ def test_a_teacher_adds_to_the_courses_tests(pytester, run):
     run("--prolog-file=projeto.pl", "-k", "cria_ponte").assert_outcomes(passed=7)
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("workers", ["0", "2"])
 def test_a_load_warning_is_said_once_in_the_summary(pytester, run, workers):
     write(pytester.path, "p(Sozinha).", "aviso.pl")
@@ -183,6 +189,7 @@ def test_a_load_warning_is_said_once_in_the_summary(pytester, run, workers):
     assert result.stdout.str().count("Singleton") == 1
 
 
+@pytest.mark.slow
 def test_a_failure_of_the_courses_has_its_difference_its_line_and_an_id_that_runs(pytester, run, monkeypatch):
     text = source(**changed("cria_ponte", "[A,B]).", "[B,A])."))
     line = text[: text.index("cria_ponte(")].count("\n") + 1
@@ -197,6 +204,7 @@ def test_a_failure_of_the_courses_has_its_difference_its_line_and_an_id_that_run
     run("--prolog-file", "projeto.pl", "--prolog-assignment=hashi", name).assert_outcomes(failed=1)
 
 
+@pytest.mark.slow
 def test_a_load_error_and_a_plunit_failure_have_their_prolog_lines(pytester, run):
     write(pytester.path, source("p(a :- b.\n"))
     result = run("--prolog-file=projeto.pl", *COURSE, "--tb=line", "-k", "test_loading")
@@ -205,6 +213,7 @@ def test_a_load_error_and_a_plunit_failure_have_their_prolog_lines(pytester, run
     run("familia.plt", "--tb=line").stdout.fnmatch_lines(["*familia.plt:3: *eva*ana*"])
 
 
+@pytest.mark.slow
 def test_long_terms_do_not_push_out_the_first_difference(pytester, run, monkeypatch):
     monkeypatch.delenv("CI", raising=False)  # there pytest cuts nothing short
     pytester.makepyfile("""

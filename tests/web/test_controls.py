@@ -15,6 +15,7 @@ IN_SIGHT = """(elements) => elements.map((element) => {
 })"""
 
 
+@pytest.mark.slow
 def test_a_value_that_is_half_typed_comes_before_what_follows(join, page, server):
     page.clock.install()
     player = join(page, server)
@@ -32,6 +33,7 @@ def test_a_value_that_is_half_typed_comes_before_what_follows(join, page, server
     assert player.entries("sudoku") == [[[1, 1], 7], [[1, 2], 5], [[1, 3], 1]]
 
 
+@pytest.mark.slow
 def test_space_toggles_marks_after_a_reload(player):
     player.paste("sudoku", SUDOKU)
     player.write(1, 1, "2")
@@ -54,6 +56,7 @@ def test_space_toggles_marks_after_a_click_but_presses_a_button_reached_by_tab(p
     player.finds(1, 2, "empty")
 
 
+@pytest.mark.slow
 def test_space_turns_a_tower_after_a_reload_or_a_click(player):
     player.paste("towers", "nT./.n.")
     player.reload()
@@ -64,6 +67,7 @@ def test_space_turns_a_tower_after_a_reload_or_a_click(player):
     assert player.entries("towers") == [[[1, 2], 3]]
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     ("chosen", "text", "caption"),
     [
@@ -136,6 +140,7 @@ def phone(request, join, browser, server):
         yield join(page, server)
 
 
+@pytest.mark.sweep(every=2)
 def test_on_a_phone_the_rulers_and_a_hints_cells_stay_in_sight(phone):
     grid = [[0] * 20 for _ in range(20)]
     grid[19][0] = grid[19][19] = 2
@@ -153,6 +158,7 @@ def test_on_a_phone_the_rulers_and_a_hints_cells_stay_in_sight(phone):
     assert phone.page.locator(".highlight").evaluate_all(IN_SIGHT) == [True, True]
 
 
+@pytest.mark.slow
 def test_on_a_phone_a_long_hint_leaves_its_cells_in_sight(phone):
     phone.paste("sudoku", XY_CHAIN)
     phone.press("Hint", "Which technique?", "Show the move")

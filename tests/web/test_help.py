@@ -87,6 +87,7 @@ def test_a_supposition_is_shown_link_by_link(player, server):
     assert player.page.locator("#over .badge").count() > 0
 
 
+@pytest.mark.slow
 def test_solve_erases_a_mistake_and_steps_to_the_end(player):
     puzzle = [[2, 0, 3], [0, 0, 0], [0, 0, 1]]
     player.paste("hashi", json.dumps(puzzle))
@@ -111,6 +112,7 @@ def test_solve_can_be_stopped_or_skipped(player):
     assert sudoku.is_solution(empty, player.grid(9))
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     ("kind", "text", "moves"),
     [
@@ -131,6 +133,7 @@ def test_skipping_to_the_end_keeps_the_entries_that_are_in_a_solution(player, ki
     assert len(entries) == len(moves) and [entry for entry in entries if entry not in player.entries(kind)] == []
 
 
+@pytest.mark.slow
 def test_an_impossible_puzzle_stays_so_after_a_move(player):
     [puzzle] = read_puzzles("sudoku", ROOT / "puzzles_publicos/sudoku.txt")
     puzzle[0][1] = 7  # this is wrong, but breaks no rule

@@ -73,6 +73,7 @@ def test_sudoku_by_keyboard_alone(join, page, server):
     assert sudoku.is_solution(SUDOKU, player.grid(4))
 
 
+@pytest.mark.slow
 def test_skyscrapers_by_touch_on_a_phone(join, browser, server):
     with browser.new_page(viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True) as phone:
         player = join(phone, server)
@@ -146,6 +147,7 @@ def test_pencil_marks_undo_redo_and_a_reload(player):
     player.finds(1, 2, "1")
 
 
+@pytest.mark.slow
 def test_large_values_as_numbers_and_as_letters(player):
     player.paste("sudoku", json.dumps([[0] * 12] * 12))
     player.write(1, 1, "1", "2", "ArrowRight", "1", "ArrowRight", "1", "0", "ArrowRight", "9")
@@ -192,6 +194,7 @@ def test_bad_text_gets_the_readers_message_and_stays_text(player):
     expect(player.page.get_by_label("Paste a grid")).to_have_value("2 0 2\n0 0 0\n1 <b> 1")
 
 
+@pytest.mark.slow
 def test_the_commands_puzzle_and_the_server_going_away(join, page):
     arguments = ("sudoku", "..3.4......1.2..")
     with Server(*arguments) as first:

@@ -109,6 +109,7 @@ def busy_worker(server):
     return wait_until(find)
 
 
+@pytest.mark.slow
 def test_slow_work_holds_up_nothing_and_ends_when_it_is_not_wanted():
     with Server() as server:
         assert server.ask("play", puzzle=SUDOKU, position=EMPTY)[0] == 200
@@ -124,6 +125,7 @@ def test_slow_work_holds_up_nothing_and_ends_when_it_is_not_wanted():
         assert not worker.is_running()
 
 
+@pytest.mark.slow
 def test_the_time_limits():
     with Server(limits={"GENERATE_SECONDS": 0.3, "UPLOAD_SECONDS": 1}) as server:
         status, text = server.fetch("/api/generate", SLOW)

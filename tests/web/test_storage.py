@@ -49,12 +49,14 @@ def test_two_tabs_follow_each_other(join, context, server):
     other.wait()
     one.reload()
     assert one.grid(4) == other.grid(4) == [[1, 2, 3, 4], [3, 4, 0, 0], [0, 0, 0, 0], [0, 0, 0, 1]]
+    one.page.bring_to_front()  # Chromium draws a tab in the background only once a second
     one.press("Undo")
     other.finds(4, 4, "empty")
 
     one.paste("sudoku", SUDOKU)
     other.finds(1, 3, "given 3")
     expect(other.page.locator("#note")).to_contain_text("Another tab has opened this puzzle")
+    other.page.bring_to_front()
     resume(other, "5 moves")
     one.finds(2, 2, "4")
 
@@ -64,6 +66,7 @@ def test_two_tabs_follow_each_other(join, context, server):
     one.finds(2, 2, "4")
 
 
+@pytest.mark.slow
 def test_moves_that_wait_for_the_server_in_two_tabs_all_land(join, context, server):
     one = join(context.new_page(), server)
     one.paste("sudoku", BLANK)
@@ -80,6 +83,7 @@ def test_moves_that_wait_for_the_server_in_two_tabs_all_land(join, context, serv
     one.finds(4, 1, "4")
 
 
+@pytest.mark.slow
 def test_moves_that_wait_for_the_server_outlast_a_reload(join, page, server):
     player = join(page, server)
     player.paste("hashi", "[[2,0,3],[0,0,0],[0,0,1]]")
@@ -92,6 +96,7 @@ def test_moves_that_wait_for_the_server_outlast_a_reload(join, page, server):
         assert player.entries("hashi") == [[[1, 1], [1, 3], 2]]
 
 
+@pytest.mark.slow
 def test_a_restart_keeps_the_moves_made_from_a_position_in_the_file(join, context, tmp_path):
     file = tmp_path / "game.txt"
     file.write_text("2---3\n     \n    1\n")
@@ -141,6 +146,7 @@ def test_a_game_that_a_new_puzzle_replaces_can_be_got_back(join, page, server):
     expect(earlier_games(player)).to_contain_text(["No moves", "No moves"])
 
 
+@pytest.mark.slow
 def test_only_solved_and_unplayed_games_are_dropped_unasked(join, page, server):
     player = join(page, server)
     player.paste("hashi", "[[2,0,2]]")
@@ -158,6 +164,7 @@ def test_only_solved_and_unplayed_games_are_dropped_unasked(join, page, server):
     expect(games).to_have_count(10)
 
 
+@pytest.mark.slow
 def test_a_game_is_not_replaced_when_there_is_no_room_to_keep_it(join, page, server):
     player = join(page, server)
     player.paste("sudoku", SUDOKU)
@@ -172,6 +179,7 @@ def test_a_game_is_not_replaced_when_there_is_no_room_to_keep_it(join, page, ser
     assert player.grid(4)[0] == [2, 0, 3, 0]
 
 
+@pytest.mark.slow
 def test_a_browser_that_refuses_storage_still_plays(join, browser, server, tmp_path):
     (tmp_path / "Default").mkdir()
     blocked = {"profile": {"default_content_setting_values": {"cookies": 2}}}
@@ -189,6 +197,7 @@ def change(*entries):
     return {"removed": {"values": [], "marks": []}, "added": {"values": entries, "marks": []}}
 
 
+@pytest.mark.sweep(every=7)
 @pytest.mark.parametrize(
     "damage",
     [
@@ -215,6 +224,7 @@ def test_a_damaged_game_is_set_aside(player, damage):
     assert [value for _, value in player.entries("sudoku")] == [1]
 
 
+@pytest.mark.slow
 def test_a_history_that_breaks_the_rules_is_not_damage(player):
     player.paste("hashi", "1===1")
     player.press("Restart")
@@ -252,6 +262,7 @@ def test_the_games_of_the_last_release_open_whole(join, browser, server):
             assert player.stored(name)["puzzle"] == json.loads(RELEASED["storage"][f"pysolve.{name}"])["puzzle"]
 
 
+@pytest.mark.slow
 def test_no_move_is_lost_among_undos_reloads_tabs_and_restarts(join, context, tmp_path):
     """The test keeps the grids that Undo and Redo go through, and in the end walks through all of them."""
     rng = random.Random(1)

@@ -115,6 +115,7 @@ def test_an_error(session, text, goal, lines, words):
     assert words in why.summary
 
 
+@pytest.mark.sweep(every=8)
 @pytest.mark.parametrize(
     ("text", "goal", "line", "words"),
     [
@@ -142,6 +143,7 @@ def test_a_loop(session, text, goal, line, words):
     assert session.once("kept(1)")
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     ("text", "goal", "line", "words"),
     [
@@ -200,6 +202,7 @@ def test_the_text_is_that_which_was_loaded(session, tmp_path):
     assert session.why("p").ends[0].source == "p :- 1 > 2."
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 @pytest.mark.parametrize(
     ("goal", "outcome", "most_inferences"),
@@ -219,6 +222,7 @@ def test_a_long_run_is_explained_in_bounded_memory(session, goal, outcome, most_
         assert int(re.search(r"VmHWM:\s*(\d+)", status.read())[1]) < 150_000
 
 
+@pytest.mark.slow
 def test_a_full_stack_leaves_room_to_record_it():
     """Whether the handlers fit depends on how full the stack was at the start."""
     with Prolog(stack_limit=8 * 2**20) as prolog:
@@ -229,6 +233,7 @@ def test_a_full_stack_leaves_room_to_record_it():
         assert prolog.call("current_prolog_flag", "stack_limit") == 8 * 2**20
 
 
+@pytest.mark.slow
 def test_a_deep_recursion_that_ends_is_no_loop(session):
     session.consult(text=COUNTING)
     assert session.why("numlist(1, 1000000, _L), len(_L, N)").summary == "The goal is true, with N = 1000000."
@@ -254,6 +259,7 @@ def test_the_command(tmp_path):
     assert [why(*bad).returncode for bad in (["p("], ["true", "-o", "p.pl"], ["true", "-f", "none.pl"])] == [2, 2, 2]
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("width", [390, 1200])
 def test_the_page_folds_by_keyboard_and_fits(tmp_path, page, width):
     marked_up = "tag(X) :- X == '<img src=x onerror=alert(1)>'.\n"

@@ -7,9 +7,10 @@ import pytest
 
 from pybridge import AsyncProlog, Prolog, PrologError, Term, Var
 
+from support import how_many
 from support.random_programs import program
 
-PROGRAMS = int(os.environ.get("PROGRAMS", "150"))
+PROGRAMS = int(os.environ.get("PROGRAMS", how_many(40, 150)))
 
 
 def plain_outcome(prolog, goal):

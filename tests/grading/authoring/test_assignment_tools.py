@@ -43,6 +43,7 @@ def test_surviving_mutants_are_listed_and_do_not_fail_the_audit(tmp_path):
     assert "N < 50" not in result.stdout
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     ("values", "model", "words"),
     [

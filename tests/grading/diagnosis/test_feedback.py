@@ -59,6 +59,7 @@ def test_a_helper_whose_head_wants_three_items(tmp_path):
     assert "ends/3 needs a list of 3 items as argument 1, and gets a list of 2 items" in failure.why.summary
 
 
+@pytest.mark.slow
 def test_a_helper_that_repeats_its_call(tmp_path):
     code = "posicoes_entre((L,A), (L,B), Ps) :- entre(A, B, Ps).\nentre(A, B, [A1|R]) :- A1 is A + 1, entre(A, B, R).\n"
     failure = projects.check(tmp_path, code, {**hashi("posicoes_entre"), "timeout": 0.5}).tests[0].failure
@@ -72,6 +73,7 @@ def test_the_only_head_has_an_empty_list(tmp_path):
     assert "needs the empty list as argument 1" in failure.why.summary
 
 
+@pytest.mark.slow
 def test_an_exponential_search_is_slow_and_no_loop(checked):
     project = "order(L, S) :- permutation(L, S),\n    up(S).\nup([_]).\nup([A,B|T]) :- A =< B, up([B|T]).\n"
     [test] = checked(project, unit("test(a) :- order([14,13,12,11,10,9,8,7,6,5,4,3,2,1], _)."), timeout=0.5).tests
@@ -114,6 +116,7 @@ def test_an_assertion_is_explained_as_its_plain_goal(checked):
     assert test.why.tree.goal == "\\+ double(1, 2)"
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     "second", ["big([_|T], R) :- big(T, R).", "big([H|T], R) :- G is H - 1, big([G|T], R), G < 0."]
 )
@@ -174,34 +177,33 @@ def test_a_case_that_shows_its_own_fault_is_looked_for(assigned):
     assert ("caused_by" in size, size.goal.count(","), size.lines[0]) == (False, 3, 3)
 
 
-@pytest.mark.parametrize(
-    "test",
-    [
-        "test(g) :- grid(G), assertion(G == {0}).",
-        "test(g) :- grid(G), assertion({0} == G).",
-        "test(g) :- Wanted = {0}, grid(G), Wanted == G.",
-        "test(g, true(G =@= {0})) :- grid(G).",
-        "test(g, [forall(member(K, [fine, wrong])), true(G == {0})]) :- grid(K, G).",
-        "test(g, all(Row == {0})) :- grid(G), member(Row, G).",
-    ],
-)
-def test_two_boards_that_a_plunit_test_compares(checked, test):
+def test_two_boards_that_a_plunit_test_compares(checked):
     right = [[9 * row + column for column in range(9)] for row in range(9)]
     wrong = [[-1 if cell == 42 else cell for cell in row] for row in right]
-    [found] = checked(
-        f"grid(G) :- grid(wrong, G).\ngrid(fine, {right}).\ngrid(wrong, {wrong}).", unit(test.format(right))
-    ).tests
-    assert (json.loads(found.expected), json.loads(found.actual)) == (right, wrong)
-    assert (found.difference, found.why.outcome, found.lines[0]) == ("item 5, item 7: expected 42, got -1", "true", 3)
+    tests = f"""
+        test(a) :- grid(G), assertion(G == {right}).
+        test(b) :- grid(G), assertion({right} == G).
+        test(c) :- Wanted = {right}, grid(G), Wanted == G.
+        test(d, true(G =@= {right})) :- grid(G).
+        test(e, [forall(member(K, [fine, wrong])), true(G == {right})]) :- grid(K, G).
+        test(f, all(Row == {right})) :- grid(G), member(Row, G).
+    """
+    report = checked(f"grid(G) :- grid(wrong, G).\ngrid(fine, {right}).\ngrid(wrong, {wrong}).", unit(tests))
+    assert len(report.tests) == 6
+    for test in report.tests:
+        assert (json.loads(test.expected), json.loads(test.actual)) == (right, wrong), test.name
+        assert (test.why.outcome, test.lines[0]) == ("true", 3), test.name
+        assert test.difference == "item 5, item 7: expected 42, got -1", test.name
 
 
-@pytest.mark.parametrize("name", ["'two words'", "'Capital'", "7"])
-def test_the_goal_of_a_plunit_test_can_be_pasted(checked, tmp_path, name):
-    [test] = checked(DOUBLE, unit(f"test({name}) :- double(2, 5).")).tests
-    files = [tmp_path / "student/mine.pl", tmp_path / "course/suite/t.plt"]
-    loads = [word for file in files for word in ("-s", file)]
-    pasted = subprocess.run(["swipl", *loads, "-g", test.goal, "-t", "halt"], capture_output=True, text=True)
-    assert (pasted.returncode, "failed" in pasted.stderr) == (1, True), pasted.stderr
+def test_the_goal_of_a_plunit_test_can_be_pasted(checked, tmp_path):
+    tests = "".join(f"test({name}) :- double(2, 5).\n" for name in ("'two words'", "'Capital'", "7"))
+    goals = [test.goal for test in checked(DOUBLE, unit(tests)).tests]
+    loads = ["-s", tmp_path / "student/mine.pl", "-s", tmp_path / "course/suite/t.plt"]
+    runs = [
+        subprocess.run(["swipl", *loads, "-g", goal, "-t", "halt"], capture_output=True, text=True) for goal in goals
+    ]
+    assert [(run.returncode, "failed" in run.stderr) for run in runs] == [(1, True)] * 3, runs
 
 
 @pytest.mark.parametrize(
@@ -281,6 +283,7 @@ def test_one_note_for_each_cause(assigned):
     assert report.notes[0].message.endswith("The same cause affects b/2, c/2")
 
 
+@pytest.mark.slow
 def test_the_terminals_report_of_a_half_written_project(tmp_path):
     text = "% 1\ncria_ponte(A, B, ponte(A,B)).\nposicoes_entre(A, B, L) :- posicoes_entre(A, B, L, _).\n"
     text += "ilhas_terminadas(_, []) :- fail.\n"
@@ -314,6 +317,7 @@ def test_a_copy_of_a_hand_out_is_noted_only_if_it_has_other_code(checked, copy, 
     assert (report.passed, kinds(report)) == (True, ["helper"] * is_noted)
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     ("comment", "word"),
     [

@@ -10,7 +10,7 @@ import pytest
 
 from pybridge import Assignment, CheckError, Var, check, mark
 
-from support import json_lines, pysolve
+from support import default_options, json_lines, pysolve
 from support.classes import write_all
 
 DOUBLE, TRIPLE = "double(X, Y) :- Y is 2 * X.\n", "triple(X, Y) :- Y is 3 * X.\n"
@@ -30,7 +30,7 @@ def marked(tmp_path):
 
     def run(teacher, student, **options):
         write_all(tmp_path / "course/lab", teacher), write_all(tmp_path / "class/ana", student)
-        [report] = mark(tmp_path / "class", suite=tmp_path / "course/lab/t.plt", **options)
+        [report] = mark(tmp_path / "class", suite=tmp_path / "course/lab/t.plt", **default_options() | options)
         return report
 
     return run
@@ -49,6 +49,7 @@ LATE_LOADS = [
 ]
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("load", LATE_LOADS)
 def test_a_suite_that_loads_once_it_has_been_read(marked, load):
     teacher = {**STARTERS, "t.plt": unit(DOUBLE_TEST + TRIPLE_TEST, load.replace("FILES", "['part1.pl', part2]"))}
@@ -214,6 +215,7 @@ def test_a_hand_out_that_only_the_teacher_has_loads_without_a_warning(marked):
     assert (report.grade, report.notes) == (1, [])
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     "start",
     [
@@ -228,6 +230,7 @@ def test_a_projects_module_name_and_syntax_are_its_own_affair(marked, start):
     assert (report.score, report.errors, report.notes) == (1, [], [])
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     ("tests", "statuses"),
     [
@@ -271,9 +274,10 @@ def test_strict_weights_are_the_same_for_everyone(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_a_time_limit_that_equals_pytests_default_is_used(tmp_path):
     assignment_file(tmp_path, "assignment.predicate('double/2', examples=[[1, Var()]])", timeout=0.1)
-    write_all(tmp_path, {"s/p.pl": "double(1, 2) :- sleep(0.6)."})
+    write_all(tmp_path, {"s/p.pl": ":- dynamic double/2.\ndouble(1, 2) :- sleep(0.6)."})  # so no mutant sleeps too
     command = [sys.executable, "-m", "pytest", "-q", "--prolog-assignment=a.py", "--prolog-file=s/p.pl"]
     runs = [
         subprocess.run([*command, *more], cwd=tmp_path, capture_output=True) for more in ([], ["--prolog-timeout=10"])
@@ -281,6 +285,7 @@ def test_a_time_limit_that_equals_pytests_default_is_used(tmp_path):
     assert [run.returncode for run in runs] == [1, 0]
 
 
+@pytest.mark.slow
 def test_an_assignment_goes_to_other_processes_as_its_file(tmp_path):
     file = assignment_file(tmp_path / "t", "assignment.predicate('double/2', examples=[[1, Var()]])")
     write_all(tmp_path, {"class/ana.pl": DOUBLE, "class/rui.pl": "double(_, 0)."})

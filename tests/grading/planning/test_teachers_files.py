@@ -9,6 +9,7 @@ from support.projects import write
 from support.small_suites import DOUBLE, TWO_TESTS, statuses, unit
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     ("loading", "place"),
     [
@@ -36,6 +37,7 @@ def test_a_model_that_needs_a_helper_is_still_a_solution(checked):
     assert checked("double(X, Y) :- times(2, X, Y).", suite).score == 2
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("teachers", [DOUBLE + unit("test(own) :- double(1, 2)."), "double(_, _) :- fail."])
 def test_a_model_with_tests_of_its_own_or_a_template_gives_way(checked, teachers):
     suite, files = unit(TWO_TESTS, ":- [exercise]."), {"exercise.pl": teachers}

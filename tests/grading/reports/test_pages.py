@@ -57,6 +57,7 @@ def term(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("width", "media"), [(390, "screen"), (680, "print")])
 def test_on_a_phone_and_on_paper_all_is_readable_and_whole(term, page, width, media):
     page.set_viewport_size({"width": width, "height": 800})

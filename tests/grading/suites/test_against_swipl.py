@@ -76,6 +76,7 @@ def passes(project, suite):
     return [test.status == "passed" for test in check(project, suite=suite).tests]
 
 
+@pytest.mark.sweep(every=3)
 def test_plunit(folders):
     together, teacher, project = folders
     suite = "\n".join([":- begin_tests(u).", *UNIT_TESTS, ":- end_tests(u).\n"])
@@ -86,6 +87,7 @@ def test_plunit(folders):
     assert passes(project, write(teacher, suite, "t.plt")) == plain
 
 
+@pytest.mark.sweep(every=3)
 def test_annotated_and_mooshak(folders):
     together, teacher, project = folders
     plain, annotated = [], ""
@@ -98,6 +100,7 @@ def test_annotated_and_mooshak(folders):
     assert passes(project, teacher / "tests") == plain
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folders", ["faulty"], indirect=True)
 def test_pytest(folders):
     together, teacher, project = folders

@@ -1,5 +1,7 @@
 """A teacher's own assignment: its tests, its smallest cases, its suspect clauses, and its faults."""
 
+import contextlib
+import functools
 import random
 import subprocess
 import sys
@@ -8,8 +10,9 @@ import pytest
 
 from pybridge import CheckError, check
 from pybridge.grading.diagnosis.choices import Recorder
+from pybridge.grading.reports.json_records import as_record
 
-from support import ROOT, pysolve
+from support import ROOT, default_options, pysolve
 from support.assignment_answers import LISTS, STARS
 from support.projects import graded, start, write
 
@@ -34,9 +37,28 @@ def checked(tmp_path):
         write(tmp_path, MODEL, "teacher/model.pl")
         lines = "".join(f"@assignment.predicate({decorator})\n" for decorator in decorators)
         file = write(tmp_path, OPENING + lines + generator, "teacher/sums.py")
-        return check(write(tmp_path, project, "student/mine.pl"), assignment=file, **options)
+        return check(write(tmp_path, project, "student/mine.pl"), assignment=file, **default_options() | options)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def only_test(tmp_path_factory):
+    """The result of an assignment's one test. Projects with the same decorator share a model and its cases."""
+    with contextlib.ExitStack() as cleanup:
+
+        @functools.cache
+        def runner(decorator):
+            folder = write(tmp_path_factory.mktemp("teacher"), MODEL, "model.pl").parent
+            file = write(folder, f"{OPENING}@assignment.predicate({decorator})\n{NUMBERS}", "sums.py")
+            started = start(assignment=file, confine=default_options().get("confine"))
+            return cleanup.enter_context(contextlib.closing(started))
+
+        def run(project, decorator):
+            [test] = as_record(graded(runner(decorator), write(tmp_path_factory.mktemp("student"), project))).tests
+            return test
+
+        yield run
 
 
 def test_marks_names_and_the_json_of_a_sound_project(checked):
@@ -50,6 +72,7 @@ def test_marks_names_and_the_json_of_a_sound_project(checked):
     assert (report.passed, report.notes, report.penalties, "lines" in report.tests[0]) == (True, [], [], False)
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_the_smallest_case_its_clause_and_the_blame(checked, seed):
     fault = "total(Xs, 0) :- include(<(40), Xs, [_, _|_]), !.\n"
@@ -101,6 +124,7 @@ def test_an_exception_names_the_clause_that_raised_it(checked):
     )  # the goals are in the wrong order
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     ("project", "passes"),
     [
@@ -138,12 +162,13 @@ def cells(random, size):
         ("pick(_, f(_)).", "not of the form that the test expects (TypeError"),
     ],
 )
-def test_a_judge(checked, project, message):
+def test_a_judge(only_test, project, message):
     judge = "lambda before, after: after is not None and (after[1] + 0 in before[0] or f'{after[1]} is not there')"
-    [test] = checked(project, f"'pick/2', judge={judge}").tests
+    test = only_test(project, f"'pick/2', judge={judge}")
     assert test.status == "passed" if message is None else message in test.message
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("marked", [[], ["'total/2', size=1"]])
 def test_an_advisory_failure_is_a_note_unless_strict(checked, marked):
     decorators = ("'total/2', advisory=True", *marked)
@@ -180,9 +205,9 @@ def test_an_advisory_failure_is_a_note_unless_strict(checked, marked):
         ("( Xs = [X|R] -> sumlist([X], Y), total(R, M), N #= M + Y ; N = 0 ).", None),
     ],
 )
-def test_forbid_and_require(checked, body, broken):
+def test_forbid_and_require(only_test, body, broken):
     project = (":- use_module(library(clpfd)).\n" if "#=" in body else "") + f"total(Xs, N) :- {body}"
-    [test] = checked(project, "'total/2', forbid=['sum_list/2', 'is/2'], require=['recursion']").tests
+    test = only_test(project, "'total/2', forbid=['sum_list/2', 'is/2'], require=['recursion']")
     assert test.status == "passed" if broken is None else test.message.startswith(broken) and test.lines
 
 
@@ -194,8 +219,9 @@ def test_forbid_and_require(checked, body, broken):
         ("fail, foldl(plus, Xs, 0, N).\ntotal(Xs, N) :- sum_list(Xs, N).", False),
     ],
 )
-def test_a_required_predicate_must_really_be_called(checked, body, is_met):
-    assert checked(f"total(Xs, N) :- {body}", "'total/2', require=['foldl/4']").passed == is_met
+def test_a_required_predicate_must_really_be_called(only_test, body, is_met):
+    test = only_test(f"total(Xs, N) :- {body}", "'total/2', require=['foldl/4']")
+    assert (test.status == "passed") == is_met
 
 
 @pytest.mark.parametrize(
@@ -234,6 +260,7 @@ def test_a_project_cannot_load_the_model(checked):
     assert (report.score, len(report.errors)) == (0, 2)
 
 
+@pytest.mark.slow
 def test_an_assignment_in_pytest(checked, tmp_path):
     checked("total([X|_], X).", "'total/2', examples=[[[5], Var()]]")
     command = [
@@ -250,6 +277,7 @@ def test_an_assignment_in_pytest(checked, tmp_path):
     assert "goal      total([0,1], Out)." in printed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("file", "answers"), [("lists/lists.py", LISTS), ("stars/stars.py", STARS)])
 def test_sound_answers_to_the_examples_get_full_marks(tmp_path, file, answers):
     runner = start(assignment=ROOT / "examples" / file, seed=7)

@@ -23,6 +23,7 @@ def test_tests_that_pass_on_an_empty_project(tmp_path):
     assert "an empty project passes every test" in every.stderr
 
 
+@pytest.mark.slow
 def test_a_students_pytest_settings_are_not_used(tmp_path):
     write(tmp_path, "[pytest]\naddopts = -k easy\n", "s/pytest.ini")
     write(tmp_path, "double(2, 4).", "s/runs.pl")
@@ -52,22 +53,19 @@ def test_a_test_that_needs_the_projects_operator_counts_for_everyone(checked):
     assert [(report.score, report.max_score, report.errors) for report in reports] == [(2, 2, []), (1, 2, [])]
 
 
-@pytest.mark.parametrize(
-    ("annotation", "printed", "status"),
-    [
+def test_typed_expected_text(checked):
+    cases = [
         ("% output:  true", "true", "passed"),
-        ("% output: [(2, 4),  (3, 3)].", "[(2,4),(3,3)]", "passed"),
+        ("% output: [(2, 4),  (3, 3)].", "['(2,4)','(3,3)']", "passed"),
         ("% output: [a,b]", "'[a, b]'", "failed"),
         ("% output: ilha(X,(1,1))", "ilha(_,(1,1))", "failed"),
         ("% output true", "true", "passed"),
         ("% output true", "false", "failed"),
         ("% output of the goal\n% output: true", "true", "passed"),
-    ],
-)
-def test_typed_expected_text(checked, annotation, printed, status):
-    printed = printed.replace("(2,4),(3,3)", "'(2,4)','(3,3)'")
-    report = checked(f"q({printed}).", f"% Teste 1\n:- q(X), writeln(X).\n{annotation}\n", name="t.pl")
-    assert statuses(report) == [status]
+    ]
+    project = "".join(f"q({number}, {printed}).\n" for number, (_, printed, _) in enumerate(cases))
+    suite = "".join(f"% Teste {n}\n:- q({n}, X), writeln(X).\n{note}\n\n" for n, (note, _, _) in enumerate(cases))
+    assert statuses(checked(project, suite, name="t.pl")) == [status for _, _, status in cases]
 
 
 def test_a_damaged_annotation_gets_a_warning(tmp_path):
@@ -155,6 +153,7 @@ def test_mooshaks_own_file_names_and_points(checked):
     assert checked(DOUBLE, None, teacher=unscored).score == 2
 
 
+@pytest.mark.slow
 def test_threads_that_load_a_library_at_once(checked):
     project = "p(L) :- concurrent_maplist([X,Y]>>(Y is X*2), [1,2,3,4], L)."
     tests = "\n".join(f"test(t{number}, L == [2,4,6,8]) :- p(L)." for number in range(20))
@@ -170,6 +169,7 @@ def test_data_files_beside_the_suite_and_the_project(checked):
     assert checked(project, unit(tests), teacher=files, student={"own.csv": ""}).score == 2
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("start", ["initialization(main)", "initialization(main, main)", "main"])
 def test_a_suite_that_runs_itself_and_halts(checked, start):
     report = checked(DOUBLE, unit(TWO_TESTS) + f"main :- run_tests, halt.\n:- {start}.\n")
@@ -224,6 +224,7 @@ def test_a_file_name_that_is_not_utf8(tmp_path):
 BURN = "burn(S) :- statistics(cputime, T0), repeat, statistics(cputime, T), T - T0 >= S, !.\n"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="it pins processes to one core")
 def test_time_is_processor_time(tmp_path):
     """Four copies on one core each take over 2 s by the clock on the wall."""
@@ -239,6 +240,7 @@ def test_time_is_processor_time(tmp_path):
     assert [(one["score"], one["notes"][0]["kind"]) for one in json_lines(result)] == [(1, "slow")] * 4
 
 
+@pytest.mark.slow
 def test_another_predicates_loop_costs_a_slow_one_nothing(tmp_path):
     slow = changed(
         "cria_ponte", ":- msort", ":- ( P1 = (3,1), P2 = (1,1) -> forall(between(1, 2500000, _), true) ; true ), msort"
@@ -316,6 +318,7 @@ def test_a_pytest_file_gives_marks(checked):
     assert (report.score, report.max_score, report.skipped) == (2.5, 4.5, ["test_later"])
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     ("text", "words"), [("def test_a(:", "test_d.py:1: "), ("import no_such_module", "no_such_module")]
 )

@@ -127,6 +127,7 @@ def test_only_picks_from_a_suite(tmp_path):
         check(tmp_path, LISTS, suite(tmp_path, "testes.pl", ANNOTATED, "quadruplo"))
 
 
+@pytest.mark.slow
 def test_the_courses_public_suite(tmp_path):
     goals = map(json.loads, shared("course/public_tests.jsonl").read_text().splitlines())
     lines = []

@@ -3,6 +3,7 @@
 import pytest
 
 from support.projects import blamed, changed, check, hashi, source, statuses
+from support.small_suites import unit
 
 ACCIDENTS = {
     "loop": ("repeat, fail", "timeout"),
@@ -31,8 +32,17 @@ def with_accident(goal):
     )
 
 
+def test_an_accident_costs_one_test_of_a_suite(checked):
+    project = "fine.\n" + "".join(f"accident('{name}') :- {goal}.\n" for name, (goal, _) in ACCIDENTS.items())
+    tests = "".join(f"test('{name}') :- accident('{name}').\ntest('after {name}') :- fine.\n" for name in ACCIDENTS)
+    report = checked(project, unit(tests), timeout=0.4)
+    assert [test.status == "passed" for test in report.tests] == [False, True] * len(ACCIDENTS)
+    assert [test.name for test in report.tests if test.status == "timeout"] == ["u:loop", "u:sleep", "u:catch-all"]
+
+
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("name", ACCIDENTS)
-def test_an_accident_costs_one_test(tmp_path, name):
+def test_an_accident_costs_one_test_of_an_assignment(tmp_path, name):
     goal, status = ACCIDENTS[name]
     timeout = 0.4 if status == "timeout" else None
     report = check(tmp_path, with_accident(goal), hashi("caminho_livre", "ilhas_terminadas"), timeout=timeout)
@@ -40,6 +50,7 @@ def test_an_accident_costs_one_test(tmp_path, name):
     assert failed == {"caminho_livre: a shared island": status}
 
 
+@pytest.mark.slow
 def test_a_looping_predicate_waits_for_the_clock_twice(tmp_path):
     report = check(
         tmp_path,

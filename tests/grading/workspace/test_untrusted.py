@@ -66,6 +66,7 @@ def test_a_huge_number_is_a_wrong_answer(tmp_path):
     assert (test.status, test.message) == ("failed", "wrong answer")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("confine", [True, False])
 def test_folders_deeper_than_pythons_stack(tmp_path, monkeypatch, confine):
     (tmp_path / "temporary").mkdir()
@@ -94,6 +95,7 @@ def test_a_forged_reply_is_that_students_error_and_no_grade_to_publish(tmp_path)
     assert "TypeError" not in (tmp_path / "out/Eve.html").read_text()
 
 
+@pytest.mark.sweep(every=5)
 @pytest.mark.parametrize(
     "forgery",
     [
@@ -115,6 +117,7 @@ def test_a_test_with_no_output_is_not_passed_by_an_empty_reply(tmp_path, start):
     assert check(tmp_path / "s/p.pl", suite=tmp_path / "t/t.pl").score == 0
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("target", ["class", "class/eve.pl"])
 def test_check_is_confined(tmp_path, target):
     code = f":- open('{tmp_path}/mine.txt', write, S), close(S).\n"
@@ -137,6 +140,7 @@ def test_a_load_that_confinement_blocks_names_the_option(tmp_path):
 SLEEP = f"300.{uuid.uuid4().int % 10**9}"
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     ("goal", "words"),
     [
@@ -161,6 +165,7 @@ def test_a_tar_header_that_claims_to_be_huge(tmp_path):
     assert "unpacks to more than" in eve.errors[0].message
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not os.access("/dev/shm", os.W_OK), reason="needs /dev/shm")
 def test_a_temporary_folder_in_shared_memory(tmp_path):
     write_all(tmp_path, {"course/t.plt": SUITE, "class/ana.pl": SOUND})
@@ -171,6 +176,7 @@ def test_a_temporary_folder_in_shared_memory(tmp_path):
     assert [report["grade"] for report in json_lines(result)] == [3]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
 @pytest.mark.parametrize("through_link", [False, True])
 def test_prolog_whose_libraries_lie_under_another_prefix(tmp_path, through_link):
