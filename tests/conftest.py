@@ -11,14 +11,12 @@ from pybridge.engine.installation import cache_folder
 
 import support
 from support import ROOT
+from support.browser import chromium
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
 
 pytest_plugins = ["pytester"]
-
-# Chromium would otherwise start further processes beside each tab, for parts of its own window.
-UNUSED_FEATURES = "InitialWebUI,SpareRendererForSitePerProcess,WebUIOmniboxAimPopup,WebUIOmniboxPopup"
 
 
 def pytest_addoption(parser):
@@ -51,15 +49,8 @@ def session():
 
 @pytest.fixture(scope="module")  # Playwright holds an event loop, which would be in other tests' way
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if program is None:
-        if os.environ.get("CI"):
-            pytest.fail("CI needs Chromium on PATH")
-        pytest.skip("no Chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=[f"--disable-features={UNUSED_FEATURES}"])
+    with chromium() as opened:
+        yield opened
 
 
 @pytest.fixture

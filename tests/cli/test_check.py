@@ -65,6 +65,7 @@ def test_a_penalty_fails_only_when_strict(tmp_path):
     assert [pysolve("check", path, *ONLY, *strict).returncode for strict in ((), ("--strict",))] == [0, 1]
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
@@ -87,6 +88,7 @@ def test_bad_usage(tmp_path, arguments, words):
     assert "Traceback" not in result.stderr
 
 
+@pytest.mark.slow
 def test_an_infinite_timeout_is_no_limit(tmp_path):
     result = pysolve("check", write(tmp_path, WRONG), *ONLY, "--timeout", "inf")
     assert (result.returncode, result.stderr) == (1, "")
@@ -168,6 +170,7 @@ def test_a_progress_bar_shows_on_a_terminal(tmp_path):
     assert [json.loads(line)["passed"] for line in printed.splitlines()] == [True, True]
 
 
+@pytest.mark.slow
 @posix_only
 def test_ctrl_c_leaves_no_worker_and_no_scratch_folder(tmp_path):
     (tmp_path / "scratch").mkdir()

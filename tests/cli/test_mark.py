@@ -174,6 +174,7 @@ def test_the_runs_own_files_are_not_students(tmp_path):
     assert grades(mark(tmp_path, suite=tmp_path / "tests.plt", output=tmp_path / "out", confine=False)) == {"ana": 0}
 
 
+@pytest.mark.slow
 def test_marking_one_student_keeps_the_others(tmp_path):
     def run(students, *more):
         course(tmp_path, students)

@@ -89,7 +89,7 @@ def slow_check(tmp_path, **options):
     return process, scratch
 
 
-@pytest.mark.sweep(every=2)
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_leaves_no_scratch_folder(number, tmp_path):
     process, scratch = slow_check(tmp_path)

@@ -15,7 +15,7 @@ def test_each_predicate_has_two_further_faults():
     assert all(counts[name] >= 2 for name in SOUND)
 
 
-@pytest.mark.sweep(every=7)
+@pytest.mark.sweep(every=9)
 @pytest.mark.parametrize(
     ("predicate", "old", "new"),
     [pytest.param(*rest, id=f"{rest[0]}: {name}") for name, *rest in SEEN + PLAUSIBLE],

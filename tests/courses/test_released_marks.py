@@ -71,7 +71,7 @@ def pytest_ids(folder):
     return [line.partition("::")[2] for line in listed.splitlines() if "::" in line]
 
 
-@pytest.mark.sweep(every=2)
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["default", "strict"])
 def test_marks_notes_and_keys(tmp_path, mode):
     reports = checked(tmp_path, mode)

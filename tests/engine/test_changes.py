@@ -55,6 +55,7 @@ def assert_refused(prolog):
             call()
 
 
+@pytest.mark.slow
 def test_a_stubborn_goal_does_not_unban_anyone(prolog):
     prolog.assertz("banned(u1)")
     with pytest.raises(PrologTimeout, match=r"reset\(\)"):

@@ -88,6 +88,7 @@ def test_ctrl_c_in_a_batch(tmp_path, jobs):
     wait_until(lambda: not any(map(is_running, workers)))
 
 
+@pytest.mark.slow
 def test_a_long_search_shows_that_it_works_and_stops():
     with Terminal("count", "sudoku", EMPTY_SUDOKU) as terminal:
         terminal.expect("counting: ")
@@ -158,6 +159,7 @@ def test_a_cache_that_cannot_be_written(tmp_path, read_only, full_disk):
     assert solves_with_cache(tmp_path, preexec_fn=read_only(tmp_path))
 
 
+@pytest.mark.slow
 def test_odd_paths_in_the_c_locale(tmp_path):
     folder = tmp_path / 'João\'s "folder" $HOME [1]'
     folder.mkdir()
@@ -176,6 +178,7 @@ def test_the_users_init_file_is_skipped(tmp_path):
     assert pysolve_process("query", "true", env={"XDG_CONFIG_HOME": str(tmp_path)}).stdout == "true.\n"
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     "env, words", [({"SWI_HOME_DIR": "/"}, "SWI_HOME_DIR"), ({"PATH": ""}, "Install it with: ")], ids=["home", "absent"]
 )

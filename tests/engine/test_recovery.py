@@ -44,6 +44,7 @@ def test_a_timeout_during_autoloading_loses_nothing(session):
         assert session.once(goal)
 
 
+@pytest.mark.slow
 def test_a_slow_library_is_waited_for(session, tmp_path):
     (tmp_path / "slow.pl").write_text(
         ":- module(slow, [slow/0]).\n:- get_time(T), repeat, get_time(U), sleep(0.01), U > T + 0.8, !.\nslow.\n"

@@ -76,6 +76,7 @@ def test_sessions_are_private(session):
         other.once("true")
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("goal", ["loop", "sleep(30)", "catch(loop, _, true)", "repeat, fail"])
 @pytest.mark.parametrize("lazy", [False, True])
 def test_a_time_limit_keeps_the_database(session, goal, lazy):
@@ -86,6 +87,7 @@ def test_a_time_limit_keeps_the_database(session, goal, lazy):
     assert session.once("kept")
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     "goal, error",
     [

@@ -84,7 +84,7 @@ def test_a_report_does_not_depend_on_the_order_the_jobs_or_a_classmate(tmp_path,
     assert all(second[name] == report for name, report in list(first.items())[1:])
 
 
-@pytest.mark.sweep(every=3)
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_mending_a_fault_never_lowers_a_grade(tmp_path, seed):
     chance, faults = random.Random(seed), [len(versions) - 1 for versions in VERSIONS.values()]

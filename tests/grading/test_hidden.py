@@ -92,7 +92,7 @@ def for_students(folder):
     return {name: name + text for name, text in texts.items() if name != "index.html"}
 
 
-@pytest.mark.sweep(every=4)
+@pytest.mark.sweep(every=5)
 @needs_confinement
 @pytest.mark.parametrize(
     ("kind", "visible"),
@@ -158,6 +158,7 @@ def test_both_sets_count_and_a_student_sees_the_marks_of_each_predicate(course, 
     assert report("out") == [ana, rui]
 
 
+@pytest.mark.slow
 def test_check_shows_all_and_fails_on_a_hidden_test(course):
     arguments = ("check", "class/ana.pl", "--suite", "c/public/t.plt", "--hidden", "c/secret/h.pl")
     result = pysolve(*arguments, "--junit", "j.xml")
@@ -184,6 +185,7 @@ def test_alone_they_are_the_only_set_and_a_student_still_sees_their_own_load_err
     assert "helper" not in page and "no test ran" not in page
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("helpers", [None, "c/given"])
 def test_hidden_tests_have_their_own_helpers_and_those_that_students_were_given(course, helpers):
     given = helpers or "c/public"
@@ -221,6 +223,7 @@ def test_both_sets_can_be_sent_to_another_process(course):
         assert [one.score for one in mark("class", executor=executor, **BOTH)] == [4, 2]
 
 
+@pytest.mark.slow
 def test_their_folder_is_not_a_student(course):
     write_all(course, {"class/secret/h.plt": SUITE})
     assert [one.student for one in mark("class", **BOTH | {"hidden": "class/secret/h.plt"})] == ["ana", "rui"]
@@ -243,7 +246,7 @@ def test_the_teachers_faults(course, options, files, words):
         mark("class", **BOTH | options)
 
 
-@pytest.mark.sweep(every=2)
+@pytest.mark.sweep(every=4)
 @pytest.mark.parametrize(
     ("options", "files"),
     [

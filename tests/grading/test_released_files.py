@@ -73,6 +73,7 @@ def test_report_opens_a_folder_of_marks_whole_and_adjusts_it(copy):
     assert not list(marks.glob("*edited*"))
 
 
+@pytest.mark.slow
 def test_a_folder_of_format_2_opens_whole(copy):
     """It has a plan, but neither sources nor the keys of hidden tests and manual marks."""
     assert pysolve(*MARK, "-o", "new", cwd=copy).returncode == 0

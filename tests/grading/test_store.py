@@ -48,6 +48,7 @@ def again(**options):
     return list(mark("class.zip", **usual | options))
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     ("options", "files"),
     [
@@ -97,7 +98,7 @@ def test_a_sheet_that_was_edited_is_kept(term, caplog, name, options):
         assert f"{name}-{copy}.csv" in caplog.text
 
 
-@pytest.mark.sweep(every=2)
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
 def test_a_second_run_that_is_stopped_keeps_both_sets_of_results_apart(term, name):

@@ -106,6 +106,7 @@ def is_anti_knight(rows):
     return all(v != w for r, c, v in cells for s, d, w in cells if abs((r - s) * (c - d)) == 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name, holds", [("diagonal", is_diagonal), ("anti_knight", is_anti_knight)])
 def test_the_examples_of_variants(name, holds):
     file = ROOT / f"examples/{name}.pl"

@@ -82,6 +82,7 @@ def with_any(grid):
     return Term("islands", [Term("ilha", "any" if n == hashi.ANY else n, Term(",", *place)) for place, n in numbers])
 
 
+@pytest.mark.slow
 def test_islands_with_any_number(solver):
     verdicts = Counter()
     for seed in range(300):

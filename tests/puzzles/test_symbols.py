@@ -56,6 +56,7 @@ def test_the_pictures_of_the_steps_have_no_numbers_but_the_rulers(rows):
     assert set(labels) == set(LETTERS)
 
 
+@pytest.mark.slow
 def test_every_technique_writes_its_values_as_symbols(session):
     session.consult(ROOT / "prolog/core/explain.pl")
     session.consult(text=EVERY_DEDUCTION)

@@ -126,7 +126,7 @@ def printed_sheets(page, path, **paper):
     return text.split("\f")[:-1]
 
 
-@pytest.mark.sweep(every=3)
+@pytest.mark.slow
 @pytest.mark.parametrize("kind, size, number", [("sudoku", "9", 7), ("sudoku", "16", 2), ("hashi", "30x6", 7)])
 def test_a_booklet_prints_with_no_grid_cut_and_no_empty_sheet(page, tmp_path, kind, size, number):
     booklet = tmp_path / "booklet.html"

@@ -131,6 +131,7 @@ def test_hypothesis_needs_no_settings(pytester, monkeypatch):
     assert sorted(goals[1] for goals in faults) == ["   with N = -1", "   with N = -20"]
 
 
+@pytest.mark.slow
 def test_hypothesis_is_optional(pytester, run):
     pytester.makeconftest("import sys; sys.modules['hypothesis'] = None")
     pytester.makepyfile("def test_plain(prolog): assert prolog.once('true')")

@@ -60,6 +60,7 @@ def test_other_files(prolog):
     run("-n", workers, "--strict-markers").assert_outcomes(passed=6)
 
 
+@pytest.mark.slow
 def test_the_option_replaces_a_marked_file_of_its_name(pytester, run, tmp_path):
     pytester.makepyfile("""
         import pytest
@@ -133,6 +134,7 @@ def test_a_plunit_file_that_loads_from_its_main_goal(pytester, run, options):
     run("price.plt", *options).assert_outcomes(passed=1)
 
 
+@pytest.mark.slow
 def test_a_plunit_file_without_tests_is_an_error(pytester, run):
     write(pytester.path, "", "vazio.plt")
     result = run("vazio.plt")
@@ -154,6 +156,7 @@ def test_the_courses_tests_run_on_a_file_anywhere(run, tmp_path):
     strict.assert_outcomes(passed=5, failed=1)
 
 
+@pytest.mark.slow
 def test_the_courses_tests_need_a_file(run):
     result = run(*COURSE, "-k", "test_loading")
     result.assert_outcomes(errors=1)
@@ -172,7 +175,7 @@ def test_a_teacher_adds_to_the_courses_tests(pytester, run):
     run("--prolog-file=projeto.pl", "-k", "cria_ponte").assert_outcomes(passed=7)
 
 
-@pytest.mark.sweep(every=2)
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", ["0", "2"])
 def test_a_load_warning_is_said_once_in_the_summary(pytester, run, workers):
     write(pytester.path, "p(Sozinha).", "aviso.pl")

@@ -1,5 +1,6 @@
 import pytest
 
+from support.browser import chromium
 from support.serving import Server
 
 
@@ -7,6 +8,12 @@ from support.serving import Server
 def server():
     with Server() as running:
         yield running
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with chromium() as opened:
+        yield opened
 
 
 @pytest.fixture
@@ -24,9 +31,9 @@ def join():
     assert [error for player in players for error in player.script_errors] == []
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def tab(browser, server):
-    """One browser tab serves a whole file of tests, because opening one costs more than most tests do."""
+    """One browser tab serves all these tests, because opening one costs more than most tests do."""
     from support.player import Player
 
     with browser.new_page() as page:

@@ -44,6 +44,7 @@ def test_space_toggles_marks_after_a_reload(player):
     expect(player.button("Pencil marks")).to_have_attribute("aria-pressed", "true")
 
 
+@pytest.mark.slow
 def test_space_toggles_marks_after_a_click_but_presses_a_button_reached_by_tab(player):
     player.paste("sudoku", SUDOKU)
     player.write(1, 1, "2", "ArrowRight", "1")
@@ -67,6 +68,7 @@ def test_space_turns_a_tower_after_a_reload_or_a_click(player):
     assert player.entries("towers") == [[[1, 2], 3]]
 
 
+@pytest.mark.slow
 @pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     ("chosen", "text", "caption"),
@@ -111,6 +113,7 @@ def test_the_dialog_offers_only_the_levels_that_a_kind_has(player):
     expect(player.page.locator("#level")).to_have_value("easy")
 
 
+@pytest.mark.slow
 def test_the_columns_follow_the_rows_only_until_they_are_chosen(player):
     player.press("New puzzle")
     for menu, choice in (("#kind", "towers"), ("#level", "easy"), ("#size", "6")):
@@ -122,6 +125,7 @@ def test_the_columns_follow_the_rows_only_until_they_are_chosen(player):
     expect(player.page.locator("#caption")).to_contain_text("8 × 10")
 
 
+@pytest.mark.slow
 def test_a_bad_number_that_is_folded_away_gets_a_message(player):
     player.press("New puzzle")
     player.open_reading_options()

@@ -59,6 +59,7 @@ def test_a_hint_comes_in_three_stages(player):
     assert player.entries("sudoku") == [[[row, column], SOLUTION[row - 1][column - 1]]]
 
 
+@pytest.mark.slow
 def test_a_move_ends_the_hint(player):
     player.paste("sudoku", json.dumps(SUDOKU))
     player.press("Hint", "Which technique?", "Show the move")
@@ -69,6 +70,7 @@ def test_a_move_ends_the_hint(player):
     player.sees("Where to look")
 
 
+@pytest.mark.slow
 def test_a_supposition_is_shown_link_by_link(player, server):
     puzzle = generate("towers", 6, difficulty="hard", seed=1)
     _, game = server.ask("read", kind="towers", text=puzzle.text())
@@ -100,6 +102,7 @@ def test_solve_erases_a_mistake_and_steps_to_the_end(player):
     assert len(player.entries("hashi")) == 1
 
 
+@pytest.mark.slow
 def test_solve_can_be_stopped_or_skipped(player):
     empty = [[0] * 9] * 9
     player.paste("sudoku", json.dumps(empty))
@@ -151,6 +154,7 @@ def test_an_impossible_puzzle_stays_so_after_a_move(player):
     player.sees("No solution")
 
 
+@pytest.mark.slow
 def test_an_impossible_puzzle_shows_its_conflict(player):
     player.paste("sudoku", "1...........1...")
     player.sees("This puzzle is impossible")
@@ -158,6 +162,7 @@ def test_an_impossible_puzzle_shows_its_conflict(player):
     expect(player.page.locator("#alarms text")).to_have_count(2)
 
 
+@pytest.mark.slow
 def test_a_clockwise_list_is_pointed_out_and_can_be_read(player):
     clues = "2 2 1 3 2 2 3 1 1 2 2 3 3 2 1 3"
     player.paste("skyscrapers", clues)

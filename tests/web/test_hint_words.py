@@ -10,6 +10,8 @@ from pybridge import generate
 
 from oracles import skyscrapers
 
+pytestmark = pytest.mark.slow  # the quick tests of these words are in tests/puzzles
+
 REST = ".7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 HEX = "0123456789ABCDEF"
 
@@ -31,7 +33,6 @@ def test_the_clue_that_a_row_breaks_is_marked_and_named_alone(player):
     expect(player.page.get_by_label("Left of row 2")).to_have_attribute("aria-label", re.compile("breaks a rule"))
 
 
-@pytest.mark.slow
 def test_two_fives_in_a_row_are_all_that_is_marked(player):
     player.paste("sudoku", "55." + REST)
     player.sees("This puzzle is impossible")
@@ -47,7 +48,6 @@ def test_the_clues_outside_a_conflict_are_faded(player):
     assert len({clue.first.evaluate("text => getComputedStyle(text).fill") for clue in (kept, faded)}) == 2
 
 
-@pytest.mark.slow
 def test_typing_the_symbol_that_a_hint_names_is_right(player):
     rows = generate("sudoku", 16, difficulty="easy", seed=1)
     player.paste("sudoku", "\n".join("".join(HEX[value - 1] if value else "." for value in row) for row in rows))
@@ -61,7 +61,6 @@ def test_typing_the_symbol_that_a_hint_names_is_right(player):
     assert "as numbers" not in player.page.locator("#note").text_content()
 
 
-@pytest.mark.slow
 def test_a_hashi_hint_counts_and_dots_no_room_towards_a_full_island(player):
     player.paste("hashi", "https://puzz.link/p?hashi/5/5/4g2i3h23k3g1g3g4g3")
     for number in range(1, 8):

@@ -109,6 +109,7 @@ def test_towers_by_turning_them(player):
     assert towers.is_solution(TOWERS, towers.aimed(TOWERS, [str(digit) for _, digit in player.entries("towers")]))
 
 
+@pytest.mark.slow
 def test_hashi_by_keyboard_and_any_answer_wins(player):
     ring = [[3, 0, 3], [0, 0, 0], [3, 0, 3]]
     player.paste("hashi", json.dumps(ring))
@@ -170,6 +171,7 @@ def test_generating(player):
     assert len(list(towers.all_solutions(player.stored("game.towers")["puzzle"]["rows"]))) == 1
 
 
+@pytest.mark.slow
 def test_opening_a_file_with_several_puzzles(player, tmp_path):
     file = tmp_path / "two.txt"
     file.write_text("2===3\r\n    |\r\n    1\r\n\r\nSecond\r\n1 0 0 1\r\n", encoding="utf-16")
@@ -185,6 +187,7 @@ def test_opening_a_file_with_several_puzzles(player, tmp_path):
     expect(player.page.locator("#caption")).to_have_text("Hashi · 1 × 4")
 
 
+@pytest.mark.slow
 def test_bad_text_gets_the_readers_message_and_stays_text(player):
     player.offer("hashi", "2 0 2\n0 0 0\n1 <b> 1")
     expect(player.page.locator("#chooser-status")).to_have_text(
@@ -215,6 +218,7 @@ def test_the_commands_puzzle_and_the_server_going_away(join, page):
         player.finds(1, 1, "given 1")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("record", ['{"version": 2}', '{"version": 1, "puzzle": 3}', "{"])
 def test_a_saved_game_that_cannot_be_read_is_set_aside(player, record):
     player.page.evaluate("record => localStorage.setItem('pysolve.game.hashi', record)", record)
@@ -224,6 +228,7 @@ def test_a_saved_game_that_cannot_be_read_is_set_aside(player, record):
     assert player.page.evaluate("localStorage.getItem('pysolve.game.hashi.unread')") == record
 
 
+@pytest.mark.slow
 def test_every_control_has_a_name_and_nothing_comes_from_elsewhere(player, server):
     addresses = []
     player.page.on("request", lambda request: addresses.append(request.url))

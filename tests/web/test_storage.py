@@ -42,14 +42,16 @@ def test_two_tabs_follow_each_other(join, context, server):
     one = join(context.new_page(), server)
     one.paste("sudoku", BLANK)
     other = join(context.new_page(), server)
+    one.page.bring_to_front()  # Chromium draws a tab in the background only once a second
     for row, column, key in ((1, 2, "2"), (1, 3, "3"), (1, 4, "4"), (2, 1, "3"), (2, 2, "4")):
         one.write(row, column, key)
     one.wait()
+    other.page.bring_to_front()
     other.write(4, 4, "1")
     other.wait()
     one.reload()
     assert one.grid(4) == other.grid(4) == [[1, 2, 3, 4], [3, 4, 0, 0], [0, 0, 0, 0], [0, 0, 0, 1]]
-    one.page.bring_to_front()  # Chromium draws a tab in the background only once a second
+    one.page.bring_to_front()
     one.press("Undo")
     other.finds(4, 4, "empty")
 
@@ -129,6 +131,7 @@ def test_a_restart_keeps_the_moves_made_from_a_position_in_the_file(join, contex
         assert opened.entries("hashi") == played
 
 
+@pytest.mark.slow
 def test_a_game_that_a_new_puzzle_replaces_can_be_got_back(join, page, server):
     player = join(page, server)
     player.paste("sudoku", SUDOKU)

@@ -53,6 +53,7 @@ def test_random_programs():
     assert outcomes == {"true", "false", "error"}
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     ("text", "goal", "outcome", "printed"),
     [

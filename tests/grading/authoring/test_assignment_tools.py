@@ -35,6 +35,7 @@ def test_the_starter_file_runs_as_it_is_and_is_never_overwritten(tmp_path):
     assert (again.returncode, (tmp_path / "assignment.py").read_text()) == (2, text)
 
 
+@pytest.mark.slow
 def test_surviving_mutants_are_listed_and_do_not_fail_the_audit(tmp_path):
     result = pysolve("assignment", "audit", assignment(tmp_path, [0, 1, 60]))
     assert result.returncode == 0

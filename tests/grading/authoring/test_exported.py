@@ -74,6 +74,7 @@ def marks(found):
     return [(test.name, test.status, test.score, test.max_score) for test in found.tests if test.predicate != "any/2"]
 
 
+@pytest.mark.slow
 def test_a_sound_project_has_full_marks_and_the_file_has_no_source(exported, home):
     write_all(home, {"p.pl": SOUND})
     for found in (

@@ -140,6 +140,7 @@ def test_a_helper_that_maplist_calls_is_a_suspect(assigned):
     assert test.lines == [1, 2]
 
 
+@pytest.mark.slow
 def test_a_mutant_that_is_slow_in_few_inferences_does_not_stop_the_search(assigned):
     """One of these feeds term_to_atom/2 its own results, which double in length."""
     project = "first(L, [N]) :- L = [X|_], shift(X, Y), pair(Y, 0, P), P = _-N.\n"
@@ -148,6 +149,7 @@ def test_a_mutant_that_is_slow_in_few_inferences_does_not_stop_the_search(assign
     assert test.lines[0] == 3
 
 
+@pytest.mark.slow
 def test_a_large_answer_is_cut_round_its_wrong_part(checked):
     right = [[9 * row + column for column in range(9)] for row in range(9)]
     project = f"grid({right}).".replace("70", "oops")
@@ -161,6 +163,7 @@ def test_a_call_that_was_given_the_wrong_part_is_not_said_to_have_made_it(checke
     assert test.why.summary.endswith("the term that holds the wrong part is put together by mark([a,b], m([a,b])).")
 
 
+@pytest.mark.slow
 def test_a_fault_of_its_own_is_shown_beside_that_of_its_callee(tmp_path):
     callee = changed("posicoes_entre", "min(A,B) + 1, Max is max(A,B)", "A + 1, Max is B")
     own = changed("caminho_livre", "msort([P1,P2], S), msort([A,B], S)", "P1 = A, P2 = B")
@@ -170,6 +173,7 @@ def test_a_fault_of_its_own_is_shown_beside_that_of_its_callee(tmp_path):
     assert findings(innocent)["Failures"][1:] == ["caminho_livre: check again once posicoes_entre is right"]
 
 
+@pytest.mark.slow
 def test_a_case_that_shows_its_own_fault_is_looked_for(assigned):
     model = "total(L, S) :- sum_list(L, S).\nsize(L, N) :- total(L, S), length(L, K), N is S + K.\n"
     project = "total([_], 0) :- !.\n" + model.replace("S + K", "S + min(K, 2)")
@@ -237,6 +241,7 @@ def test_an_explanation_quotes_no_file_of_the_teachers(checked):
     )
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("test", ["test(a, S == 3) :- sample(L), total(L, S).", "test(a, S == 3) :- both(S)."])
 def test_a_hand_out_that_the_project_does_not_load(checked, test):
     project = "total(L, S) :- sum_list(L, S).\nboth(S) :- sample(L), total(L, S).\n"
@@ -253,6 +258,7 @@ def test_the_calls_that_lead_to_a_forbidden_one(assigned):
     assert test.lines == [1, 2, 3]
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     ("text", "line"),
     [
@@ -293,6 +299,7 @@ def test_the_terminals_report_of_a_half_written_project(tmp_path):
     assert len([line for line in report.splitlines() if "junta_pontes" in line or "vizinhas/3" in line]) == 1
 
 
+@pytest.mark.slow
 def test_notes_are_said_to_cost_nothing_and_penalties_are_to_fix(tmp_path):
     write(tmp_path, "cria_ponte(P, Q, ponte(A,B)) :- msort([P,Q], [A,B]). % é\nspare(X).\n", "class/1.pl")
     shown = pysolve("check", "class", "--only", "cria_ponte", "--verbose", cwd=tmp_path).stdout
@@ -300,6 +307,7 @@ def test_notes_are_said_to_cost_nothing_and_penalties_are_to_fix(tmp_path):
     assert "penalties (non_ascii, warnings)\n\n1 of 1 passed" in shown
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     ("copy", "is_noted"),
     [

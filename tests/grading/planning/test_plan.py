@@ -252,6 +252,7 @@ def test_a_full_stop_and_a_percent_sign_inside_an_annotated_tests_string(tmp_pat
     assert check(tmp_path / "s/p.pl", suite=tmp_path / "t/t.pl").passed
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("numbers", ["[0,1,2]", "[2,1,0]"])
 def test_a_case_whose_set_up_fails_has_not_passed(marked, numbers):
     tests = f"test(a, [forall(member(N, {numbers})), setup(board(N, B))]) :- is_list(B)."
@@ -285,7 +286,6 @@ def test_a_time_limit_that_equals_pytests_default_is_used(tmp_path):
     assert [run.returncode for run in runs] == [1, 0]
 
 
-@pytest.mark.slow
 def test_an_assignment_goes_to_other_processes_as_its_file(tmp_path):
     file = assignment_file(tmp_path / "t", "assignment.predicate('double/2', examples=[[1, Var()]])")
     write_all(tmp_path, {"class/ana.pl": DOUBLE, "class/rui.pl": "double(_, 0)."})

@@ -96,6 +96,7 @@ def test_data_that_one_test_checks_alone_is_still_a_helper(checked):
     assert checked(DOUBLE, suite, teacher={"data.pl": "item(3)."}).score == 2
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize("loading", [":- [model].", ":- include(model).", ":- ['../course/suite/model']."])
 def test_a_project_that_asks_for_the_model_gets_an_error(checked, tmp_path, loading):
     report = checked(loading, unit(TWO_TESTS), teacher={"model.pl": DOUBLE})

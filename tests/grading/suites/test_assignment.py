@@ -179,6 +179,7 @@ def test_an_advisory_failure_is_a_note_unless_strict(checked, marked):
     assert checked("", *decorators).score == 0
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     ("body", "broken"),
     [
@@ -224,6 +225,7 @@ def test_a_required_predicate_must_really_be_called(only_test, body, is_met):
     assert (test.status == "passed") == is_met
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     ("decorator", "generator", "words"),
     [

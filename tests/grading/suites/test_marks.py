@@ -40,6 +40,7 @@ def test_a_students_pytest_settings_are_not_used(tmp_path):
     assert "1 failed, 1 passed" in run("--prolog-file=../s/runs.pl").stdout
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(("project", "score"), [("g(_) :- fail.", 1), ("g(1). g(-1).", 1), ("g(1).", 2)])
 def test_a_forall_or_a_condition_does_not_change_the_maximum(checked, project, score):
     tests = "test(t, forall(g(X))) :- X > 0.\ntest(other) :- h.\ntest(needs, condition(g(7))) :- true."
@@ -113,6 +114,7 @@ def test_a_suites_own_faults_are_not_the_students(checked):
     assert set(kinds(report)) == {"suite"}
 
 
+@pytest.mark.slow
 def test_penalties_belong_to_the_course_that_declares_them(checked):
     project, suite = "% Zoë\nq(Singleton).\n" + DOUBLE, unit(TWO_TESTS)
     report = checked(project, suite)
@@ -128,6 +130,7 @@ def test_penalties_belong_to_the_course_that_declares_them(checked):
     assert checked(project, unit("test(a) :- estado(on).")).penalties == []
 
 
+@pytest.mark.slow
 def test_a_suites_arguments(tmp_path):
     pending = "pending :- current_prolog_flag(argv, ['--all'|_]).\n"
     tests = "test(two) :- double(2, 4).\ntest(ten, condition(pending)) :- double(10, 20)."
@@ -215,6 +218,7 @@ def test_choice_points_and_blocked_tests_are_reported(tmp_path):
     assert [child.tag for child in blocked] == ["skipped"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
 def test_a_file_name_that_is_not_utf8(tmp_path):
     project = write(tmp_path, DOUBLE, os.fsdecode(b"s/jo\xe3o.pl"))

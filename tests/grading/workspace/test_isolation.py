@@ -40,7 +40,7 @@ def test_an_accident_costs_one_test_of_a_suite(checked):
     assert [test.name for test in report.tests if test.status == "timeout"] == ["u:loop", "u:sleep", "u:catch-all"]
 
 
-@pytest.mark.sweep(every=3)
+@pytest.mark.sweep(every=6)
 @pytest.mark.parametrize("name", ACCIDENTS)
 def test_an_accident_costs_one_test_of_an_assignment(tmp_path, name):
     goal, status = ACCIDENTS[name]
@@ -64,6 +64,7 @@ def test_a_looping_predicate_waits_for_the_clock_twice(tmp_path):
     assert blamed(report) == {"posicoes_entre"}
 
 
+@pytest.mark.slow
 def test_a_slow_predicate_keeps_its_marks(tmp_path):
     slow = changed(
         "estado", ":- findall", ":- ( Ilhas = [_,_] -> forall(between(1, 1500000, _), true) ; true ), findall"

@@ -110,6 +110,7 @@ def test_other_forgeries_cost_no_classmate(tmp_path, forgery):
     assert marked(tmp_path, f"{DISGUISE}:- {forgery}.\ndouble([], []).", output=tmp_path / "out").passed is False
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("start", ["", DISGUISE])
 def test_a_test_with_no_output_is_not_passed_by_an_empty_reply(tmp_path, start):
     code = ":- abolish(pysolve_scripts:run_script/3), assertz(pysolve_scripts:run_script(_,_,[])).\nd(1, 3)."
@@ -144,11 +145,11 @@ SLEEP = f"300.{uuid.uuid4().int % 10**9}"
 @pytest.mark.parametrize(
     ("goal", "words"),
     [
-        (f"forall(between(1, 300, _), shell('sleep {SLEEP} &')), sleep(9)", "over 50 processes"),
         ("forall(between(1, 3000, N), (term_to_atom(N, F), tell(F), told))", "over 1,000 files"),
+        (f"forall(between(1, 300, _), shell('sleep {SLEEP} &')), sleep(9)", "over 50 processes"),
         ("tell(big), forall(between(1, 130, _), format('~*c', [1000000, 0'x])), told", "over 100 MB"),
     ],
-    ids=["processes", "files", "size"],
+    ids=["files", "processes", "size"],
 )
 def test_processes_and_files_are_limited(tmp_path, goal, words):
     eve = marked(tmp_path, SOUND.replace("sum_list", f"{goal}, sum_list"))
@@ -225,6 +226,7 @@ def test_where_user_namespaces_are_denied_the_message_has_the_command(programs):
     assert (denied.returncode, "sysctl -w kernel.apparmor_restrict_unprivileged_userns=0" in denied.stderr) == (3, True)
 
 
+@pytest.mark.slow
 def test_any_other_failure_of_confinement_is_named_as_that(programs):
     spoiling = (
         f'case "$*" in *--chdir*) set -- --bind /no/such/folder /x "$@";; esac\nexec {shutil.which("bwrap")} "$@"'
