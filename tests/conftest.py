@@ -70,8 +70,9 @@ def installed_copy(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def full_disk():
+def full_disk(monkeypatch):
     """A `preexec_fn` under which no file can grow past a few bytes."""
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Python would leave cut-off .pyc files in the package
     resource = pytest.importorskip("resource")
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20))
 
