@@ -58,6 +58,21 @@ async def test_the_methods(prolog):
 
 
 @with_session
+async def test_each_method_stops_its_goal_at_the_time_limit(prolog):
+    await prolog.consult(text="wait(_) :- sleep(20).")
+    for ask in (
+        lambda: prolog.once("wait(_)", timeout=0.05),
+        lambda: prolog.all("wait(_)", timeout=0.05),
+        lambda: anext(prolog.query("wait(_)", timeout=0.05)),
+        lambda: prolog.call("wait", timeout=0.05),
+        lambda: prolog.holds("wait", 1, timeout=0.05),
+        lambda: prolog.consult(text=":- wait(_).", timeout=0.05),
+    ):
+        with pytest.raises(PrologTimeout):
+            await ask()
+
+
+@with_session
 async def test_cancelling_stops_the_goal_and_keeps_the_facts(prolog):
     """CANCELLATIONS=2000 makes this the long form."""
 

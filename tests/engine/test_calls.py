@@ -112,6 +112,12 @@ def test_facts_of_other_shapes(prolog):
     assert prolog.add_facts("empty", pandas.DataFrame({"a": []})) == 0 and prolog.once("empty(_)") is None
 
 
+@pytest.mark.parametrize("text", ['say "hi"', "it's", "back\\slash", "two\nlines", "nul\0", "\x7f", "é学😀", "[]", ""])
+def test_text_in_facts_stays_as_it_is(prolog, text):
+    prolog.add_facts("said", [(text, 1), ("plain", 2)])
+    assert prolog.all("retract(said(Text, _))") == [{"Text": text}, {"Text": "plain"}]
+
+
 def test_dict_rows_keep_the_order_of_the_first(prolog):
     with pytest.raises(ConversionError, match="missing="):
         prolog.add_facts("road", [{"to": None, "from": "z"}])
@@ -220,7 +226,8 @@ def test_decimals_and_dates(prolog):
     assert prolog.call("=", [Decimal("0.10"), Decimal("2e3")]) == [Fraction(1, 10), 2000]
     assert prolog.call("=", datetime.date(2024, 2, 29)) == Term("date", 2024, 2, 29)
     naive = datetime.datetime(2024, 2, 29, 23, 59, 1, 500_000)
-    for moment in (naive, naive.replace(tzinfo=datetime.timezone(datetime.timedelta(hours=2)))):
+    zones = [None, *(datetime.timezone(datetime.timedelta(hours=hours)) for hours in (2, 0, -3.5))]
+    for moment in (naive.replace(tzinfo=zone) for zone in zones):
         assert prolog.call("date_time_stamp", moment) == moment.timestamp()
     for value in (Decimal("Infinity"), Decimal("1e999999999"), pandas.NaT):
         with pytest.raises(ConversionError):

@@ -14,6 +14,8 @@ from support import python
 
 RULES = """
 :- dynamic banned/1.
+:- dynamic trusted/1.
+trusted(U) :- allowed(U).
 :- thread_local seen/1.
 banned(u0).
 allowed(U) :- \\+ banned(U).
@@ -71,6 +73,7 @@ def test_a_stubborn_goal_does_not_unban_anyone(prolog):
         "asserta(new:fact, _)",
         "retract(banned(u0))",
         "retractall(banned(_))",
+        "retractall(trusted(_))",
         "clause(banned(u0), _, _R), erase(_R)",
         "abolish(banned/1)",
         "assert(seen(1))",

@@ -198,6 +198,13 @@ def test_a_table_follows_what_it_calls_indirectly(session, step):
     assert reached(session.once) == "c"
 
 
+def test_an_ordinary_table_follows_incremental_facts(session):
+    session.consult(text=":- dynamic item/1 as incremental.\n:- table known/1.\nknown(X) :- item(X).")
+    assert not session.holds("known", 1)
+    session.assertz("item(1)")
+    assert session.holds("known", 1)
+
+
 def test_a_table_outlives_changes_that_it_cannot_see(session):
     session.consult(text=REACH.replace("STEP", "link(X, Y)"))
     for number in range(3):

@@ -150,6 +150,7 @@ def test_no_row_is_lost_when_the_header_is_sorted_with_the_rest(out):
         ("Ana,stile,1,", "no item stile; did you mean style"),
         ("Ana,total,1,", "no item total"),
         ("Ana,lists:total,0,", "a row for lists:total already, on line 2"),
+        ("ana,LISTS:TOTAL,0,", "a row for lists:total already, on line 2"),
         ("Ana,style,4.5,", "from 0 to 4, not 4.5"),
         ("Ana,hidden: total,-1,", "from 0 to 2, not -1"),
         ("Ana,warnings,-1,", "0 or more"),

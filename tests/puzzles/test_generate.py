@@ -83,6 +83,11 @@ def test_each_kind_has_a_usual_size(kind, size):
     assert made["puzzle"] == generate(kind, size, seed=1) == generate(kind, seed=1)
 
 
+def test_no_puzzle_comes_twice_where_there_are_few():
+    made = json_lines(pysolve("generate", "skyscrapers", "--size", 2, "--number", 50, "--seed", 1, "--json"))
+    assert 2 < len(made) == len({str(record["puzzle"]) for record in made}) < 50
+
+
 def test_json_has_the_solution_the_level_and_a_seed_that_repeats_the_puzzle():
     first, second = json_lines(pysolve("generate", "hashi", "--size", "5x8", "--number", 2, "--json"))
     assert list(first) == ["puzzle", "solution", "difficulty", "seed"]

@@ -121,6 +121,12 @@ def test_verify_names_the_rule_and_its_place(kind, puzzle, answer, complaint):
     assert complaint in verify(kind, puzzle, answer)
 
 
+def test_verify_adds_up_the_bridges_of_a_pair_that_is_listed_twice():
+    single, double = [[1, 1], [1, 3], 1], [[1, 3], [1, 1], 2]
+    assert verify("hashi", [[2, 0, 2]], [single, single]) == []
+    assert verify("hashi", [[2, 0, 2]], [single, double]) != []
+
+
 @pytest.mark.parametrize("grid", [[[1, 0, 1], [0, 0, 0], [1, 0, 1]], [[0, 1, 0], [1, 0, 1], [0, 1, 0]], [[3, 0, 3]]])
 def test_impossible_hashi(grid):
     assert solve("hashi", grid) is None

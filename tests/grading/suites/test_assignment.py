@@ -124,19 +124,32 @@ def test_an_exception_names_the_clause_that_raised_it(checked):
     )  # the goals are in the wrong order
 
 
-@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     ("project", "passes"),
     [
         ("pick(Xs, X) :- member(X, Xs).", [True, True, True]),
         ("pick([X|Xs], Y) :- Y = X ; reverse(Xs, Ys), member(Y, Ys).", [True, False, True]),
         ("pick([X|_], X).", [True, False, False]),
-        ("pick(Xs, X) :- member(X, Xs) ; repeat, X = extra.", [True, False, False]),
+        pytest.param("pick(Xs, X) :- member(X, Xs) ; repeat, X = extra.", [True, False, False], marks=pytest.mark.slow),
     ],
 )
 def test_first_all_and_set(checked, project, passes):
     report = checked(project, "'pick/2', answers='set'", "'pick/2', answers='all'", "'pick/2'")
     assert [test.status == "passed" for test in report.tests] == passes
+
+
+@pytest.mark.parametrize(
+    "only_once",
+    [
+        "flag(calls, 0, 1)",
+        "\\+ recorded(seen, _), recorda(seen, 1)",
+        "\\+ nb_current(seen, _), nb_setval(seen, 1)",
+        "\\+ current_op(_, _, seen), op(200, xfx, seen)",
+        "gensym(call, call1)",
+    ],
+)
+def test_what_one_case_leaves_behind_costs_no_other(only_test, only_once):
+    assert only_test(f"total(Xs, N) :- {only_once}, sum_list(Xs, N).", "'total/2'").status == "passed"
 
 
 def test_boards_variables_and_output(checked):

@@ -76,6 +76,12 @@ def test_a_damaged_annotation_gets_a_warning(tmp_path):
     assert [line.split(":")[2] for line in result.stderr.splitlines()] == ["3", "5", "8"]
 
 
+def test_a_test_that_states_no_marks_takes_none_from_its_predicates_others(checked):
+    text = "% Teste 1\n% Predicado p\n% Cotacao total: 4\n:- p(1).\n% Teste 2\n% Predicado p\n:- p(2).\n"
+    report = checked("p(1).", text, name="t.pl")
+    assert ([test.max_score for test in report.tests], report.score) == ([4, 1], 4)
+
+
 def test_two_predicates_of_one_name(checked):
     tests = [("p (P1)", 1, "p(1)"), ("p (P1)", 1, "p(2)"), ("p/2 (P2)", 3, "p(1, 1)")]
     text = "".join(
