@@ -1,16 +1,10 @@
-"""The docs' examples, run as written, and what the docs must mention.
-
-A page runs from top to bottom in a scratch folder. A block with title="NAME" is saved as that file, a python
-block is executed, and in a console block each `$ command` must print what follows it, with `...` for anything.
-The python blocks also pass mypy.
-"""
+"""The manual's examples and links, and what it must mention."""
 
 import os
 import re
 import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import click
 import pytest
@@ -18,97 +12,125 @@ import pytest
 import pybridge
 from pybridge.cli import pysolve as commands
 
-from support import PYSOLVE, ROOT, pysolve
+from support import ROOT, pysolve
+from support.manual import BLOCK, follow
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
-BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
-
-
-def run_console(text):
-    path = f"{Path(PYSOLVE).parent}{os.pathsep}{os.environ['PATH']}"
-    for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
-        # The script's own work, setting up, is how this test came to run.
-        result = subprocess.run(
-            command.replace("scripts/run", "pysolve"),
-            shell=True,
-            env={**os.environ, "PATH": path},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            timeout=120,
-        )
-        pattern = ".*".join(re.escape(part.strip("\n")) for part in expected.split("..."))
-        assert re.fullmatch(pattern, result.stdout.strip("\n"), re.DOTALL), f"$ {command}\n{result.stdout}"
+GUIDES = [ROOT / f"docs/{name}.md" for name in ("student", "comecar", "teacher", "python", "puzzles")]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
-@pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)
-def test_a_page(file, tmp_path, monkeypatch):
+def text_of(*pages):
+    return "\n".join(page.read_text(encoding="utf-8") for page in pages)
+
+
+def name_of(page):
+    return page.stem
+
+
+MANUAL = text_of(*PAGES)
+REFERENCE = text_of(*ROOT.glob("docs/reference/*.md"))
+
+
+# Each command on these pages starts a Python.
+SLOW_PAGES = ("student", "comecar", "teacher", "puzzles", "assignments", "pytest", "suites", "playing")
+
+
+@pytest.mark.parametrize(
+    "page", [pytest.param(page, marks=[pytest.mark.slow] * (page.stem in SLOW_PAGES)) for page in PAGES], ids=name_of
+)
+def test_a_page(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for folder in ("prolog", "examples"):
-        (tmp_path / folder).symlink_to(ROOT / folder)
-    text, names = file.read_text(encoding="utf-8"), {}
-    for language, title, body in BLOCK.findall(text):
-        if title:
-            Path(title).write_text(body, encoding="utf-8")
-        elif language == "python":
-            exec(compile(body, str(file), "exec"), names)
-        elif language == "console":
-            run_console(body)
-    links = re.findall(r'(?:\]\(|src=")(?!https:|#)([\w./-]+)', BLOCK.sub("", text))
-    assert [link for link in links if not (file.parent / link).exists()] == []
+    if page not in GUIDES:  # a guide must work without a clone
+        (tmp_path / "prolog").symlink_to(ROOT / "prolog")
+    follow(page)
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", text_of(page)), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=name_of)
+def test_every_link_resolves(page):
+    for path, anchor in re.findall(r"\]\((?!https:)([^#)]*)#?([^)]*)\)", BLOCK.sub("", text_of(page))):
+        target = page.parent / path if path else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), f"{path}#{anchor}"
+
+
+def test_the_readme_leads_to_every_page():
+    assert [page for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in text_of(PAGES[0])] == []
+
+
+def test_the_portuguese_guide_has_the_same_examples_and_links():
+    english, portuguese = map(text_of, GUIDES[:2])
+    assert BLOCK.findall(portuguese) == BLOCK.findall(english)
+    assert re.findall(r"\]\(.*?\)", portuguese) == re.findall(r"\]\(.*?\)", english)
+
+
+def test_the_manual_stays_short():
+    assert len(MANUAL.split()) < 18_000
+    assert [page.name for page in GUIDES if len(text_of(page).split()) >= 1200] == []
 
 
 def python_modules(page):
     """Each titled python block, and then the others together. Every line keeps the number that it has in the page."""
-    text, together = page.read_text(encoding="utf-8"), ""
+    text, together = text_of(page), ""
     for block in BLOCK.finditer(text):
         lines_before = text.count("\n", 0, block.start(3))
         if block[1] == "python" and block[2]:
-            # The example of a new kind of puzzle belongs in a folder of pybridge/puzzles.
-            yield "\n" * lines_before + block[3].replace("from ...", "from pybridge.").replace(
-                "from ..", "from pybridge.puzzles."
-            )
+            yield "\n" * lines_before + block[3]
         elif block[1] == "python":
             together += "\n" * (lines_before - together.count("\n")) + block[3]
     yield together
 
 
-@pytest.fixture(scope="module")
-def type_errors(tmp_path_factory):
-    """What mypy says of all the pages' examples, in one run."""
-    folder = tmp_path_factory.mktemp("examples")
+@pytest.mark.slow
+def test_the_examples_pass_mypy(tmp_path):
     for page in PAGES:
         for number, source in enumerate(python_modules(page)):
-            (folder / f"{page.stem}-{number}.py".replace("-", "_")).write_text(source, encoding="utf-8")
-    (folder / "mypy.ini").write_text(
-        "[mypy]\ncheck_untyped_defs = True\n[mypy-pandas.*]\nignore_missing_imports = True\n"
-    )
-    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", "--cache-dir", ROOT / ".mypy_cache/docs", "."]
+            (tmp_path / f"{page.stem}_{number}.py").write_text(source, encoding="utf-8")
+    options = ["--check-untyped-defs", "--follow-imports=silent", "--cache-dir", ROOT / ".mypy_cache/docs"]
+    examples = [ROOT / "examples/service/service.py", ROOT / "examples/futoshiki/kind.py"]
     result = subprocess.run(
-        command, cwd=folder, env={**os.environ, "MYPYPATH": str(ROOT)}, capture_output=True, text=True
+        [sys.executable, "-m", "mypy", *options, ".", *examples],
+        cwd=tmp_path,
+        env={**os.environ, "MYPYPATH": str(ROOT)},
+        capture_output=True,
+        text=True,
     )
-    assert re.search(r"checked \d+ source files|no issues found", result.stdout), result.stdout + result.stderr
-    return [line for line in result.stdout.splitlines() if ": error: " in line]
-
-
-@pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)
-def test_a_pages_examples_pass_mypy(file, type_errors):
-    assert [line for line in type_errors if re.match(rf"{file.stem.replace('-', '_')}_\d+\.py", line)] == []
+    assert result.returncode == 0, result.stdout + result.stderr
 
 
 def test_the_table_of_formats():
-    examples = re.findall(r"^\| `(\w+)` \|.*\| `(.+)` \|$", (ROOT / "docs/formats.md").read_text(), re.MULTILINE)
+    examples = re.findall(r"^\| `(\w+)` \|.*\| `(.+)` \|$", text_of(ROOT / "docs/reference/formats.md"), re.MULTILINE)
     assert len(examples) > 10 and all(len(list(pybridge.read_puzzles(*example))) == 1 for example in examples)
 
 
-@pytest.mark.parametrize("name", commands.list_commands(click.Context(commands)))
-def test_a_command_is_documented_and_has_an_example(name):
-    command = commands.get_command(click.Context(commands), name)
-    assert f"pysolve {name}" in MANUAL
-    options = [option.opts for option in command.params if isinstance(option, click.Option)]
-    assert [names for names in options if not any(re.search(rf"[` ]{one}\b", MANUAL) for one in names)] == []
+def missing_options(shown_help):
+    """The options that a `--help` lists, and that the reference does not show as code."""
+    listed = " ".join(re.findall(r"^  (-\S+(?: \S+)*)", shown_help, re.MULTILINE))
+    options = re.findall(r"(?<![\w-])--?[a-z][\w-]*", listed)
+    assert options
+    return [option for option in options if not re.search(rf"`{option}[` =]", REFERENCE)]
+
+
+COMMANDS = commands.list_commands(click.Context(commands))
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS, "assignment new", "assignment audit", "assignment export"])
+def test_a_command_and_its_options_are_in_the_reference(command):
+    assert f"pysolve {command}" in REFERENCE
+    assert missing_options(pysolve(*command.split(), "--help").stdout) == []
+
+
+def test_the_plugins_options_are_in_the_reference(pytester):
+    shown = [line for line in pytester.runpytest("--help").outlines if line.startswith("  --prolog")]
+    assert missing_options("\n".join(shown)) == []
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_commands_help_has_an_example(name):
     example = re.search(rf"Examples?:\n\s+(pysolve {name}.*)", pysolve(name, "--help").stdout)[1]
     if name not in ("check", "mark", "report", "assignment", "play", "web"):  # these need a file, or run until stopped
         assert pysolve(*shlex.split(example)[1:]).returncode == (name == "explain")

@@ -1,10 +1,9 @@
-"""The manual's service, under real servers."""
+"""The example of a service, under real servers."""
 
 import asyncio
 import contextlib
 import json
 import math
-import re
 import socket
 import subprocess
 import sys
@@ -24,8 +23,8 @@ LARGE_PRIME = 2**89 - 1
 
 @contextlib.contextmanager
 def serving(server, folder, limit):
-    manual = (ROOT / "docs/services.md").read_text()
-    for name, text in re.findall(r'^```\w+ title="(.+?)"\n(.*?)^```', manual, re.MULTILINE | re.DOTALL):
+    for name in ("service.py", "factors.pl"):
+        text = (ROOT / "examples/service" / name).read_text()
         (folder / name).write_text(text.replace("timeout=5", f"timeout={limit}"))
     with socket.create_server(("127.0.0.1", 0), backlog=2048) as listener:
         command = [sys.executable, "-m", server, *SERVERS[server].format(fd=listener.fileno()).split()]

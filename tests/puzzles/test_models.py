@@ -3,6 +3,7 @@
 import random
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -14,7 +15,7 @@ from pybridge.puzzles.kind import kind_named
 from oracles import skyscrapers, sudoku
 from support import ROOT, json_lines, shared
 
-MANUAL = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+FUTOSHIKI = ROOT / "examples/futoshiki"
 
 
 def run_in(copy, *arguments):
@@ -24,16 +25,21 @@ def run_in(copy, *arguments):
 
 @pytest.fixture
 def with_futoshiki(installed_copy):
-    """The product, and the two files of the docs' "Adding a puzzle"."""
-    files = dict(re.findall(r'^```\w+ title="(.+?)"\n(.*?)^```', MANUAL, re.MULTILINE | re.DOTALL))
-    for folder, name in (("prolog/futoshiki", "rules.pl"), ("pybridge/puzzles/futoshiki", "__init__.py")):
-        (installed_copy / folder).mkdir()
-        (installed_copy / folder / name).write_text(files[name])
+    """The product, and the two files of the example where it says to put them."""
+    for name, place in (
+        ("rules.pl", "prolog/futoshiki/rules.pl"),
+        ("kind.py", "pybridge/puzzles/futoshiki/__init__.py"),
+    ):
+        (installed_copy / place).parent.mkdir()
+        shutil.copy(FUTOSHIKI / name, installed_copy / place)
     return installed_copy
 
 
+@pytest.mark.slow
 def test_a_fifth_puzzle_from_its_rules_alone(with_futoshiki):
-    examples = re.findall(r"^\$ pysolve (.*futoshiki.*)\n((?:[^$`].*\n)*)", MANUAL, re.MULTILINE)
+    examples = re.findall(
+        r"^\$ pysolve (.*futoshiki.*)\n((?:[^$\"].*\n)*)", (FUTOSHIKI / "kind.py").read_text(), re.MULTILINE
+    )
     assert len(examples) == 3
     for command, expected in examples:
         result = run_in(with_futoshiki, *shlex.split(command))
@@ -94,6 +100,7 @@ def test_plain_skyscrapers_too_large_for_a_table():
     assert all(skyscrapers.is_solution(puzzle, answer) for answer in found)
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("model", ["default", "plain"])
 def test_candidates_and_tall_boxes(session, model):
     session.consult(ROOT / "prolog/core/puzzles.pl")

@@ -1,6 +1,7 @@
-"""The rule that tells a teacher's hand-outs from their solutions and starters. docs/suites.md states it.
+"""The rule that tells a teacher's hand-outs from their solutions and starters.
 
 It reads the files and runs none. What counts is which tests a file could pass by itself.
+docs/reference/suites.md states it for teachers.
 """
 
 from __future__ import annotations

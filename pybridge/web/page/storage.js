@@ -1,4 +1,4 @@
-// What the browser keeps between visits, as named records. docs/web.md describes them.
+// What the browser keeps between visits, as named records. docs/reference/playing.md describes them.
 
 const VERSION = 1;
 const PREFIX = "pysolve.";

@@ -102,7 +102,8 @@ class Assignment:
     """A model answer, and the predicates to test against it. Paths are relative to the file that makes it.
 
     `helpers` are loaded before the model and before every project. `size` is the largest that a generator is
-    asked for, `cases` how many it makes, and `timeout` the seconds for each. docs/assignments.md has the rest.
+    asked for, `cases` how many it makes, and `timeout` the seconds for each. The rest is in
+    docs/reference/assignments.md.
     """
 
     model_text: str | None = None  # loaded in place of the model's file
