@@ -1,5 +1,6 @@
 import collections
 import ctypes
+import gc
 import os
 import shutil
 
@@ -25,6 +26,10 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     support.is_full_run = config.getoption("full")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the garbage collector would otherwise go through all the collected tests again and again
 
 
 def pytest_collection_modifyitems(config, items):

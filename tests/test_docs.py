@@ -31,12 +31,14 @@ MANUAL = text_of(*PAGES)
 REFERENCE = text_of(*ROOT.glob("docs/reference/*.md"))
 
 
-# Each command on these pages starts a Python.
-SLOW_PAGES = ("student", "comecar", "teacher", "puzzles", "assignments", "pytest", "suites", "playing")
+# Each command on a page starts a Python, so most pages run only with --full.
+QUICK_PAGES = ("README", "python", "bridge", "why", "hints")
 
 
 @pytest.mark.parametrize(
-    "page", [pytest.param(page, marks=[pytest.mark.slow] * (page.stem in SLOW_PAGES)) for page in PAGES], ids=name_of
+    "page",
+    [page if page.stem in QUICK_PAGES else pytest.param(page, marks=pytest.mark.slow) for page in PAGES],
+    ids=name_of,
 )
 def test_a_page(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

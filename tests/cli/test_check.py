@@ -60,6 +60,7 @@ def test_json_follows_the_contract(tmp_path):
     assert (result.returncode, result.stderr) == (2, "pysolve: nenhum.pl: No such file or directory\n")
 
 
+@pytest.mark.slow
 def test_a_penalty_fails_only_when_strict(tmp_path):
     path = write(tmp_path, source("% ç\n"))
     assert [pysolve("check", path, *ONLY, *strict).returncode for strict in ((), ("--strict",))] == [0, 1]

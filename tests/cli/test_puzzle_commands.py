@@ -19,6 +19,7 @@ def sample(kind):
     return ROOT / f"puzzles_publicos/{kind}.txt"
 
 
+@pytest.mark.sweep(every=2)
 @each_kind
 def test_the_sample_is_solved_and_what_is_printed_verifies(kind):
     text, as_json = pysolve(kind), pysolve(kind, "--json", input=sample(kind).read_text())
@@ -143,6 +144,7 @@ def test_explain():
     assert "two of them differ at" in pysolve("explain", "towers", sample("towers")).stdout
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     "old, new, status, words",
     [

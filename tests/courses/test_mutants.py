@@ -15,7 +15,7 @@ def test_each_predicate_has_two_further_faults():
     assert all(counts[name] >= 2 for name in SOUND)
 
 
-@pytest.mark.sweep(every=9)
+@pytest.mark.sweep(every=15)
 @pytest.mark.parametrize(
     ("predicate", "old", "new"),
     [pytest.param(*rest, id=f"{rest[0]}: {name}") for name, *rest in SEEN + PLAUSIBLE],
@@ -83,6 +83,7 @@ def test_a_failure_shows_a_small_goal_that_reproduces_it(tmp_path, session):
     assert not session.once(f"{goal}, {failure.expected}")
 
 
+@pytest.mark.slow
 def test_facts_left_by_one_case_do_not_cost_another(tmp_path):
     code = "\n:- dynamic visto/0.\nestado(_, _) :- visto, !, fail.\nestado(_, _) :- assertz(visto), fail."
     report = check(tmp_path, source(estado=code + SOUND["estado"]), hashi("estado"))

@@ -13,8 +13,6 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from pybridge import Prolog, PrologError, PrologExit, PrologTimeout
 
-from support import how_many
-
 PROGRAM = """
 :- dynamic fact/1 as incremental.
 :- table known/1 as incremental, absent/1.
@@ -163,5 +161,5 @@ class Session(RuleBasedStateMachine):
         assert self.prolog.call("nb_getval", "steps") == self.steps
 
 
-TestSession = Session.TestCase
-TestSession.settings = settings(max_examples=int(os.environ.get("EXAMPLES", how_many(1, 4))), stateful_step_count=40)
+TestSession = pytest.mark.slow(Session.TestCase)
+TestSession.settings = settings(max_examples=int(os.environ.get("EXAMPLES", "4")), stateful_step_count=40)

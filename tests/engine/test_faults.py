@@ -190,6 +190,7 @@ def test_no_usable_prolog(env, words, arguments):
     assert result.returncode == 3 and words in result.stderr and result.stderr.count("\n") == 1
 
 
+@pytest.mark.slow
 def test_after_fork():
     code = """
         import os

@@ -206,7 +206,7 @@ def test_options_settle_what_is_in_doubt():
         ("towers", "3 3\n.n.\n.T.", 1, 1, "size line says"),
         ("towers", ".n.\n.T\n...", 2, 3, "row 2 has 2"),
         ("towers", "." * 2001, 1, 1, "limit is 2000"),
-        ("towers", "words\n" * 30_000, 20_001, 1, "hold no puzzle"),
+        pytest.param("towers", "words\n" * 30_000, 20_001, 1, "hold no puzzle", marks=pytest.mark.slow),
         ("towers", "", None, None, "empty"),
         ("towers", "Just words", None, None, "no tower defence puzzle"),
     ],

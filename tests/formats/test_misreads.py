@@ -256,6 +256,7 @@ def differences(puzzle, other):
     return sum(ours != theirs for rows in zip(puzzle, other) for ours, theirs in zip(*rows))
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     "kind, layout",
     [(kind, layout) for kind in ORACLES for layout in LAYOUTS if layout != "one line" or kind == "sudoku"],

@@ -195,6 +195,7 @@ def test_no_row_is_lost_when_a_namesake_hands_in_late(out, caplog):
     assert {path.stem for path in out.glob("teacher/A*")} == {"Ana (1)", "Ana (4)"}
 
 
+@pytest.mark.slow
 def test_what_is_typed_during_a_run_counts(out):
     records = mark("class.zip", output="out", confine=False, **OPTIONS)
     next(records)

@@ -72,7 +72,7 @@ def marks(tmp_path, projects, run, **options):
     return dict(zip(projects, mark(paths, penalties={"warnings": 0.5, "non_ascii": 0.25}, **run, **options)))
 
 
-@pytest.mark.sweep(every=3)
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_report_does_not_depend_on_the_order_the_jobs_or_a_classmate(tmp_path, seed):
     chance = random.Random(seed)

@@ -40,6 +40,7 @@ def copy(tmp_path):
     return shutil.copytree(RELEASED, tmp_path / "copy")
 
 
+@pytest.mark.slow
 def test_a_new_run_gives_the_same_results(copy):
     assert pysolve(*MARK, "-o", "new", cwd=copy).returncode == 0
     assert without_diagnosis(results(copy / "new")) == released_results()

@@ -177,6 +177,7 @@ def test_a_tower_map_with_several_answers_says_so():
     assert step["rule"] == "guess" and "the puzzle has several solutions" in step["reason"]
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize("kind", ORACLES)
 def test_a_guess_among_several_solutions_is_a_free_choice(kind):
     oracle, guesses = ORACLES[kind], 0

@@ -88,6 +88,7 @@ def test_a_puzzle_of_another_kind_opens_as_that_kind(player, chosen, text, capti
     expect(player.page.locator("#note")).not_to_contain_text("pysolve")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "ending"),
     [

@@ -15,6 +15,7 @@ SUDOKU = [[0, 0, 3, 0], [4, 0, 0, 0], [0, 0, 0, 1], [0, 2, 0, 0]]
 [SOLUTION] = sudoku.all_solutions(SUDOKU)
 
 
+@pytest.mark.slow
 def test_a_broken_rule_is_marked_at_once_and_not_by_colour_alone(player):
     player.paste("sudoku", json.dumps(SUDOKU))
     player.write(1, 1, "3")
@@ -115,7 +116,7 @@ def test_solve_can_be_stopped_or_skipped(player):
     assert sudoku.is_solution(empty, player.grid(9))
 
 
-@pytest.mark.sweep(every=3)
+@pytest.mark.sweep(every=5)
 @pytest.mark.parametrize(
     ("kind", "text", "moves"),
     [

@@ -95,6 +95,7 @@ def test_skyscrapers_by_touch_on_a_phone(join, browser, server):
         player.finds(1, 1, "island 3, bridges 1 down")
 
 
+@pytest.mark.slow
 def test_towers_by_turning_them(player):
     player.paste("towers", "/".join(TOWERS))
     player.finds(2, 3, "wall")

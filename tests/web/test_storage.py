@@ -237,6 +237,7 @@ def test_a_history_that_breaks_the_rules_is_not_damage(player):
     assert player.entries("hashi") == [[[1, 1], [1, 3], 2]]
 
 
+@pytest.mark.slow
 def test_the_games_of_the_last_release_open_whole(join, browser, server):
     def contents(names):
         """Which rules count as broken is no part of a saved game."""

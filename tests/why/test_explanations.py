@@ -202,7 +202,7 @@ def test_the_text_is_that_which_was_loaded(session, tmp_path):
     assert session.why("p").ends[0].source == "p :- 1 > 2."
 
 
-@pytest.mark.sweep(every=3)
+@pytest.mark.sweep(every=4)
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 @pytest.mark.parametrize(
     ("goal", "outcome", "most_inferences"),
@@ -239,6 +239,7 @@ def test_a_deep_recursion_that_ends_is_no_loop(session):
     assert session.why("numlist(1, 1000000, _L), len(_L, N)").summary == "The goal is true, with N = 1000000."
 
 
+@pytest.mark.slow
 def test_the_command(tmp_path):
     (tmp_path / "p.pl").write_text(BRIDGE + "broken( :- .\nhello :- write(hi).\n")
 

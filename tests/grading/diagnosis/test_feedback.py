@@ -67,6 +67,7 @@ def test_a_helper_that_repeats_its_call(tmp_path):
     assert "repeats itself with the same arguments" in failure.why.summary
 
 
+@pytest.mark.slow
 def test_the_only_head_has_an_empty_list(tmp_path):
     failure = only_failure(tmp_path, "ilhas", "other(1).\nother(2).\nilhas([], []).\n")
     assert ([clause.line for clause in failure.suspects], failure.why.lines) == ([3], [3])
@@ -99,6 +100,7 @@ def test_the_wrong_part_of_an_answer_is_followed_to_its_clause(checked):
     assert (test.lines[0], test.difference) == (4, "item 2, item 2, argument 1 of c: expected b, got oops")
 
 
+@pytest.mark.slow
 def test_where_findall_finds_nothing_the_failure_of_its_goal_is_shown(checked):
     project = "inner(A, B, L) :- findall(X, inside(A, B, X), L).\ninside(A, B, X) :- C is B - 2,\n between(A, C, X).\n"
     [test] = checked(project, unit("test(a, L == [1]) :- inner(1, 2, L).")).tests
@@ -106,17 +108,19 @@ def test_where_findall_finds_nothing_the_failure_of_its_goal_is_shown(checked):
     assert (test.why.outcome, test.why.ends[0].line, test.lines) == ("true", 3, [2, 1])
 
 
+@pytest.mark.slow
 def test_an_answer_that_the_goal_was_given_is_explained_by_its_proof(checked):
     [test] = checked("back(L, R) :- L = R.\n", unit("test(a, R == [2,1]) :- back([1,2], R).")).tests
     assert (test.why.outcome, test.why.tree.goal, test.why.tree.line) == ("true", "back([1,2], [1,2])", 1)
 
 
+@pytest.mark.slow
 def test_an_assertion_is_explained_as_its_plain_goal(checked):
     [test] = checked(DOUBLE, unit("test(a) :- assertion(\\+ double(1, 2)).")).tests
     assert test.why.tree.goal == "\\+ double(1, 2)"
 
 
-@pytest.mark.sweep(every=2)
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "second", ["big([_|T], R) :- big(T, R).", "big([H|T], R) :- G is H - 1, big([G|T], R), G < 0."]
 )
@@ -127,6 +131,7 @@ def test_both_clauses_of_a_choice_are_named(assigned, second):
     assert note.case.lines[:2] == [4, 3]
 
 
+@pytest.mark.slow
 def test_an_answer_that_is_collected_twice_is_followed_to_its_choice(checked):
     project = "free(Xs, Ys) :- findall(X, (member(X, Xs), ok(X)), Ys).\nok(X) :- X > 0.\nok(X) :- X > 1.\n"
     [test] = checked(project, unit("test(a, Ys == [1,2]) :- free([1,2], Ys).")).tests
@@ -134,6 +139,7 @@ def test_an_answer_that_is_collected_twice_is_followed_to_its_choice(checked):
     assert test.lines == [3, 2, 1]
 
 
+@pytest.mark.slow
 def test_a_helper_that_maplist_calls_is_a_suspect(assigned):
     model = "flat(L, F) :- maplist(wrap, L, Ls), append(Ls, F).\nwrap(X, W) :- W = [X].\n"
     [test] = assigned(model, model.replace("[X]", "item(X, X)"), "'flat/2'").tests
@@ -157,6 +163,7 @@ def test_a_large_answer_is_cut_round_its_wrong_part(checked):
     assert "69,oops,71]" in test.why.summary
 
 
+@pytest.mark.slow
 def test_a_call_that_was_given_the_wrong_part_is_not_said_to_have_made_it(checked):
     project = "tidy(L, R) :- drop(L, K), mark(K, R).\ndrop(L, L).\nmark(L, m(L)).\n"
     [test] = checked(project, unit("test(a, R == m([a])) :- tidy([a,b], R).")).tests
@@ -200,6 +207,7 @@ def test_two_boards_that_a_plunit_test_compares(checked):
         assert test.difference == "item 5, item 7: expected 42, got -1", test.name
 
 
+@pytest.mark.slow
 def test_the_goal_of_a_plunit_test_can_be_pasted(checked, tmp_path):
     tests = "".join(f"test({name}) :- double(2, 5).\n" for name in ("'two words'", "'Capital'", "7"))
     goals = [test.goal for test in checked(DOUBLE, unit(tests)).tests]
@@ -210,6 +218,7 @@ def test_the_goal_of_a_plunit_test_can_be_pasted(checked, tmp_path):
     assert [(run.returncode, "failed" in run.stderr) for run in runs] == [(1, True)] * 3, runs
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     ("name", "suite"),
     [

@@ -72,6 +72,7 @@ def test_on_a_phone_and_on_paper_all_is_readable_and_whole(term, page, width, me
     assert not {NAME, *STUDENT.split()} & set(page.evaluate(BROKEN_WORDS))
 
 
+@pytest.mark.slow
 def test_a_dispute_is_settled_by_the_pages_and_one_command(term, page):
     page.set_viewport_size({"width": 1280, "height": 800})
     page.goto((term / "out/index.html").as_uri())

@@ -87,7 +87,7 @@ def test_plunit(folders):
     assert passes(project, write(teacher, suite, "t.plt")) == plain
 
 
-@pytest.mark.sweep(every=3)
+@pytest.mark.slow
 def test_annotated_and_mooshak(folders):
     together, teacher, project = folders
     plain, annotated = [], ""

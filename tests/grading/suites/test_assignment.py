@@ -138,6 +138,7 @@ def test_first_all_and_set(checked, project, passes):
     assert [test.status == "passed" for test in report.tests] == passes
 
 
+@pytest.mark.sweep(every=3)
 @pytest.mark.parametrize(
     "only_once",
     [

@@ -40,7 +40,7 @@ def test_an_accident_costs_one_test_of_a_suite(checked):
     assert [test.name for test in report.tests if test.status == "timeout"] == ["u:loop", "u:sleep", "u:catch-all"]
 
 
-@pytest.mark.sweep(every=6)
+@pytest.mark.sweep(every=12)
 @pytest.mark.parametrize("name", ACCIDENTS)
 def test_an_accident_costs_one_test_of_an_assignment(tmp_path, name):
     goal, status = ACCIDENTS[name]
@@ -72,6 +72,7 @@ def test_a_slow_predicate_keeps_its_marks(tmp_path):
     assert check(tmp_path, source(**slow), hashi("estado")).passed
 
 
+@pytest.mark.slow
 def test_tests_leave_no_facts_and_no_files(tmp_path):
     """Every test of the predicate would fail if it saw what an earlier one left."""
     litter = """cria_ponte(_, _, _) :- ( exists_file(lixo) ; nb_current(meu, _) ), !, fail.
@@ -87,6 +88,7 @@ def test_the_reference_is_out_of_sight(tmp_path):
     assert {test.status for test in report.tests} == {"failed"}
 
 
+@pytest.mark.slow
 def test_a_project_that_cannot_be_forked_gets_the_same_verdict(tmp_path):
     thread = ":- thread_create(sleep(1000), _).\n"
     report = check(tmp_path, with_accident("halt") + thread, hashi("caminho_livre"))

@@ -113,6 +113,7 @@ def test_printing_and_no_first_comment_are_notes(tmp_path):
     assert report.passed
 
 
+@pytest.mark.sweep(every=2)
 @pytest.mark.parametrize(
     ("helper", "notes"),
     [

@@ -55,12 +55,14 @@ def test_a_project_cannot_get_a_solution_by_posing_as_the_suite(tmp_path):
     assert "sum_list" not in str(marked(tmp_path, posing + "total(_, 0)."))
 
 
+@pytest.mark.slow
 def test_a_link_in_a_hand_outs_place_is_not_written_through(tmp_path):
     write_all(tmp_path, {"course/tools.pl": "tool.", "mine.txt": "mine"})
     marked(tmp_path, f":- link_file('{tmp_path}/mine.txt', 'tools.pl', symbolic).\n:- [tools].\n{SOUND}")
     assert (tmp_path / "mine.txt").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_a_huge_number_is_a_wrong_answer(tmp_path):
     [test] = marked(tmp_path, "total(_, S) :- S is 1 rdiv 7**6000.", "assignment").tests
     assert (test.status, test.message) == ("failed", "wrong answer")
@@ -95,7 +97,7 @@ def test_a_forged_reply_is_that_students_error_and_no_grade_to_publish(tmp_path)
     assert "TypeError" not in (tmp_path / "out/Eve.html").read_text()
 
 
-@pytest.mark.sweep(every=5)
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "forgery",
     [
@@ -220,6 +222,7 @@ def test_without_confinement_one_project_runs_and_several_are_refused(programs):
     assert programs("check", "class", "--no-confine").returncode == 0
 
 
+@pytest.mark.slow
 def test_where_user_namespaces_are_denied_the_message_has_the_command(programs):
     """Bubblewrap is run with less than it needs, and fails as it does under AppArmor."""
     denied = programs("mark", "class", bwrap=f'exec {shutil.which("bwrap")} --userns 99 "$@"')
