@@ -4,6 +4,8 @@ import collections
 
 import pytest
 
+from pybridge import Term
+from pybridge.courses.hashi.fairness import any_bridge_order
 from pybridge.paths import PROLOG
 
 from support.faults import PLAUSIBLE, SEEN, UNMARKED
@@ -46,6 +48,13 @@ def test_a_sound_project_gets_16_even_when_strict(tmp_path, style):
     report = check(tmp_path, source(**STYLES[style]), strict=True)
     assert (report.score, report.passed) == (16, True)
     assert kinds(report.notes) == (["bridge_order"] if style == "prepending" else [])
+
+
+def test_a_double_bridge_that_is_listed_once_is_wrong_in_any_order():
+    first, second = Term("ponte", (1, 1), (1, 3)), Term("ponte", (1, 1), (3, 1))
+    expected = [[["island", [], [first, first, second]]]]
+    assert any_bridge_order(expected, [[["island", [], [second, first, first]]]]) == expected
+    assert any_bridge_order(expected, [[["island", [], [second, first, second]]]]) != expected
 
 
 def test_the_reference_gets_16_and_no_remark(tmp_path):

@@ -64,6 +64,8 @@ def test_a_load_that_is_repeated_reads_the_same_lines():
         with pytest.raises(PrologExit):
             prolog.once("catch(halt, _, halt)")
         assert prolog.once("told(X), read(Y)") == {"X": "first", "Y": "second"}
+        prolog.reset()
+        assert prolog.call("told") == "first"
 
 
 def test_the_command_shows_a_question_before_it_reads():

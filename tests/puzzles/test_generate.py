@@ -61,6 +61,10 @@ def test_the_seed_decides(kind):
     assert first == again != other
 
 
+def test_0_is_a_seed_too():
+    assert generate("sudoku", 9, difficulty="easy", seed=0) == generate("sudoku", 9, difficulty="easy", seed=0)
+
+
 def test_a_sudoku_is_symmetric_unless_asked_and_an_easy_one_has_36_givens():
     for seed, symmetry in itertools.product(range(3), (None, "none")):
         given = [bool(v) for row in generate("sudoku", 9, difficulty="easy", symmetry=symmetry, seed=seed) for v in row]

@@ -178,8 +178,9 @@ def test_an_unchanged_program_is_not_loaded_again(latin):
     assert len({solve(latin, 0, goal=goal) for _ in range(3)}) == 1
 
 
-def test_a_changed_file_is_loaded_again(tmp_path):
-    program = write(tmp_path, "Pick.pl", ":- module(mine, []).\n:- [helper].\npick(_, Solution) :- value(Solution).\n")
+@pytest.mark.parametrize("load", ["[helper]", "include(helper)"])
+def test_a_changed_file_is_loaded_again(tmp_path, load):
+    program = write(tmp_path, "Pick.pl", f":- module(mine, []).\n:- {load}.\npick(_, Solution) :- value(Solution).\n")
     helper = write(tmp_path, "helper.pl", "value(1).\n")
     assert solve(program, 0) == 1
     times = os.stat(helper)

@@ -132,6 +132,8 @@ def test_numbers_are_compared_by_value_only_with_a_tolerance(tmp_path):
         "tiny": ("0", "1.0e-30", 0.1, False),
         "inside": ("[a-(1, 1r3)]", "[a-(1.0, 0.3333)]", 0.001, True),
         "outside": ("100", "100.2", 0.001, False),
+        "share_of_the_larger": ("100", "111", 0.1, True),
+        "share_of_the_model": ("111", "100", 0.1, True),
         "huge": ("1" + "0" * 400, "1" + "0" * 399 + "1", 0.001, True),
         "infinite": ("1.0Inf", "1.0e308", 0.5, False),
         "text": ("1", "'1'", 0.5, False),

@@ -226,6 +226,12 @@ def test_forbid_and_require(only_test, body, broken):
     assert test.status == "passed" if broken is None else test.message.startswith(broken) and test.lines
 
 
+def test_recursion_may_go_through_several_predicates(only_test):
+    project = "total(Xs, N) :- a(Xs, N).\na(Xs, N) :- b(Xs, N).\n"
+    project += "b([], 0).\nb([X|Xs], N) :- total(Xs, M), plus(X, M, N)."
+    assert only_test(project, "'total/2', forbid=['sum_list/2', 'is/2'], require=['recursion']").status == "passed"
+
+
 @pytest.mark.parametrize(
     ("body", "is_met"),
     [
