@@ -157,6 +157,11 @@ def test_both_sets_count_and_a_student_sees_the_marks_of_each_predicate(course, 
     assert "a project can read the hidden tests" in caplog.text
     assert report("out") == [ana, rui]
 
+    write_all(course, {"out/adjustments.csv": "student,item,marks,comment\nana,hidden: Teste 3,1,Agreed\n"})
+    report("out")
+    page = (course / "out/ana.html").read_text()
+    assert "a hidden test" in page and "Teste 3" not in page
+
 
 @pytest.mark.slow
 def test_check_shows_all_and_fails_on_a_hidden_test(course):
