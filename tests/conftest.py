@@ -39,7 +39,7 @@ def pytest_collection_modifyitems(config, items):
     cases_seen, kept, left_out = collections.Counter(), [], []
     for item in items:
         sweep, function = item.get_closest_marker("sweep"), item.nodeid.partition("[")[0]
-        is_passed_over = sweep and cases_seen[function] % sweep.kwargs["every"]
+        is_passed_over = sweep and cases_seen[function] % sweep.kwargs.get("every", len(items))
         cases_seen[function] += 1
         (left_out if is_passed_over or item.get_closest_marker("slow") else kept).append(item)
     items[:] = kept

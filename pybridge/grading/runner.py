@@ -147,6 +147,9 @@ def _received(plan: bytes) -> Runner:
 
 @functools.cache
 def _fill_cache(_folder: Path | None) -> None:
-    """A confined worker cannot add to the cache, so one that is not confined compiles our own files first."""
+    """A confined worker cannot add to the cache, so one that is not confined compiles our own files first.
+
+    The argument only keys `functools.cache`, so that each cache folder is filled once.
+    """
     with Sandbox(60) as sandbox:
         sandbox.use(lambda *_: None, "units", "scripts", *AssignmentSuite.modules, *explaining.MODULES)

@@ -92,7 +92,7 @@ def for_students(folder):
     return {name: name + text for name, text in texts.items() if name != "index.html"}
 
 
-@pytest.mark.sweep(every=9)
+@pytest.mark.sweep
 @needs_confinement
 @pytest.mark.parametrize(
     ("kind", "visible"),

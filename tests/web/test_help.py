@@ -116,7 +116,7 @@ def test_solve_can_be_stopped_or_skipped(player):
     assert sudoku.is_solution(empty, player.grid(9))
 
 
-@pytest.mark.sweep(every=5)
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("kind", "text", "moves"),
     [

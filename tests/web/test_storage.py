@@ -200,7 +200,7 @@ def change(*entries):
     return {"removed": {"values": [], "marks": []}, "added": {"values": entries, "marks": []}}
 
 
-@pytest.mark.sweep(every=7)
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "damage",
     [

@@ -115,7 +115,7 @@ def test_an_error(session, text, goal, lines, words):
     assert words in why.summary
 
 
-@pytest.mark.sweep(every=8)
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("text", "goal", "line", "words"),
     [

@@ -87,7 +87,7 @@ def test_a_sound_project_has_full_marks_and_the_file_has_no_source(exported, hom
     assert "Partial" not in (home / "t.plt").read_text(encoding="utf-8")
 
 
-@pytest.mark.sweep(every=9)
+@pytest.mark.sweep
 @pytest.mark.parametrize("fault", FAULTS)
 def test_it_marks_as_the_assignment_does_and_each_goal_fails_until_the_fault_is_mended(exported, home, fault):
     write_all(home, {"p.pl": SOUND.replace(*FAULTS[fault]) + "spare(Unused).\n"})

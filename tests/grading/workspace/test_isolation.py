@@ -40,7 +40,7 @@ def test_an_accident_costs_one_test_of_a_suite(checked):
     assert [test.name for test in report.tests if test.status == "timeout"] == ["u:loop", "u:sleep", "u:catch-all"]
 
 
-@pytest.mark.sweep(every=12)
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", ACCIDENTS)
 def test_an_accident_costs_one_test_of_an_assignment(tmp_path, name):
     goal, status = ACCIDENTS[name]
